@@ -1,0 +1,29 @@
+"""A personal forecast journal: log probabilities, resolve them, and see how good they were."""
+
+# Nothing is imported until it is asked for, not even typing: a shell prompt waits on this file.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tracker.errors import TrackerError
+    from tracker.formats.reading import Reading
+    from tracker.journal.filters import Filter
+    from tracker.journal.journal import Journal
+    from tracker.scoring.evaluate import evaluate
+
+__version__ = "0.1.0"
+__all__ = ["Filter", "Journal", "Reading", "TrackerError", "evaluate"]
+
+_HOMES = {
+    "Filter": "journal.filters",
+    "Journal": "journal.journal",
+    "Reading": "formats.reading",
+    "TrackerError": "errors",
+    "evaluate": "scoring.evaluate",
+}
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tracker' has no attribute {name!r}")
+    return getattr(import_module(f"tracker.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""The command line: parse the arguments, make one call, show the result."""

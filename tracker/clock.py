@@ -1,0 +1,49 @@
+"""The present, and the user's local days. Every moment in the package is an aware datetime."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from tracker.errors import InputError
+from tracker.parsing.days import check_year, parse_when
+
+TICK = timedelta(microseconds=1)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def today() -> date:
+    return day_of(now())
+
+
+def day_of(moment: datetime) -> date:
+    return moment.astimezone().date()
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time()).astimezone(UTC)
+
+
+def close_of(day: date) -> datetime:
+    """The first moment after `day`, which is not 24 hours on when the clocks change."""
+    return start_of(day + timedelta(days=1))
+
+
+def earliest(when: date | datetime) -> datetime:
+    """The moment that a time names (local unless it has an offset), or the start of a bare day."""
+    return when.astimezone(UTC) if isinstance(when, datetime) else start_of(when)
+
+
+def latest(when: date | datetime, present: datetime) -> datetime:
+    """Like `earliest`, but a bare day that has begun means its end, or the present if that is sooner."""
+    if isinstance(when, datetime) or start_of(when) > present:
+        return earliest(when)
+    return min(close_of(when) - TICK, present)
+
+
+def past(when: str | date | datetime) -> date | datetime:
+    """The day or time that `--at` names, which must have begun."""
+    named = parse_when(when, today()) if isinstance(when, str) else check_year(when)
+    if earliest(named) > now():
+        raise InputError(f"{named} is in the future. --at records something that has already happened.")
+    return named

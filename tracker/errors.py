@@ -1,0 +1,49 @@
+"""Refusals. Each message names the cause and the fix, and whatever raised it has changed nothing."""
+
+from collections.abc import Iterable
+
+
+class TrackerError(Exception):
+    """Anything that tracker declines to do."""
+
+
+class InputError(TrackerError, ValueError):
+    """Something typed, passed or read from a file cannot be used as it is."""
+
+
+class JournalError(TrackerError):
+    """The journal's file cannot be read or written."""
+
+
+class DamagedError(JournalError):
+    """A file is not a whole tracker journal."""
+
+
+class UnknownQuestionError(TrackerError, LookupError):
+    def __init__(self, question_id: int) -> None:
+        super().__init__(f"There is no question #{question_id}. `tracker list --all` shows the ids.")
+
+
+class WhoseForecastsError(InputError):
+    def __init__(self, names: list[str]) -> None:
+        self.names = names
+        super().__init__(f"The file has forecasts by {listed(names)}. Say which are yours with --me NAME.")
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it, cut short so that the message stays a line or two."""
+    text = " ".join(str(value).split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}…"'
+
+
+def listed(values: Iterable[object], most: int = 12) -> str:
+    shown = [quoted(value) for value in values]
+    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def one_of(value: str, choices: Iterable[str], option: str) -> str:
+    """`value` in lower case, if it is among the `choices` of `option`."""
+    if value.lower() not in (allowed := list(choices)):
+        raise InputError(f"{option} cannot be {quoted(value)}. Choose from: {', '.join(allowed)}.")
+    return value.lower()

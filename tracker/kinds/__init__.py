@@ -1,0 +1,20 @@
+"""The kinds of question. Everything that differs by kind, short of its score, is in that kind's module."""
+
+from tracker.errors import InputError
+from tracker.kinds.base import Kind
+from tracker.kinds.binary import Binary
+from tracker.kinds.choice import Choice
+from tracker.kinds.ranges import Range
+from tracker.records import Belief
+
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Binary(), Choice(), Range())}
+
+
+def kind_of(stated: Belief) -> Kind:
+    """The kind of question that a first forecast makes."""
+    kinds = [kind for kind in KINDS.values() if kind.is_used_by(stated)]
+    if len(kinds) != 1:
+        ways = ", or ".join(kind.how_to_forecast for kind in KINDS.values())
+        problem = "That mixes kinds of forecast" if kinds else "The forecast is missing"
+        raise InputError(f"{problem}. Give {ways}.")
+    return kinds[0]

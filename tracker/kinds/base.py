@@ -1,0 +1,63 @@
+"""What every kind of question must be able to do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from tracker.errors import InputError
+from tracker.records import AMBIGUOUS, Belief, Forecast, Outcome
+
+AMBIGUOUS_WORDS = (AMBIGUOUS, "void")
+
+
+class Kind(ABC):
+    name: str
+    noun: str
+    fields: tuple[str, ...]  # Which of Belief's fields this kind fills.
+    how_to_forecast: str
+    prompt: str
+    outcome_prompt: str
+
+    def is_used_by(self, stated: Belief) -> bool:
+        return any(getattr(stated, field) is not None for field in self.fields)
+
+    def believe(self, stated: Belief, standing: Belief | None = None) -> Belief:
+        """The whole, checked belief that `stated` makes of the one `standing` before it."""
+        own = sum(getattr(stated, field) is not None for field in self.fields)
+        if not own or own != len(stated) - stated.count(None):
+            raise InputError(f"This is a {self.noun} question. Give it {self.how_to_forecast}.")
+        return self._complete(stated, standing)
+
+    def resolve(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
+        """The outcome that `typed` names."""
+        if isinstance(typed, str) and typed.strip().lower() in AMBIGUOUS_WORDS:
+            return AMBIGUOUS
+        return self._outcome(typed, forecasts)
+
+    def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
+        return str(outcome)
+
+    def answer_keys(self, forecasts: Sequence[Forecast]) -> dict[str, str]:
+        """The outcomes that one key can give in a review."""
+        return {}
+
+    @abstractmethod
+    def _complete(self, stated: Belief, standing: Belief | None) -> Belief: ...
+
+    @abstractmethod
+    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome: ...
+
+    @abstractmethod
+    def parse(self, text: str) -> Belief:
+        """A forecast typed on one line, at `prompt`."""
+
+    @abstractmethod
+    def describe(self, belief: Belief, unit: str | None = None) -> str:
+        """The whole belief, in words."""
+
+    @abstractmethod
+    def abbreviate(self, belief: Belief) -> str:
+        """The belief in a few characters, for a list."""
+
+    @abstractmethod
+    def chances(self, belief: Belief) -> list[float]:
+        """Every probability that the belief states."""

@@ -1,0 +1,52 @@
+"""Yes/no questions."""
+
+from collections.abc import Sequence
+
+from tracker.errors import InputError, quoted
+from tracker.kinds.base import Kind
+from tracker.parsing.numbers import check_probability, parse_probability, percent
+from tracker.records import AMBIGUOUS, Belief, Forecast, Outcome
+
+YES_OR_NO = {"yes": "yes", "y": "yes", "no": "no", "n": "no"}
+
+
+class Binary(Kind):
+    name = "binary"
+    noun = "yes/no"
+    fields = ("probability", "crowd")
+    how_to_forecast = "a probability such as 70"
+    prompt = "Probability"
+    outcome_prompt = "Outcome (yes, no or ambiguous)"
+
+    def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
+        if stated.probability is None:
+            raise InputError("A crowd figure needs your own probability beside it. Add one, such as 70.")
+        crowd = None if stated.crowd is None else check_probability(stated.crowd)
+        return Belief(check_probability(stated.probability), crowd)
+
+    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
+        if isinstance(typed, bool):
+            return "yes" if typed else "no"
+        if (outcome := YES_OR_NO.get(str(typed).strip().lower())) is None:
+            raise InputError(f"{quoted(typed)} is no outcome for a yes/no question. Say yes, no or ambiguous.")
+        return outcome
+
+    def parse(self, text: str) -> Belief:
+        return Belief(parse_probability(text))
+
+    def describe(self, belief: Belief, unit: str | None = None) -> str:
+        crowd = "" if belief.crowd is None else f" (crowd {percent(belief.crowd)})"
+        return self.abbreviate(belief) + crowd
+
+    def abbreviate(self, belief: Belief) -> str:
+        return percent(self.chances(belief)[0])
+
+    def chances(self, belief: Belief) -> list[float]:
+        assert belief.probability is not None
+        return [belief.probability]
+
+    def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
+        return AMBIGUOUS if outcome == AMBIGUOUS else str(outcome).upper()
+
+    def answer_keys(self, forecasts: Sequence[Forecast]) -> dict[str, str]:
+        return {"y": "yes", "n": "no"}

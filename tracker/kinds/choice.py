@@ -1,0 +1,106 @@
+"""Choice questions: one option wins, and what the options leave over goes to "other"."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from tracker.errors import InputError, listed, quoted
+from tracker.kinds.base import AMBIGUOUS_WORDS, Kind
+from tracker.kinds.binary import YES_OR_NO
+from tracker.parsing.numbers import check_probability, parse_probability, percent, quantity
+from tracker.parsing.text import clean_line, fold
+from tracker.records import Belief, Forecast, Outcome
+
+OTHER = "other"
+RESERVED = (OTHER, *AMBIGUOUS_WORDS)
+MAX_OPTIONS = 100
+
+
+def remainder(options: Mapping[str, float]) -> float:
+    """What is left for "other"; below 0 if the options total over 100%. Rounding drops float dust."""
+    return round(1 - math.fsum(options.values()), 9) + 0.0
+
+
+def parse_options(typed: Iterable[str]) -> dict[str, float]:
+    options: dict[str, float] = {}
+    for text in typed:
+        name, equals, chance = text.rpartition("=")
+        if not equals:
+            raise InputError(f'The option {quoted(text)} has no probability. Write it like "Mill Lane=30".')
+        if name in options:
+            raise _repeated(name)
+        options[name] = parse_probability(chance)
+    return options
+
+
+def _repeated(name: str) -> InputError:
+    return InputError(f"The option {quoted(name)} is given twice. Name each option once.")
+
+
+def _names(forecasts: Sequence[Forecast]) -> list[str]:
+    return list(dict.fromkeys(name for forecast in forecasts for name in forecast.belief.options or ()))
+
+
+class Choice(Kind):
+    name = "choice"
+    noun = "choice"
+    fields = ("options",)
+    how_to_forecast = "--option NAME=PROBABILITY for each option"
+    prompt = "Options (name=60; name=30)"
+    outcome_prompt = "Outcome (an option, other or ambiguous)"
+
+    def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
+        options = dict(standing.options or {}) if standing else {}
+        spellings, named = {name.casefold(): name for name in options}, set()
+        for typed, chance in (stated.options or {}).items():
+            name = clean_line(typed, "option's name")
+            name = spellings.setdefault(name.casefold(), name)
+            if name.casefold() in RESERVED:
+                raise InputError(
+                    f'An option cannot be named {quoted(name)}. Leave it out: the remainder goes to "other".'
+                )
+            if name in named:
+                raise _repeated(name)
+            named.add(name)
+            options[name] = check_probability(chance)
+        if not 2 <= len(options) <= MAX_OPTIONS:
+            raise InputError(f"A choice takes 2 to {MAX_OPTIONS} options, and this has {len(options)}.")
+        if remainder(options) < 0:
+            total = f"{(1 - remainder(options)) * 100:.9g}%"
+            shown = self.describe(Belief(options=options))
+            raise InputError(f"The options total {total}: {shown}. Lower some, to 100% at most.")
+        return Belief(options=options)
+
+    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
+        names = _names(forecasts)
+        text = typed.strip() if isinstance(typed, str) else quantity(typed)
+        matches = (
+            [name for name in (*names, OTHER) if name.casefold() == text.casefold()]
+            or [name for name in names if fold(name) == fold(text)]
+            # "no" is an answer to another kind of question, not the start of "North Road".
+            or [name for name in names if fold(name).startswith(fold(text)) and fold(text) not in YES_OR_NO]
+        )
+        if len(matches) == 1 and text:
+            return matches[0]
+        problem = "could be several options" if matches else "is not an option"
+        raise InputError(f"{quoted(text)} {problem}. Say one of {listed(matches or names)}, other or ambiguous.")
+
+    def parse(self, text: str) -> Belief:
+        # A comma separates options only after a probability, and "0,7" is one probability.
+        parts = re.split(r";|(?<=[\d%]),(?!\d+%?\s*(?:[,;]|$))(?=[^;]*=)", text)
+        return Belief(options=parse_options(part for part in parts if part.strip()))
+
+    def describe(self, belief: Belief, unit: str | None = None) -> str:
+        options = dict(belief.options or {})
+        if (rest := remainder(options)) > 0:
+            options[OTHER] = rest
+        return ", ".join(f"{name} {percent(chance)}" for name, chance in options.items())
+
+    def abbreviate(self, belief: Belief) -> str:
+        return f"1 of {len(belief.options or ())}"
+
+    def chances(self, belief: Belief) -> list[float]:
+        return list((belief.options or {}).values())
+
+    def answer_keys(self, forecasts: Sequence[Forecast]) -> dict[str, str]:
+        return dict(zip("123456789", _names(forecasts), strict=False)) | {"o": OTHER}

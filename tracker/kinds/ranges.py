@@ -1,0 +1,69 @@
+"""Range questions: a quantity will fall between two ends, with a stated confidence."""
+
+import re
+from collections.abc import Sequence
+
+from tracker.errors import InputError, quoted
+from tracker.kinds.base import Kind
+from tracker.parsing.numbers import (
+    check_number,
+    check_probability,
+    parse_number,
+    parse_probability,
+    parse_range,
+    percent,
+    quantity,
+)
+from tracker.records import Belief, Forecast, Outcome
+
+USUAL_CONFIDENCE = 0.8
+
+
+class Range(Kind):
+    name = "range"
+    noun = "range"
+    fields = ("low", "high", "confidence")
+    how_to_forecast = "--range LOW..HIGH"
+    prompt = "Range (4..9, or 4..9 at 90%)"
+    outcome_prompt = "Outcome (a number, or ambiguous)"
+
+    def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
+        before = standing or Belief(confidence=USUAL_CONFIDENCE)
+        ends = before if stated.low is None and stated.high is None else stated
+        if ends.low is None or ends.high is None:
+            raise InputError("A confidence needs a range. Add one, such as --range 4..9.")
+        low, high = check_number(ends.low), check_number(ends.high)
+        if low > high:
+            raise InputError(f"The range is reversed. Put the low end first: {quantity(high)}..{quantity(low)}.")
+        confidence = check_probability(before.confidence if stated.confidence is None else stated.confidence)
+        if not confidence:
+            raise InputError("A range with 0% confidence says nothing. Give one such as 80.")
+        return Belief(low=low, high=high, confidence=confidence)
+
+    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
+        if isinstance(typed, str) and not re.search(r"\d", typed):
+            raise InputError(f"{quoted(typed)} is no outcome for a range. Give the number, or say ambiguous.")
+        return parse_number(typed) if isinstance(typed, str) else check_number(typed)
+
+    def parse(self, text: str) -> Belief:
+        ends, _, confidence = text.partition(" at ")
+        low, high = parse_range(ends)
+        return Belief(low=low, high=high, confidence=parse_probability(confidence) if confidence else None)
+
+    def describe(self, belief: Belief, unit: str | None = None) -> str:
+        return f"{_with_unit(self.abbreviate(belief), unit)} at {percent(self.chances(belief)[0])}"
+
+    def abbreviate(self, belief: Belief) -> str:
+        assert belief.low is not None and belief.high is not None
+        return f"{quantity(belief.low)}..{quantity(belief.high)}"
+
+    def chances(self, belief: Belief) -> list[float]:
+        assert belief.confidence is not None
+        return [belief.confidence]
+
+    def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
+        return outcome if isinstance(outcome, str) else _with_unit(quantity(outcome), unit)
+
+
+def _with_unit(amount: str, unit: str | None) -> str:
+    return f"{amount} {unit}" if unit else amount

@@ -1,0 +1,1 @@
+"""What people type, read strictly. These modules are told the date and never read the clock."""

@@ -1,0 +1,227 @@
+"""A small closed grammar of days and periods. Whatever it does not know, it refuses."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from typing import NamedTuple, TypeVar
+
+from dateutil.relativedelta import relativedelta
+
+from tracker.errors import InputError, quoted
+
+FORWARD, BACKWARD = 1, -1
+YEARS = range(1900, 3000)
+When = TypeVar("When", bound=date)
+
+
+def _spellings(names: str, first: int) -> dict[str, int]:
+    return {word: number for number, name in enumerate(names.split(), first) for word in (name, name[:3])}
+
+
+MONTHS = _spellings(
+    "january february march april may june july august september october november december", 1
+) | {"sept": 9}
+WEEKDAYS = _spellings("monday tuesday wednesday thursday friday saturday sunday", 0) | {
+    "tues": 1,
+    "weds": 2,
+    "thur": 3,
+    "thurs": 3,
+}
+_COUNTS = {"a": 1} | {
+    word: number
+    for number, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)
+}
+_STEPS = {
+    "d": relativedelta(days=1),
+    "w": relativedelta(weeks=1),
+    "f": relativedelta(weeks=2),
+    "m": relativedelta(months=1),
+    "q": relativedelta(months=3),
+    "y": relativedelta(years=1),
+}
+_SHIFTS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+
+MONTH = "|".join(MONTHS)
+WEEKDAY = "|".join(WEEKDAYS)
+COUNT = r"\d{1,5}|" + "|".join(_COUNTS)
+UNIT = "(?:day|week|fortnight|month|quarter|year)s?"
+_DAY_OF_MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?: (?P<year>\d{4}))?"
+
+
+class Span(NamedTuple):
+    first: date
+    last: date
+
+
+class _Found(NamedTuple):
+    """The words that a rule matched, and the day and direction to count from."""
+
+    words: re.Match[str]
+    today: date
+    direction: int
+
+
+def _day(day: date) -> Span:
+    return Span(day, day)
+
+
+def _months(first: date, count: int) -> Span:
+    return Span(first, first + relativedelta(months=count, days=-1))
+
+
+def _monday(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def _in_nearest_year(found: _Found, span_in: Callable[[int], Span]) -> Span:
+    """The span in the stated year, or else in the nearest year that lies the right way from today."""
+    if year := found.words["year"]:
+        return span_in(int(year))
+    for distance in range(9):  # Leap days can be eight years apart.
+        try:
+            span = span_in(found.today.year + distance * found.direction)
+        except ValueError:
+            continue
+        if span.last >= found.today if found.direction == FORWARD else span.first <= found.today:
+            return span
+    raise ValueError
+
+
+def _nearby_day(found: _Found) -> Span:
+    return _day(found.today + timedelta(days=_SHIFTS[found.words[0]]))
+
+
+def _weekday(found: _Found) -> Span:
+    which, weekday, today = found.words["which"], WEEKDAYS[found.words["name"]], found.today
+    if which == "next":
+        return _day(_monday(today) + timedelta(days=7 + weekday))
+    if which == "last":
+        return _day(today - timedelta(days=(today.weekday() - weekday) % 7 or 7))
+    return _day(today + timedelta(days=(weekday - today.weekday()) * found.direction % 7 * found.direction))
+
+
+def _distance(found: _Found) -> Span:
+    count = _COUNTS.get(found.words["count"]) or int(found.words["count"])
+    direction = BACKWARD if found.words["ago"] else FORWARD if found.words["ahead"] else found.direction
+    return _day(found.today + _STEPS[found.words["unit"][0]] * (count * direction))
+
+
+def _relative_period(found: _Found) -> Span:
+    unit = found.words["unit"]
+    day = found.today + _STEPS[unit[0]] * _SHIFTS[found.words["which"] or "this"]
+    if unit[0] == "w":
+        return Span(_monday(day) + timedelta(days=5 * (unit == "weekend")), _monday(day) + timedelta(days=6))
+    length = {"m": 1, "q": 3, "y": 12}[unit[0]]
+    return _months(date(day.year, (day.month - 1) // length * length + 1, 1), length)
+
+
+def _month(found: _Found) -> Span:
+    month = MONTHS.get(found.words["month"]) or int(found.words["month"])
+    return _in_nearest_year(found, lambda year: _months(date(year, month, 1), 1))
+
+
+def _quarter(found: _Found) -> Span:
+    month = int(found.words["quarter"]) * 3 - 2
+    return _in_nearest_year(found, lambda year: _months(date(year, month, 1), 3))
+
+
+def _year(found: _Found) -> Span:
+    return _months(date(int(found.words[0]), 1, 1), 12)
+
+
+def _date(found: _Found) -> Span:
+    month = MONTHS.get(found.words["month"]) or int(found.words["month"])
+    span = _in_nearest_year(found, lambda year: _day(date(year, month, int(found.words["day"]))))
+    weekday = found.words.groupdict().get("weekday")
+    if weekday and WEEKDAYS[weekday] != span.first.weekday():
+        raise InputError(f"{say_day(span.first)} is not a {weekday.title()}. Check the date or the weekday.")
+    return span
+
+
+def _numeric_date(found: _Found) -> Span:
+    first, second = int(found.words["first"]), int(found.words["second"])
+    if first != second and 0 < first <= 12 and 0 < second <= 12:
+        raise InputError(
+            f"{quoted(found.words[0])} is ambiguous: the day or the month could come first. "
+            "Spell the month, or write YYYY-MM-DD."
+        )
+    month, day = sorted((first, second))
+    return _in_nearest_year(found, lambda year: _day(date(year, month, day)))
+
+
+# Compiled on first use by `re`, so a short phrase pays only for the rules that it reaches.
+_RULES: list[tuple[str, Callable[[_Found], Span]]] = [
+    ("today|tonight|tomorrow|yesterday", _nearby_day),
+    (r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", _date),
+    (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _weekday),
+    (
+        rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?(?P<unit>{UNIT}|[dwmy]|wks?|mo|yrs?)"
+        r"(?P<ago> ago)?",
+        _distance,
+    ),
+    ("(?:(?P<which>this|next|last) )?(?P<unit>weekend|week|month|quarter|year)", _relative_period),
+    (rf"(?P<month>{MONTH}){_YEAR}", _month),
+    (r"(?P<year>\d{4})-(?P<month>\d\d)", _month),
+    (rf"q(?P<quarter>[1-4]){_YEAR}", _quarter),
+    (r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])", _quarter),
+    (r"\d{4}", _year),
+    (rf"(?:(?P<weekday>{WEEKDAY}) )?{_DAY_OF_MONTH}[ -]?(?P<month>{MONTH})(?:[ -](?P<year>\d{{4}}))?", _date),
+    (rf"(?:(?P<weekday>{WEEKDAY}) )?(?P<month>{MONTH}) ?{_DAY_OF_MONTH}{_YEAR}", _date),
+    (r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4})", _numeric_date),
+]
+_SHORTHANDS = {"eod": "today", "end day": "today"} | {
+    spelling: f"end {unit}"
+    for unit in ("week", "month", "quarter", "year")
+    for spelling in (f"eo{unit[0]}", f"{unit} end", f"{unit}-end")
+}
+
+
+def parse_span(text: str, today: date, direction: int) -> Span:
+    """The days that a phrase covers. `direction` says which way `friday`, `March` and `3m` look."""
+    words = re.sub(r"\b(the|of)\b|,|(?<=[a-z])\.", " ", text.lower()).split()
+    phrase = " ".join(words[1:] if words[:1] in (["by"], ["on"], ["until"]) else words)
+    try:
+        span = _span(phrase, today, direction)
+    except InputError:
+        raise
+    except (ValueError, OverflowError):
+        raise InputError(f"{quoted(text)} is not a day in the calendar. Check the date.") from None
+    if span is None:
+        raise InputError(f"{quoted(text)} is not a day that I know. Try friday, 2w, 15 March or 2027-03-15.")
+    return Span(check_year(span.first), check_year(span.last))
+
+
+def _span(phrase: str, today: date, direction: int) -> Span | None:
+    phrase = _SHORTHANDS.get(phrase, phrase)
+    for pattern, read in _RULES:
+        if words := re.fullmatch(pattern, phrase):
+            return read(_Found(words, today, direction))
+    cue, _, rest = phrase.partition(" ")
+    if cue in ("before", "end", "in") and len(rest) < 50 and (span := _span(rest, today, direction)):
+        return {"before": _day(span.first - timedelta(days=1)), "end": _day(span.last), "in": span}[cue]
+    return None
+
+
+def parse_when(text: str, today: date) -> date | datetime:
+    """One past day, or an ISO time."""
+    if re.match(r"\d{4}-\d\d-\d\d[T ]\d", text.strip().upper()):
+        try:
+            moment = datetime.fromisoformat(text.strip().upper())
+        except ValueError:
+            raise InputError(f"{quoted(text)} is not a time. Write it like 2026-03-01T14:30.") from None
+        return check_year(moment)
+    span = parse_span(text, today, BACKWARD)
+    if span.first != span.last:
+        raise InputError(f"{quoted(text)} is a period, not one day. Give a day, such as {span.first}.")
+    return span.first
+
+
+def check_year(when: When) -> When:
+    if when.year not in YEARS:
+        raise InputError(f"The year {when.year} is out of range. Use one from {YEARS[0]} to {YEARS[-1]}.")
+    return when
+
+
+def say_day(day: date) -> str:
+    return f"{day:%a} {day.day} {day:%b %Y}"

@@ -1,0 +1,61 @@
+"""Titles, notes and tags: their limits, and their one stored spelling."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from tracker.errors import InputError, quoted
+
+MAX_TITLE = 1_000
+MAX_NOTE = 100_000
+MAX_NAME = 200
+MAX_TAGS = 100
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_BREAKS = re.compile(r"[\t\r\n]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+
+
+def _checked(text: str, what: str, limit: int) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"The {what} must be text, not {quoted(text)}.")
+    if len(text) > limit:
+        raise InputError(f"The {what} has {len(text):,} characters. Shorten it to {limit:,} or fewer.")
+    if _UNSTORABLE.search(text):
+        raise InputError(f"The {what} holds bytes that are not text. Check its encoding and type it again.")
+    return text.strip()
+
+
+def clean_line(text: str, what: str, limit: int = MAX_NAME) -> str:
+    line = _checked(text, what, limit)
+    if not line:
+        raise InputError(f"The {what} is empty. Give it a word or two.")
+    return line if line.isprintable() else _BREAKS.sub(" ", line)
+
+
+def clean_title(text: str) -> str:
+    return clean_line(text, "title", MAX_TITLE)
+
+
+def clean_note(text: str | None, what: str = "note") -> str | None:
+    """Free text of any number of lines, or None if there is none."""
+    return (_checked(text, what, MAX_NOTE).replace("\r\n", "\n") or None) if text else None
+
+
+def clean_tags(tags: str | Iterable[str]) -> tuple[str, ...]:
+    """Distinct lower-case tags, sorted. Commas, semicolons and `#` separate several in one string."""
+    typed = [tags] if isinstance(tags, str) else tags
+    parts = (part for text in typed for part in re.split(r"[,;]|(?<!\S)#+", _checked(text, "tag", MAX_NOTE)))
+    names = {clean_line(unicodedata.normalize("NFC", part.lower()), "tag") for part in parts if part.strip()}
+    if len(names) > MAX_TAGS:
+        raise InputError(f"That makes {len(names):,} tags. A question takes at most {MAX_TAGS}.")
+    return tuple(sorted(names))
+
+
+def fold(text: str) -> str:
+    """Text as search compares it: without letter case or accents."""
+    if text.isascii():
+        return text.lower()
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", plain).translate(_UNDECOMPOSED)

@@ -1,0 +1,1 @@
+"""The SQLite file: models, transactions, undo, upgrades and backups."""

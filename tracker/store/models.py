@@ -1,0 +1,222 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated, ClassVar
+
+from sqlalchemy import (
+    CheckConstraint,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from tracker.store.due import IS_OPEN
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+class Moment(TypeDecorator[datetime]):
+    """Microseconds since 1970 in UTC: exact, and read into numpy without parsing a date."""
+
+    impl = Integer
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
+        return None if value is None else (value - _EPOCH) // _MICROSECOND
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> datetime | None:
+        return None if value is None else _EPOCH + value * _MICROSECOND
+
+
+class Model(DeclarativeBase):
+    __table__: ClassVar[Table]
+    type_annotation_map: ClassVar = {datetime: Moment, str: Text}
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+        }
+    )
+
+
+Id = Annotated[int, mapped_column(primary_key=True)]
+# No cascades: undo replaces a parent row while its children stay, and so does a table rebuild.
+QuestionId = Annotated[int, mapped_column(ForeignKey("questions.id"))]
+# Ids only ever grow. Users rely on that for questions, and undo does for every table.
+_FRESH_IDS = {"sqlite_autoincrement": True}
+
+
+class QuestionRow(Model):
+    __tablename__ = "questions"
+    __table_args__ = (
+        CheckConstraint("title <> ''", name="title"),
+        CheckConstraint("kind IN ('binary', 'choice', 'range')", name="kind"),
+        CheckConstraint("status IN ('open', 'resolved')", name="status"),
+        CheckConstraint("(due IS NULL) = (closes_at IS NULL)", name="deadline"),
+        Index("ix_questions_open", "due", "snoozed_until", "status", sqlite_where=text(IS_OPEN)),
+        _FRESH_IDS,
+    )
+
+    id: Mapped[Id]
+    title: Mapped[str]
+    kind: Mapped[str]
+    # Repeats whether there is a resolution, so that open questions have an index of their own.
+    status: Mapped[str]
+    asked_at: Mapped[datetime]
+    asked_on: Mapped[date]
+    due: Mapped[date | None]
+    closes_at: Mapped[datetime | None]
+    snoozed_until: Mapped[date | None]
+    batch: Mapped[int | None]
+    amended: Mapped[bool]
+    unit: Mapped[str | None]
+    criteria: Mapped[str | None]
+    uid: Mapped[str] = mapped_column(unique=True)
+
+
+class ForecastRow(Model):
+    __tablename__ = "forecasts"
+    __table_args__ = (
+        CheckConstraint("probability BETWEEN 0 AND 1", name="probability"),
+        CheckConstraint("crowd BETWEEN 0 AND 1", name="crowd"),
+        CheckConstraint("low <= high AND confidence BETWEEN 0 AND 1", name="range"),
+        Index(None, "question_id", "made_at"),
+        _FRESH_IDS,
+    )
+
+    id: Mapped[Id]
+    question_id: Mapped[QuestionId]
+    made_at: Mapped[datetime]
+    recorded_at: Mapped[datetime]
+    probability: Mapped[float | None]
+    crowd: Mapped[float | None]
+    low: Mapped[float | None]
+    high: Mapped[float | None]
+    confidence: Mapped[float | None]
+    why: Mapped[str | None]
+
+
+class OptionRow(Model):
+    """One option of one forecast. Each forecast on a choice question lists all of its options."""
+
+    __tablename__ = "options"
+    __table_args__ = (
+        CheckConstraint("probability BETWEEN 0 AND 1", name="probability"),
+        UniqueConstraint("forecast_id", "name"),
+        Index(None, "question_id"),
+        _FRESH_IDS,
+    )
+
+    id: Mapped[Id]
+    question_id: Mapped[QuestionId]
+    forecast_id: Mapped[int] = mapped_column(ForeignKey("forecasts.id"))
+    name: Mapped[str]
+    probability: Mapped[float]
+
+
+class ResolutionRow(Model):
+    __tablename__ = "resolutions"
+    __table_args__ = (
+        CheckConstraint("(outcome IS NULL) <> (value IS NULL)", name="outcome"),
+        UniqueConstraint("question_id"),
+        _FRESH_IDS,
+    )
+
+    id: Mapped[Id]
+    question_id: Mapped[QuestionId]
+    outcome: Mapped[str | None]
+    value: Mapped[float | None]
+    resolved_at: Mapped[datetime]
+    recorded_at: Mapped[datetime]
+    note: Mapped[str | None]
+
+
+class TagRow(Model):
+    __tablename__ = "tags"
+    __table_args__ = (UniqueConstraint("question_id", "name"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    question_id: Mapped[QuestionId]
+    name: Mapped[str]
+
+
+class NoteRow(Model):
+    __tablename__ = "notes"
+    __table_args__ = (Index(None, "question_id"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    question_id: Mapped[QuestionId]
+    text: Mapped[str]
+    made_at: Mapped[datetime]
+
+
+class CorrectionRow(Model):
+    __tablename__ = "corrections"
+    __table_args__ = (Index(None, "question_id"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    question_id: Mapped[QuestionId]
+    field: Mapped[str]
+    old: Mapped[str | None]
+    new: Mapped[str | None]
+    made_at: Mapped[datetime]
+
+
+class DeletedRow(Model):
+    """The uid of a deleted question, so that importing its file again does not bring it back."""
+
+    __tablename__ = "deleted_questions"
+    __table_args__ = (_FRESH_IDS,)
+
+    id: Mapped[Id]
+    uid: Mapped[str] = mapped_column(unique=True)
+
+
+class StepRow(Model):
+    __tablename__ = "undo_steps"
+    __table_args__ = (_FRESH_IDS,)
+
+    id: Mapped[Id]
+    description: Mapped[str]
+    undone: Mapped[bool]
+    added_ids: Mapped[str]  # JSON: the first and last id that the step added to each table.
+
+
+class ImageRow(Model):
+    """A row as it is on the other side of a step, in JSON; null if it does not exist there."""
+
+    __tablename__ = "undo_images"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    step_id: Mapped[int] = mapped_column(ForeignKey("undo_steps.id"), primary_key=True)
+    table_name: Mapped[str] = mapped_column(primary_key=True)
+    row_id: Mapped[int] = mapped_column(primary_key=True)
+    image: Mapped[str | None]
+
+
+# Statements are built on the tables: that skips the ORM's set-up, which a command would pay every run.
+questions = QuestionRow.__table__
+forecasts = ForecastRow.__table__
+options = OptionRow.__table__
+resolutions = ResolutionRow.__table__
+tags = TagRow.__table__
+notes = NoteRow.__table__
+corrections = CorrectionRow.__table__
+deleted_questions = DeletedRow.__table__
+undo_steps = StepRow.__table__
+undo_images = ImageRow.__table__
+
+# Parents come before their children.
+CONTENT = [table for table in Model.metadata.sorted_tables if table not in (undo_steps, undo_images)]

@@ -1,0 +1,72 @@
+"""Putting a backup in the journal's place, whatever state the journal is in."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from tracker.errors import DamagedError, InputError
+from tracker.store import upgrades
+from tracker.store.backups import Backups
+from tracker.store.files import draft_beside
+from tracker.store.sqlite import check_file, connect, copy, highest_ids, plain_faults, reserve_ids
+
+
+def restore(backups: Backups, source: Path) -> Path | None:
+    """Returns where the file that was replaced is kept, if there was one."""
+    journal = backups.journal
+    if not source.is_file():
+        raise InputError(f"There is no file at {source}. `tracker doctor` lists the backups.")
+    if journal.exists() and source.samefile(journal):
+        raise InputError(f"{source} is the journal itself. `tracker doctor` lists the backups.")
+    try:
+        upgrades.refuse_newer(check_file(source), source)
+    except DamagedError as error:
+        raise DamagedError(f"{error}\nNothing was restored. `tracker doctor` lists the good backups.") from error
+
+    journal.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with draft_beside(journal) as draft:
+        with closing(connect(source)) as original:
+            copy(original, draft)
+        upgrades.upgrade(draft, before=lambda: None)
+        if _is_readable(journal):
+            return _overwrite(backups, draft)
+        _reserve_ids_of(backups.all(), draft)
+        kept = _set_aside(backups)
+        draft.replace(journal)
+        return kept
+
+
+def _is_readable(journal: Path) -> bool:
+    try:
+        return journal.exists() and bool(check_file(journal))
+    except DamagedError:
+        return False
+
+
+def _overwrite(backups: Backups, draft: Path) -> Path:
+    with closing(connect(backups.journal)) as live, closing(connect(draft)) as restored:
+        # Holds the lock until the connection closes, so no entry lands between the two copies.
+        live.executescript("BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE; COMMIT")
+        kept = backups.take_before("restore", live)
+        reserve_ids(restored, highest_ids(live))
+        restored.backup(live)
+        return kept
+
+
+def _reserve_ids_of(others: list[Path], draft: Path) -> None:
+    """With the journal unreadable, the other backups are the best record of the ids given out."""
+    with closing(connect(draft)) as restored:
+        for path in others:
+            with suppress(sqlite3.Error), closing(connect(path)) as other:
+                reserve_ids(restored, highest_ids(other))
+
+
+def _set_aside(backups: Backups) -> Path | None:
+    kept = backups.new_path("damaged") if backups.journal.exists() else None
+    with plain_faults(backups.journal):
+        # SQLite would replay a leftover side file into the restored journal.
+        for suffix in ("", "-journal", "-wal", "-shm"):
+            if (path := Path(f"{backups.journal}{suffix}")).exists():
+                path.chmod(0o600)
+                path.replace(f"{kept or backups.new_path('damaged')}{suffix}")
+    return kept

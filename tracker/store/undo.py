@@ -1,0 +1,115 @@
+"""Undo and redo for any write to any table.
+
+A step notes the range of ids that it added, and temporary triggers keep an image of each older row
+that it changes. Undo swaps those rows with their images; redo is the same swap again.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, Float, Table, select
+
+from tracker.store.models import CONTENT, undo_images, undo_steps
+from tracker.store.sqlite import driver_of, highest_ids
+
+_EVENTS = ("UPDATE", "DELETE")
+
+
+@dataclass
+class Step:
+    id: int
+    description: str = ""
+
+
+@contextmanager
+def recording(connection: Connection) -> Iterator[Step]:
+    """Make the block one step. A block that changes nothing leaves none, and keeps what can be redone."""
+    driver = driver_of(connection)
+    _prepare(connection)
+    before, changes = highest_ids(driver), driver.total_changes
+    step = Step(before.get(undo_steps.name, 0) + 1)
+    for table in CONTENT:
+        for event in _EVENTS:
+            driver.execute(f"""
+                CREATE TEMP TRIGGER keep_{table.name}_{event} BEFORE {event} ON main.{table.name}
+                WHEN old.id <= {before.get(table.name, 0)} BEGIN
+                    INSERT OR IGNORE INTO undo_images
+                    VALUES ({step.id}, '{table.name}', old.id, {_image(table, "old")});
+                END""")
+    yield step
+    for table in CONTENT:
+        for event in _EVENTS:
+            driver.execute(f"DROP TRIGGER keep_{table.name}_{event}")
+    if driver.total_changes == changes:
+        return
+    added = {
+        name: (before.get(name, 0) + 1, last)
+        for name, last in highest_ids(driver).items()
+        if last > before.get(name, 0)
+    }
+    driver.execute("DELETE FROM undo_images WHERE step_id IN (SELECT id FROM undo_steps WHERE undone)")
+    driver.execute("DELETE FROM undo_steps WHERE undone")
+    row = {"id": step.id, "description": step.description, "undone": False, "added_ids": json.dumps(added)}
+    connection.execute(undo_steps.insert(), row)
+
+
+def next_step(connection: Connection, *, undone: bool) -> Step | None:
+    """The step that redo would take if `undone`, else the one that undo would."""
+    order = undo_steps.c.id if undone else undo_steps.c.id.desc()
+    query = select(undo_steps.c.id, undo_steps.c.description).where(undo_steps.c.undone == undone)
+    row = connection.execute(query.order_by(order).limit(1)).first()
+    return Step(*row) if row else None
+
+
+def swap(connection: Connection, step: Step) -> None:
+    driver = driver_of(connection)
+    _prepare(connection)
+    this_step = undo_steps.c.id == step.id
+    added = json.loads(connection.execute(select(undo_steps.c.added_ids).where(this_step)).scalar_one())
+    for table in reversed(CONTENT):
+        name, (first, last) = table.name, added.get(table.name, (1, 0))
+        mine = f"step_id = {step.id} AND table_name = '{name}'"
+        current = f"SELECT {_image(table, name)} FROM {name} WHERE id = row_id"
+        for statement in (
+            f"CREATE TEMP TABLE other_{name} AS SELECT image FROM undo_images WHERE {mine} AND image NOT NULL",
+            f"""INSERT OR IGNORE INTO undo_images
+                SELECT {step.id}, '{name}', id, NULL FROM {name} WHERE id BETWEEN {first} AND {last}""",
+            f"UPDATE undo_images SET image = ({current}) WHERE {mine}",
+            f"DELETE FROM {name} WHERE id IN (SELECT row_id FROM undo_images WHERE {mine})",
+        ):
+            driver.execute(statement)
+    for table in CONTENT:
+        columns = ", ".join(f'"{column.name}"' for column in table.columns)
+        driver.execute(f"INSERT INTO {table.name} ({columns}) SELECT {_values(table)} FROM other_{table.name}")
+        driver.execute(f"DROP TABLE other_{table.name}")
+    connection.execute(undo_steps.update().where(this_step).values(undone=~undo_steps.c.undone, added_ids="{}"))
+
+
+def forget(connection: Connection) -> None:
+    connection.execute(undo_images.delete())
+    connection.execute(undo_steps.delete())
+
+
+def _prepare(connection: Connection) -> None:
+    driver = driver_of(connection)
+    driver.execute("PRAGMA defer_foreign_keys = ON")
+    # SQLite's JSON keeps 15 digits of a float, and undo must give back all of them.
+    driver.create_function("float_to_text", 1, lambda number: None if number is None else repr(number))
+    driver.create_function("text_to_float", 1, lambda text: None if text is None else float(text))
+
+
+def _image(table: Table, row: str) -> str:
+    values = (
+        f"float_to_text({row}.{column.name})" if isinstance(column.type, Float) else f'{row}."{column.name}"'
+        for column in table.columns
+    )
+    return f"json_array({', '.join(values)})"
+
+
+def _values(table: Table) -> str:
+    return ", ".join(
+        f"{'text_to_float' if isinstance(column.type, Float) else ''}(json_extract(image, '$[{place}]'))"
+        for place, column in enumerate(table.columns)
+    )

@@ -1,0 +1,93 @@
+"""Creating and upgrading journals through Alembic, which is imported only when there is work for it."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from tracker.errors import JournalError, TrackerError
+from tracker.store import undo
+from tracker.store.files import draft_beside
+from tracker.store.models import CONTENT
+from tracker.store.sqlite import connect, driver_of, engine_for, highest_ids, reserve_ids, revision_of
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+REVISION = "0001"
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the migrations inside the package; a checkout keeps them beside it.
+MIGRATIONS = (_PACKAGE if (_PACKAGE / "migrations").is_dir() else _PACKAGE.parent) / "migrations"
+
+
+def create(path: Path) -> bool:
+    """Build a journal aside and link it into place, so that racing first runs never see half of one."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with draft_beside(path) as draft:
+        with engine_for(lambda: connect(draft)).begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            _migrate(connection)
+        with suppress(FileExistsError):
+            os.link(draft, path)
+            return True
+    return False
+
+
+def upgrade(path: Path, before: Callable[[], object]) -> None:
+    """Bring a journal to REVISION in one transaction. `before` runs first, once no one else can write."""
+    # Foreign keys stay off, as `connect` leaves them: a table rebuild drops the parent of every row.
+    with engine_for(lambda: connect(path)).begin() as connection:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        driver = driver_of(connection)
+        if (revision := revision_of(driver, path)) == REVISION:
+            return
+        refuse_newer(revision, path)
+        before()
+        highest = highest_ids(driver)
+        try:
+            _migrate(connection)
+            _check_result(connection)
+        except Exception as error:
+            cause = getattr(error, "orig", error)
+            raise JournalError(f"Upgrading {path} failed, and it is as it was: {cause}") from error
+        reserve_ids(driver, highest)
+        undo.forget(connection)  # Its rows have the old shape. The backup still holds them.
+
+
+def refuse_newer(revision: str, path: Path) -> None:
+    if revision == REVISION:
+        return
+    from alembic.script import ScriptDirectory
+
+    if revision not in {script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()}:
+        raise JournalError(f"{path} was written by a newer release of tracker. Upgrade tracker to open it.")
+
+
+def _config() -> "Config":
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def _migrate(connection: Connection) -> None:
+    from alembic import command
+
+    config = _config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, REVISION)
+
+
+def _check_result(connection: Connection) -> None:
+    """Catch what a careless table rebuild loses."""
+    if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise TrackerError("some rows lost their question")
+    schema = dict(driver_of(connection).execute("SELECT name, sql FROM sqlite_master"))
+    for table in CONTENT:
+        if "AUTOINCREMENT" not in schema[table.name]:
+            raise TrackerError(f"the table {table.name} lost AUTOINCREMENT")
