@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from tracker.errors import InputError
-from tracker.records import AMBIGUOUS, Belief, Forecast, Outcome
+from tracker.records import AMBIGUOUS, Belief, Outcome
 
 AMBIGUOUS_WORDS = (AMBIGUOUS, "void")
 
@@ -27,16 +27,19 @@ class Kind(ABC):
             raise InputError(f"This is a {self.noun} question. Give it {self.how_to_forecast}.")
         return self._complete(stated, standing)
 
-    def resolve(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
+    def resolve(self, typed: Outcome, belief: Belief) -> Outcome:
         """The outcome that `typed` names."""
         if isinstance(typed, str) and typed.strip().lower() in AMBIGUOUS_WORDS:
             return AMBIGUOUS
-        return self._outcome(typed, forecasts)
+        return self._outcome(typed, belief)
+
+    def check_history(self, beliefs: Sequence[Belief]) -> None:  # noqa: B027
+        """Refuse a run of beliefs, oldest first, that do not make one question."""
 
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
         return str(outcome)
 
-    def answer_keys(self, forecasts: Sequence[Forecast]) -> dict[str, str]:
+    def answer_keys(self, belief: Belief) -> dict[str, str]:
         """The outcomes that one key can give in a review."""
         return {}
 
@@ -44,7 +47,7 @@ class Kind(ABC):
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief: ...
 
     @abstractmethod
-    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome: ...
+    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome: ...
 
     @abstractmethod
     def parse(self, text: str) -> Belief:

@@ -1,11 +1,10 @@
 """Yes/no questions."""
 
-from collections.abc import Sequence
 
 from tracker.errors import InputError, quoted
 from tracker.kinds.base import Kind
 from tracker.parsing.numbers import check_probability, parse_probability, percent
-from tracker.records import AMBIGUOUS, Belief, Forecast, Outcome
+from tracker.records import AMBIGUOUS, Belief, Outcome
 
 YES_OR_NO = {"yes": "yes", "y": "yes", "no": "no", "n": "no"}
 
@@ -24,7 +23,7 @@ class Binary(Kind):
         crowd = None if stated.crowd is None else check_probability(stated.crowd)
         return Belief(check_probability(stated.probability), crowd)
 
-    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
+    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome:
         if isinstance(typed, bool):
             return "yes" if typed else "no"
         if (outcome := YES_OR_NO.get(str(typed).strip().lower())) is None:
@@ -48,5 +47,5 @@ class Binary(Kind):
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
         return AMBIGUOUS if outcome == AMBIGUOUS else str(outcome).upper()
 
-    def answer_keys(self, forecasts: Sequence[Forecast]) -> dict[str, str]:
+    def answer_keys(self, belief: Belief) -> dict[str, str]:
         return {"y": "yes", "n": "no"}

@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 from tracker.errors import InputError, listed, quoted
 from tracker.kinds.base import AMBIGUOUS_WORDS, Kind
 from tracker.kinds.binary import YES_OR_NO
 from tracker.parsing.numbers import check_probability, parse_probability, percent, quantity
 from tracker.parsing.text import clean_line, fold
-from tracker.records import Belief, Forecast, Outcome
+from tracker.records import Belief, Outcome
 
 OTHER = "other"
 RESERVED = (OTHER, *AMBIGUOUS_WORDS)
@@ -37,10 +38,6 @@ def _repeated(name: str) -> InputError:
     return InputError(f"The option {quoted(name)} is given twice. Name each option once.")
 
 
-def _names(forecasts: Sequence[Forecast]) -> list[str]:
-    return list(dict.fromkeys(name for forecast in forecasts for name in forecast.belief.options or ()))
-
-
 class Choice(Kind):
     name = "choice"
     noun = "choice"
@@ -63,16 +60,22 @@ class Choice(Kind):
                 raise _repeated(name)
             named.add(name)
             options[name] = check_probability(chance)
-        if not 2 <= len(options) <= MAX_OPTIONS:
-            raise InputError(f"A choice takes 2 to {MAX_OPTIONS} options, and this has {len(options)}.")
         if remainder(options) < 0:
             total = f"{(1 - remainder(options)) * 100:.9g}%"
             shown = self.describe(Belief(options=options))
             raise InputError(f"The options total {total}: {shown}. Lower some, to 100% at most.")
         return Belief(options=options)
 
-    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
-        names = _names(forecasts)
+    def check_history(self, beliefs: Sequence[Belief]) -> None:
+        names = [list(belief.options or ()) for belief in beliefs]
+        if not 2 <= len(names[-1]) <= MAX_OPTIONS:
+            raise InputError(f"A choice takes 2 to {MAX_OPTIONS} options, and this has {len(names[-1])}.")
+        # Scoring follows an option from one forecast to the next by its place in the list.
+        if any(not earlier or later[: len(earlier)] != earlier for earlier, later in pairwise(names)):
+            raise InputError("An earlier forecast cannot have options that a later one lacks. Leave out --at.")
+
+    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome:
+        names = list(belief.options or ())
         text = typed.strip() if isinstance(typed, str) else quantity(typed)
         matches = (
             [name for name in (*names, OTHER) if name.casefold() == text.casefold()]
@@ -102,5 +105,5 @@ class Choice(Kind):
     def chances(self, belief: Belief) -> list[float]:
         return list((belief.options or {}).values())
 
-    def answer_keys(self, forecasts: Sequence[Forecast]) -> dict[str, str]:
-        return dict(zip("123456789", _names(forecasts), strict=False)) | {"o": OTHER}
+    def answer_keys(self, belief: Belief) -> dict[str, str]:
+        return dict(zip("123456789", belief.options or (), strict=False)) | {"o": OTHER}

@@ -1,7 +1,6 @@
 """Range questions: a quantity will fall between two ends, with a stated confidence."""
 
 import re
-from collections.abc import Sequence
 
 from tracker.errors import InputError, quoted
 from tracker.kinds.base import Kind
@@ -14,7 +13,7 @@ from tracker.parsing.numbers import (
     percent,
     quantity,
 )
-from tracker.records import Belief, Forecast, Outcome
+from tracker.records import Belief, Outcome
 
 USUAL_CONFIDENCE = 0.8
 
@@ -40,7 +39,7 @@ class Range(Kind):
             raise InputError("A range with 0% confidence says nothing. Give one such as 80.")
         return Belief(low=low, high=high, confidence=confidence)
 
-    def _outcome(self, typed: Outcome, forecasts: Sequence[Forecast]) -> Outcome:
+    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome:
         if isinstance(typed, str) and not re.search(r"\d", typed):
             raise InputError(f"{quoted(typed)} is no outcome for a range. Give the number, or say ambiguous.")
         return parse_number(typed) if isinstance(typed, str) else check_number(typed)

@@ -1,0 +1,73 @@
+"""How a set of probabilities is spread, and what Brier score such questions allow."""
+
+from dataclasses import dataclass, field
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tracker.scoring.evidence import logit
+
+BINS = 20
+QQ_POINTS = 100
+LOWEST, HIGHEST = 0.01, 0.99
+
+
+@dataclass(frozen=True)
+class Bin:
+    low: float
+    high: float
+    count: int
+    fitted: float | None  # How many the fit expects.
+
+
+@dataclass(frozen=True)
+class Quantile:
+    """A logit that the fit expects, and the one found at the same rank."""
+
+    fitted: float
+    observed: float
+
+
+@dataclass(frozen=True)
+class Distribution:
+    count: int
+    dropped: int
+    mean: float | None = None
+    mu: float | None = None
+    sigma: float | None = None
+    best_constant: float | None = None
+    best_constant_brier: float | None = None
+    expected_brier: float | None = None
+    histogram: list[Bin] = field(default_factory=list)
+    qq: list[Quantile] = field(default_factory=list)
+
+
+def describe(probabilities: ArrayLike) -> Distribution:
+    """Fit a logit-normal by maximum likelihood: the mean and standard deviation of the logits."""
+    given = np.asarray(probabilities, float)
+    chance = np.sort(given[(given >= LOWEST) & (given <= HIGHEST)])
+    count = len(chance)
+    if not count:
+        return Distribution(0, len(given))
+    logits, average = logit(chance), float(chance.mean())
+    mu, sigma = float(logits.mean()), float(logits.std()) if chance[0] < chance[-1] else 0.0
+
+    counts = np.bincount(np.floor(chance * BINS + 1e-12).astype(int), minlength=BINS).tolist()
+    fitted: list[float | None] = [None] * BINS
+    if sigma:
+        below = [NormalDist(mu, sigma).cdf(edge) for edge in logit(np.arange(1.0, BINS) / BINS)]
+        fitted = (np.diff([0, *below, 1]) * count).tolist()
+    ranks = np.rint(np.linspace(0, count - 1, min(count, QQ_POINTS))).astype(int).tolist()
+    return Distribution(
+        count=count,
+        dropped=len(given) - count,
+        mean=average,
+        mu=mu,
+        sigma=sigma,
+        best_constant=average,
+        best_constant_brier=average * (1 - average),
+        expected_brier=float((chance * (1 - chance)).mean()),
+        histogram=[Bin(n / BINS, (n + 1) / BINS, counts[n], fitted[n]) for n in range(BINS)],
+        qq=[Quantile(mu + sigma * NormalDist().inv_cdf((r + 0.5) / count), float(logits[r])) for r in ranks],
+    )

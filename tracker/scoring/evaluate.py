@@ -1,0 +1,84 @@
+"""Scores for anyone with a column of probabilities and a column of outcomes."""
+
+from collections.abc import Collection, Hashable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tracker.errors import InputError
+from tracker.scoring.analysis import Analysis
+from tracker.scoring.record import BINARY, NEVER, Floats, Forecasts, Ints, Options, Questions, Record
+from tracker.scoring.summary import Score, summarize
+
+
+def evaluate(
+    probabilities: ArrayLike,
+    outcomes: ArrayLike,
+    *,
+    batches: Collection[Hashable] | None = None,
+    crowd: ArrayLike | None = None,
+) -> Score:
+    """Score yes/no forecasts, given oldest first. The result has the names of `tracker score --json`.
+
+    Questions with the same label in `batches` may share a fate, and are weighed as such. `crowd` is
+    another forecaster's probabilities for the same questions. Either may have gaps (None or NaN).
+
+    >>> round(evaluate([0.8, 0.3], [1, 0]).brier, 3)
+    0.065
+    """
+    chance = _column("probabilities", probabilities)
+    count = len(chance)
+    outcome, missing = _column("outcomes", outcomes, count), np.full(count, np.nan)
+    _require("outcomes", outcome, (outcome == 0) | (outcome == 1), "0 or 1")
+    each, zeros = np.arange(count), np.zeros(count, np.int64)
+    questions = Questions(
+        id=each,
+        kind=np.full(count, BINARY),
+        asked_at=zeros,
+        asked_on=zeros,
+        closes_at=np.full(count, NEVER),
+        resolved_at=zeros,
+        outcome=outcome,
+        batch=each if batches is None else _numbered(batches, count),
+        amended=zeros > 0,
+    )
+    others = missing if crowd is None else _column("crowd", crowd, count, gaps=True)
+    forecasts = Forecasts(each, zeros, chance, others, missing, missing)
+    # With no dates, nothing is recent: the present is put far after every resolution.
+    record = Record(questions, forecasts, Options(each[:0], missing[:0], each[:0] > 0), now=NEVER - 1)
+    return summarize(Analysis(record))
+
+
+def _column(name: str, values: ArrayLike, count: int | None = None, *, gaps: bool = False) -> Floats:
+    try:
+        column = np.asarray(values, float)
+    except (TypeError, ValueError):
+        raise InputError(f"`{name}` must hold numbers from 0 to 1.") from None
+    if column.ndim != 1:
+        raise InputError(f"`{name}` must be one column of numbers, not an array of shape {column.shape}.")
+    _check_length(name, len(column), count)
+    _require(name, column, ((column >= 0) & (column <= 1)) | (gaps & np.isnan(column)), "a number from 0 to 1")
+    return column
+
+
+def _require(name: str, column: Floats, is_fine: ArrayLike, what: str) -> None:
+    if not np.all(is_fine):
+        place = int(np.argmin(is_fine))
+        value = "NaN" if np.isnan(column[place]) else f"{column[place]:g}"
+        raise InputError(f"`{name}` has {value} at position {place}. Each must be {what}.")
+
+
+def _check_length(name: str, length: int, count: int | None) -> None:
+    if count is not None and length != count:
+        raise InputError(f"`{name}` has length {length} and `probabilities` {count}. They must be the same.")
+
+
+def _numbered(batches: Collection[Hashable], count: int) -> Ints:
+    _check_length("batches", len(batches), count)
+    first_seen: dict[Hashable, int] = {}
+    # A missing label (None, NaN, pandas' NA) is not equal to itself, or cannot say; it joins no batch.
+    numbers = (
+        first_seen.setdefault(label, place) if label is not None and str(label == label) == "True" else place
+        for place, label in enumerate(batches)
+    )
+    return np.fromiter(numbers, np.int64, count)

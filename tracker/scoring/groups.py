@@ -1,0 +1,41 @@
+"""Ways to divide a record's questions: each gives the positions of every group's members."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.errors import one_of
+from tracker.scoring.record import Ints, runs
+
+Members = dict[str, Ints]
+
+PERIODS = {"month": 1, "quarter": 3, "year": 12}
+NO_HORIZON = 2**31
+_HORIZONS = {
+    "up to a week": 7,
+    "up to a month": 31,
+    "up to a quarter": 92,
+    "up to a year": 366,
+    "over a year": NO_HORIZON - 1,
+    "no deadline": NO_HORIZON,
+}
+
+
+def by_period(days: Ints, period: str) -> Members:
+    length = PERIODS[one_of(period, PERIODS, "--per")]
+    months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+    members = {}
+    for number, positions in split(months // length).items():
+        year, month = divmod(1970 * 12 + number * length, 12)
+        members[{1: f"{year}-{month + 1:02}", 3: f"{year}-Q{month // 3 + 1}", 12: f"{year}"}[length]] = positions
+    return members
+
+
+def by_horizon(days_to_deadline: Ints) -> Members:
+    names, bands = list(_HORIZONS), np.searchsorted(list(_HORIZONS.values()), days_to_deadline)
+    return {names[band]: positions for band, positions in split(bands).items()}
+
+
+def split(labels: NDArray[np.integer]) -> dict[int, Ints]:
+    order = np.argsort(labels, kind="stable")
+    starts, _ = runs(labels[order].astype(np.int64))
+    return dict(zip(labels[order[starts]].tolist(), np.split(order, starts[1:]), strict=False))

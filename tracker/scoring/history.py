@@ -1,0 +1,63 @@
+"""The score as it stood after each resolution."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.scoring.analysis import Analysis
+from tracker.scoring.record import Floats, Ints, mean
+
+ROLLING = 20
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Point(NamedTuple):
+    id: int
+    resolved_at: datetime
+    brier: float
+    running_brier: float
+    running_skill: float
+    rolling_brier: float
+
+
+@dataclass(frozen=True)
+class History:
+    """Columns in order of resolution. A chart takes a few `points` from them; JSON takes all."""
+
+    columns: tuple[Ints, Ints, Floats, Floats, Floats, Floats]
+    baseline: float | None
+    trend: str
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    @property
+    def points(self) -> list[Point]:
+        return self.spaced(len(self))
+
+    def spaced(self, most: int) -> list[Point]:
+        """At most this many points, evenly spaced, from the first to the last."""
+        chosen = np.rint(np.linspace(0, len(self) - 1, min(most, len(self)))).astype(int)
+        rows = zip(*(column[chosen].tolist() for column in self.columns), strict=True)
+        return [Point(number, _EPOCH + timedelta(microseconds=at), *rest) for number, at, *rest in rows]
+
+
+def trace(analysis: Analysis) -> History:
+    questions = analysis.record.questions
+    scores = analysis.scores.where(np.argsort(questions.resolved_at[analysis.scores.question], kind="stable"))
+    total, weight = np.cumsum(scores.weight * scores.brier), np.cumsum(scores.weight)
+
+    def latest(running: Floats) -> Floats:
+        return running - np.concatenate([np.zeros(ROLLING), running])[: len(running)]
+
+    columns = (
+        questions.id[scores.question],
+        questions.resolved_at[scores.question],
+        scores.brier,
+        total / weight,
+        1 - total / np.cumsum(scores.weight * scores.baseline),
+        latest(total) / latest(weight),
+    )
+    return History(columns, mean(scores.baseline, scores.weight), analysis.trend)

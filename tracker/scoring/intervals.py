@@ -1,0 +1,47 @@
+"""95% intervals, widened where questions move together."""
+
+import math
+
+import numpy as np
+
+from tracker.scoring.evidence import Sample, count_batches, design_effect
+from tracker.scoring.methods import Scores
+from tracker.scoring.record import Floats, Ints
+
+Z95 = 1.959963984540054
+FEW_BATCHES = 20
+
+
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """Wilson's interval for a share of `count` independent trials."""
+    pull = Z95**2 / count
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = ((share + pull / 2 + sign * reach) / (1 + pull) for sign in (-1, 1))
+    return max(0.0, min(low, share)), min(1.0, max(high, share))
+
+
+def widening(residuals: Floats, batch: Ints, sample: Sample) -> float:
+    """The factor on the variance of a mean score, for questions that move together.
+
+    Residuals cancel within a lone batch, so with few batches the outcomes in `sample` must show it instead.
+    """
+    effect = design_effect(residuals, batch)
+    return max(effect, sample.clear_discount) if count_batches(batch) < FEW_BATCHES else effect
+
+
+def brier_interval(scores: Scores, sample: Sample) -> tuple[float, float] | None:
+    """A normal interval after adding one best and one worst score, which stand for surprises not yet seen.
+
+    Questions that move together are worth fewer, so the two added scores then weigh more.
+    """
+    if not len(scores.brier):
+        return None
+    weight = scores.weight / scores.weight.mean()
+    headline = float((weight * scores.brier).mean())
+    effect = widening(weight * (scores.brier - headline), scores.batch, sample)
+    values, weights = np.append(scores.brier, [0, scores.worst]), np.append(weight, [effect, effect])
+    centre = (weights * values).sum() / weights.sum()
+    squares = (weights * (values - centre)) ** 2
+    reach = Z95 * math.sqrt(squares[:-2].sum() * effect + squares[-2:].sum()) / weights.sum()
+    low, high = min(centre - reach, headline), max(centre + reach, headline)
+    return float(max(low, 0)), float(min(high, scores.worst))

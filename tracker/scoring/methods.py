@@ -1,0 +1,157 @@
+"""One score for each question, by each of the five methods."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tracker.scoring.record import BINARY, DAY, RANGE, Flags, Floats, Ints, Record, runs, sums
+
+COIN = 0.25
+LOG_FLOOR = 1e-6
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The scored yes/no and choice questions."""
+
+    question: Ints
+    brier: Floats
+    baseline: Floats  # What an even split would have scored.
+    log_loss: Floats
+    weight: Floats  # How many times the question counts in a mean.
+    batch: Ints
+    worst: float = 1  # The top of the scale.
+
+    def where(self, keep: Flags | Ints) -> "Scores":
+        columns = {name: column[keep] for name, column in vars(self).items() if name != "worst"}
+        return Scores(**columns, worst=self.worst)
+
+
+@dataclass(frozen=True)
+class Graded:
+    """The counted forecasts of yes/no and choice questions, in runs of one question each."""
+
+    record: Record
+    made_at: Ints
+    brier: Floats
+    log_loss: Floats
+    question: Ints  # This and the rest have one item a run.
+    first: Ints
+    last: Ints
+    baseline: Floats
+
+    def scores(self, shares: Floats, weight: Floats | None = None) -> Scores:
+        """Each question's mean over its forecasts, which are weighted by `shares`."""
+        total, brier, loss = (np.add.reduceat(shares * each, self.first) for each in (1, self.brier, self.log_loss))
+        weight = np.ones(len(total)) if weight is None else weight
+        batch = self.record.questions.batch[self.question]
+        return Scores(self.question, brier / total, self.baseline, loss / total, weight, batch)
+
+    def only(self, chosen: Ints) -> Floats:
+        shares = np.zeros(len(self.brier))
+        shares[chosen] = 1
+        return shares
+
+
+def grade(record: Record) -> Graded:
+    """Score each forecast. A choice scores ½ Σ (p − o)² over its options and "other".
+
+    A yes/no question is the choice of one option, YES, with NO as "other", which makes that (p − o)².
+    """
+    calls, size = record.calls, len(record.counts)
+    counted = np.flatnonzero(record.counts & (record.kind != RANGE))
+
+    def total(values: Floats) -> Floats:
+        return sums(calls.forecast, values, size)[counted]
+
+    named, named_won = total(np.ones(len(calls.forecast))), total(calls.outcome)
+    other, other_won = 1 - total(calls.probability), 1 - named_won
+    brier = (total((calls.probability - calls.outcome) ** 2) + (other - other_won) ** 2) / 2
+    given = total(calls.probability * calls.outcome) + other * other_won
+    log_loss = -np.log(np.clip(given, LOG_FLOOR, 1 - LOG_FLOOR))
+
+    first, lengths = runs(record.forecasts.question[counted])
+    last = first + lengths - 1
+    has_other = (other[first] > 5e-10) | (record.kind[counted[first]] == BINARY)
+    share = 1 / (named[last] + has_other)
+    baseline = np.where(has_other | (named_won[last] > 0), 1 - share, 1 + share) / 2
+    question = record.forecasts.question[counted[first]]
+    return Graded(record, record.forecasts.made_at[counted], brier, log_loss, question, first, last, baseline)
+
+
+def _by_time(graded: Graded) -> Scores:
+    questions, made_at, last = graded.record.questions, graded.made_at, graded.last
+    closes_at, resolved_at = questions.closes_at[graded.question], questions.resolved_at[graded.question]
+    end = np.where(made_at[last] <= closes_at, np.minimum(closes_at, resolved_at), resolved_at)
+    until = np.roll(made_at, -1)
+    until[last] = end
+    stood = (until - made_at).astype(float)
+    stood[last[end == made_at[graded.first]]] = 1
+    return graded.scores(stood)
+
+
+def _by_first(graded: Graded) -> Scores:
+    return graded.scores(graded.only(graded.first))
+
+
+def _by_last(graded: Graded) -> Scores:
+    return graded.scores(graded.only(graded.last))
+
+
+def _by_every(graded: Graded) -> Scores:
+    return graded.scores(np.ones(len(graded.brier)), weight=graded.last - graded.first + 1.0)
+
+
+def _as_fatebook(graded: Graded) -> Scores:
+    """Slips are kept, and each option counts as a question of its own."""
+    record = graded.record
+    calls = record.all_calls.where((record.answered & ~record.hindsight)[record.all_calls.forecast])
+    calls = calls.where(np.argsort(calls.series, kind="stable"))
+    asked_at = record.questions.asked_at[calls.question]
+    made_at = np.maximum(record.forecasts.made_at[calls.forecast] - asked_at, 0)
+    life = record.questions.resolved_at[calls.question] - asked_at
+    starts, _ = runs(calls.series)
+    by_series = _daily_scores(calls.series, made_at, life, calls.probability, calls.outcome)
+
+    timed = _by_time(graded)
+    options = np.bincount(calls.question[starts])[timed.question].astype(float)
+    brier = sums(calls.question[starts], by_series)[timed.question] / options
+    return Scores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, timed.batch, 2)
+
+
+def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outcome: Floats) -> Floats:
+    """The mean over 24-hour spans of 2(m − o)², m being the span's time-weighted mean probability.
+
+    Only a span that holds a forecast can mix probabilities, so the others are summed in one go.
+    """
+    first, lengths = runs(series)
+    last = first + lengths - 1
+    span = np.minimum(made_at, np.maximum(life - 1, 0)) // DAY
+    span_start, span_end = span * DAY, np.minimum((span + 1) * DAY, life)
+    until = np.roll(made_at, -1)
+    until[last] = life[last]
+
+    opener, in_span = runs(series * 2**20 + span)
+    closer = opener + in_span - 1
+    opens_series = np.isin(opener, first)
+    before = np.where(opens_series, chance[closer], chance[opener - 1])
+    area = np.add.reduceat(chance * (np.minimum(until, span_end) - made_at), opener)
+    area += before * (made_at - span_start)[opener]
+    length = (span_end - span_start)[opener]
+    mixed = length * (area / np.maximum(length, 1) - outcome[opener]) ** 2
+
+    next_span = np.roll(span_start, -1)
+    next_span[last] = life[last]
+    unmixed = (next_span - span_end)[closer] * (chance - outcome)[closer] ** 2
+    total = np.add.reduceat(mixed + unmixed, np.flatnonzero(opens_series))
+    return 2 * np.where(life[last] > 0, total / np.maximum(life[last], 1), (chance - outcome)[last] ** 2)
+
+
+METHODS: dict[str, Callable[[Graded], Scores]] = {
+    "time": _by_time,
+    "first": _by_first,
+    "last": _by_last,
+    "every": _by_every,
+    "fatebook": _as_fatebook,
+}

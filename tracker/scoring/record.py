@@ -1,0 +1,166 @@
+"""A forecasting record as columns, and the rule for which of its forecasts count."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tracker.records import NO_BATCH
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+# Times are microseconds since 1970; days are days since 1970.
+SECOND = 10**6
+DAY = 86_400 * SECOND
+NEVER = 2**62
+SLIP = 60 * SECOND
+BY_DAYS = -1
+
+KINDS = ("binary", "choice", "range")
+BINARY, CHOICE, RANGE = range(len(KINDS))
+
+
+@dataclass(frozen=True)
+class Questions:
+    id: Ints
+    kind: Ints
+    asked_at: Ints
+    asked_on: Ints
+    closes_at: Ints  # NEVER with no deadline.
+    resolved_at: Ints  # NEVER while open.
+    outcome: Floats  # 1 or 0, or a range's number. NaN if open or ambiguous. A choice's is in its options.
+    batch: Ints  # From `number_batches`.
+    amended: Flags
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    """In order of question, then of time. A field that does not apply is NaN."""
+
+    question: Ints
+    made_at: Ints
+    probability: Floats  # Of YES, or of the range holding the truth.
+    crowd: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of choice forecasts, in order of forecast, then of their place in it."""
+
+    forecast: Ints
+    probability: Floats
+    won: Flags
+
+
+@dataclass(frozen=True)
+class Calls:
+    """Yes/no forecasts: those of binary questions, and one for each option of a choice."""
+
+    forecast: Ints
+    question: Ints
+    series: Ints  # The same for all the forecasts of one binary question, or of one option.
+    probability: Floats
+    outcome: Floats
+
+    def where(self, keep: Flags | Ints) -> "Calls":
+        return Calls(*(column[keep] for column in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class Record:
+    questions: Questions
+    forecasts: Forecasts
+    options: Options
+    now: int
+
+    @cached_property
+    def hindsight(self) -> Flags:
+        return self.forecasts.made_at > self.questions.resolved_at[self.forecasts.question]
+
+    @cached_property
+    def slip(self) -> Flags:
+        """Replaced within a minute, by a forecast that is not itself hindsight."""
+        replaced = np.zeros(len(self.hindsight), bool)
+        soon = np.diff(self.forecasts.made_at) < SLIP
+        replaced[:-1] = soon & (np.diff(self.forecasts.question) == 0) & ~self.hindsight[1:]
+        return replaced
+
+    @cached_property
+    def stands(self) -> Flags:
+        return ~(self.slip | self.hindsight)
+
+    @cached_property
+    def answered(self) -> Flags:
+        """For each forecast, whether its question has an outcome to score it by."""
+        return ~np.isnan(self.questions.outcome)[self.forecasts.question]
+
+    @cached_property
+    def counts(self) -> Flags:
+        return self.stands & self.answered
+
+    @cached_property
+    def kind(self) -> Ints:
+        return self.questions.kind[self.forecasts.question]
+
+    @cached_property
+    def is_open(self) -> Flags:
+        return self.questions.resolved_at == NEVER
+
+    @cached_property
+    def has_closed(self) -> Flags:
+        return self.questions.closes_at <= self.now
+
+    @cached_property
+    def is_running(self) -> Flags:
+        """Whether the question's deadline is still to come."""
+        return ~self.has_closed & (self.questions.closes_at != NEVER)
+
+    @cached_property
+    def all_calls(self) -> Calls:
+        binary, options = np.flatnonzero(self.kind == BINARY), self.options
+        forecast = np.concatenate([binary, options.forecast])
+        question = self.forecasts.question[forecast]
+        starts, lengths = runs(options.forecast)
+        place = np.arange(len(options.forecast)) - np.repeat(starts, lengths)
+        return Calls(
+            forecast,
+            question,
+            question + len(self.questions.id) * np.concatenate([np.zeros_like(binary), place]),
+            np.concatenate([self.forecasts.probability[binary], options.probability]),
+            np.concatenate([self.questions.outcome[question[: len(binary)]], options.won]),
+        )
+
+    @cached_property
+    def calls(self) -> Calls:
+        return self.all_calls.where(self.counts[self.all_calls.forecast])
+
+
+def runs(labels: Ints) -> tuple[Ints, Ints]:
+    """Where each run of equal labels starts, and its length."""
+    is_start = np.ones(len(labels), bool)
+    is_start[1:] = labels[1:] != labels[:-1]
+    starts = np.flatnonzero(is_start)
+    return starts, np.diff(starts, append=len(labels))
+
+
+def sums(labels: Ints, values: Floats | Flags, size: int = 0) -> Floats:
+    return np.bincount(labels, values, size).astype(float, copy=False)
+
+
+def mean(values: Floats | Flags, weights: Floats | None = None) -> float | None:
+    """With no data a figure is None, never 0."""
+    if not len(values):
+        return None
+    return float(values.mean() if weights is None else (values * weights).sum() / weights.sum())
+
+
+def number_batches(stated: Ints, asked_on: Ints, resolved_on: Ints) -> Ints:
+    """Number the batches from 0. `stated` is a shared label, NO_BATCH, or BY_DAYS to go by the two days."""
+    by_days = 2**61 + asked_on * 2**24 + resolved_on
+    labels = np.where(stated == BY_DAYS, by_days, np.where(stated == NO_BATCH, -1 - np.arange(len(stated)), stated))
+    return np.unique(labels, return_inverse=True)[1]
