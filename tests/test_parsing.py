@@ -8,8 +8,7 @@ from tracker.errors import InputError
 from tracker.kinds import KINDS
 from tracker.parsing.days import BACKWARD, FORWARD, parse_span
 from tracker.parsing.numbers import parse_number, parse_probability, percent
-from tracker.parsing.text import clean_tags
-from tracker.parsing.titles import deadline_in, split_tags
+from tracker.parsing.titles import deadline_in, title_and_tags
 
 WEDNESDAY = date(2027, 1, 6)
 
@@ -220,8 +219,7 @@ def test_titles_with_no_deadline(title):
     ],
 )
 def test_tags_in_titles(typed, title, tags):
-    rest, found = split_tags(typed)
-    assert (rest, clean_tags(found)) == (title, tags)
+    assert title_and_tags(typed) == (title, tags)
 
 
 @pytest.mark.parametrize("typed", ["A=60; B=30", "A=60, B=30", "A=0,6,B=0,3", "A=60%,B=30%;"])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 AMBIGUOUS = "ambiguous"
 NO_BATCH = 0
@@ -21,6 +21,13 @@ class Belief(NamedTuple):
     low: float | None = None
     high: float | None = None
     confidence: float | None = None
+
+    def as_arguments(self) -> dict[str, Any]:
+        """The keywords that state this belief to `Journal.add` and its like."""
+        ends = None if self.low is None else (self.low, self.high)
+        return {name: getattr(self, name) for name in ("probability", "crowd", "options", "confidence")} | {
+            "range": ends
+        }
 
 
 class Forecast(NamedTuple):
@@ -83,6 +90,9 @@ class Entry:
     @property
     def belief(self) -> Belief:
         return self.forecasts[-1].belief
+
+    def is_overdue(self, moment: datetime) -> bool:
+        return self.closes_at is not None and self.closes_at <= moment
 
     @property
     def was_ever_resolved(self) -> bool:

@@ -18,3 +18,11 @@ def kind_of(stated: Belief) -> Kind:
         problem = "That mixes kinds of forecast" if kinds else "The forecast is missing"
         raise InputError(f"{problem}. Give {ways}.")
     return kinds[0]
+
+
+def parse_belief(text: str) -> Belief:
+    """A first forecast of any kind, typed on one line."""
+    kind = max((kind for kind in KINDS.values() if kind.sign in text), key=lambda kind: bool(kind.sign))
+    belief = kind.believe(kind.parse(text))
+    kind.check_history([belief])
+    return belief

@@ -15,7 +15,9 @@ class Kind(ABC):
     fields: tuple[str, ...]  # Which of Belief's fields this kind fills.
     how_to_forecast: str
     prompt: str
+    sign: str  # What marks a typed forecast as this kind's.
     outcome_prompt: str
+    yardstick = "0 is perfect, 1 is worst"
 
     def is_used_by(self, stated: Belief) -> bool:
         return any(getattr(stated, field) is not None for field in self.fields)
@@ -36,8 +38,18 @@ class Kind(ABC):
     def check_history(self, beliefs: Sequence[Belief]) -> None:  # noqa: B027
         """Refuse a run of beliefs, oldest first, that do not make one question."""
 
+    def check_unit(self, unit: str | None) -> str | None:
+        if unit:
+            raise InputError(f"A {self.noun} question has no unit. Leave --unit out, or give a --range.")
+        return None
+
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
         return str(outcome)
+
+    def describe_result(self, belief: Belief, outcome: Outcome, brier: float | None) -> str:
+        if brier is None:
+            return "It has no score, as every forecast came after the resolution."
+        return f"Brier score {brier:.3f} ({self.yardstick})."
 
     def answer_keys(self, belief: Belief) -> dict[str, str]:
         """The outcomes that one key can give in a review."""

@@ -1,6 +1,5 @@
 """Yes/no questions."""
 
-
 from tracker.errors import InputError, quoted
 from tracker.kinds.base import Kind
 from tracker.parsing.numbers import check_probability, parse_probability, percent
@@ -15,7 +14,9 @@ class Binary(Kind):
     fields = ("probability", "crowd")
     how_to_forecast = "a probability such as 70"
     prompt = "Probability"
+    sign = ""
     outcome_prompt = "Outcome (yes, no or ambiguous)"
+    yardstick = "0 is perfect; saying 50% earns 0.25"
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
         if stated.probability is None:

@@ -44,6 +44,7 @@ class Choice(Kind):
     fields = ("options",)
     how_to_forecast = "--option NAME=PROBABILITY for each option"
     prompt = "Options (name=60; name=30)"
+    sign = "="
     outcome_prompt = "Outcome (an option, other or ambiguous)"
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:

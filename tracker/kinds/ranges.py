@@ -13,6 +13,7 @@ from tracker.parsing.numbers import (
     percent,
     quantity,
 )
+from tracker.parsing.text import clean_line
 from tracker.records import Belief, Outcome
 
 USUAL_CONFIDENCE = 0.8
@@ -24,6 +25,7 @@ class Range(Kind):
     fields = ("low", "high", "confidence")
     how_to_forecast = "--range LOW..HIGH"
     prompt = "Range (4..9, or 4..9 at 90%)"
+    sign = ".."
     outcome_prompt = "Outcome (a number, or ambiguous)"
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
@@ -44,6 +46,9 @@ class Range(Kind):
             raise InputError(f"{quoted(typed)} is no outcome for a range. Give the number, or say ambiguous.")
         return parse_number(typed) if isinstance(typed, str) else check_number(typed)
 
+    def check_unit(self, unit: str | None) -> str | None:
+        return clean_line(unit, "unit") if unit else None
+
     def parse(self, text: str) -> Belief:
         ends, _, confidence = text.partition(" at ")
         low, high = parse_range(ends)
@@ -62,6 +67,11 @@ class Range(Kind):
 
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
         return outcome if isinstance(outcome, str) else _with_unit(quantity(outcome), unit)
+
+    def describe_result(self, belief: Belief, outcome: Outcome, brier: float | None) -> str:
+        assert belief.low is not None and belief.high is not None
+        side = "below" if float(outcome) < belief.low else "above" if float(outcome) > belief.high else "inside"
+        return f"The truth fell {side} your range."
 
 
 def _with_unit(amount: str, unit: str | None) -> str:

@@ -18,19 +18,17 @@ def _spellings(names: str, first: int) -> dict[str, int]:
     return {word: number for number, name in enumerate(names.split(), first) for word in (name, name[:3])}
 
 
-MONTHS = _spellings(
-    "january february march april may june july august september october november december", 1
-) | {"sept": 9}
+MONTHS = _spellings("january february march april may june july august september october november december", 1) | {
+    "sept": 9
+}
 WEEKDAYS = _spellings("monday tuesday wednesday thursday friday saturday sunday", 0) | {
     "tues": 1,
     "weds": 2,
     "thur": 3,
     "thurs": 3,
 }
-_COUNTS = {"a": 1} | {
-    word: number
-    for number, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)
-}
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+_COUNTS = {"a": 1} | {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 _STEPS = {
     "d": relativedelta(days=1),
     "w": relativedelta(weeks=1),

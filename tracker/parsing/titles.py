@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from tracker.errors import InputError
 from tracker.parsing.days import BACKWARD, COUNT, FORWARD, MONTHS, UNIT, WEEKDAYS, Span, parse_span
+from tracker.parsing.text import clean_tags, clean_title
 
 _LONGEST_PHRASE = 7
 # "On 2 January", asked on the 6th, is more likely about last week than next year.
@@ -36,13 +37,15 @@ _REPHRASINGS = (
 )
 
 
-def split_tags(title: str) -> tuple[str, list[str]]:
+def title_and_tags(typed: str) -> tuple[str, tuple[str, ...]]:
     """Take `#words` off the end of a title. A `#123` stays, as it is someone's ticket number."""
-    tags, numbers = [], []
+    title = clean_title(typed)
+    tags: list[str] = []
+    numbers: list[str] = []
     while (last := title.rsplit(maxsplit=1)[-1:]) and re.fullmatch(r"#\w[\w/-]*", last[0]):
         (tags if re.search(r"[^\W\d]", last[0]) else numbers).append(last[0])
         title = title.rstrip().removesuffix(last[0])
-    return " ".join([title.rstrip(), *reversed(numbers)]).strip(), tags
+    return clean_title(" ".join([title.rstrip(), *reversed(numbers)])), clean_tags(tags)
 
 
 def deadline_in(title: str, today: date) -> date | None:

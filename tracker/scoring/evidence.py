@@ -13,7 +13,7 @@ import numpy as np
 from tracker.scoring.record import Flags, Floats, Ints, Record, runs, sums
 
 # (stretch, shift, prior weight): the rival's log-odds are stretch × the stated ones + shift.
-RIVALS = {
+RIVALS: dict[str, list[tuple[float, float, int]]] = {
     "overconfident": [(0.1, 0, 2), (0.3, 0, 5), (0.5, 0, 27), (0.7, 0, 6), (0.85, 0, 1)],
     "underconfident": [(3, 0, 2), (2, 0, 13), (1.5, 0, 4), (1.2, 0, 1)],
     "too_high": [(1, -1.5, 2), (1, -0.8, 11), (1, -0.5, 3), (1, -0.2, 1)],
@@ -35,7 +35,8 @@ def logistic(log_odds: Floats) -> Floats:
 
 
 def logit(chance: Floats) -> Floats:
-    return np.log(chance / (1 - chance))
+    log_odds: Floats = np.log(chance / (1 - chance))
+    return log_odds
 
 
 @cache

@@ -14,6 +14,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Point(NamedTuple):
+    questions: int  # How many had been scored by then.
     id: int
     resolved_at: datetime
     brier: float
@@ -35,13 +36,16 @@ class History:
 
     @property
     def points(self) -> list[Point]:
-        return self.spaced(len(self))
+        return self._at(np.arange(len(self)))
 
     def spaced(self, most: int) -> list[Point]:
-        """At most this many points, evenly spaced, from the first to the last."""
-        chosen = np.rint(np.linspace(0, len(self) - 1, min(most, len(self)))).astype(int)
-        rows = zip(*(column[chosen].tolist() for column in self.columns), strict=True)
-        return [Point(number, _EPOCH + timedelta(microseconds=at), *rest) for number, at, *rest in rows]
+        """At most this many points for a chart, without the first few, whose swings would flatten the rest."""
+        first = min(len(self) // 10, ROLLING)
+        return self._at(np.rint(np.linspace(first, len(self) - 1, min(most, len(self) - first))).astype(int))
+
+    def _at(self, chosen: Ints) -> list[Point]:
+        rows = zip(*(column.tolist() for column in (chosen + 1, *(each[chosen] for each in self.columns))), strict=True)
+        return [Point(count, number, _EPOCH + timedelta(microseconds=at), *rest) for count, number, at, *rest in rows]
 
 
 def trace(analysis: Analysis) -> History:

@@ -10,7 +10,6 @@ from tracker.scoring.intervals import wilson
 from tracker.scoring.record import RANGE, Flags, Ints, Record, mean
 from tracker.scoring.verdict import more_needed
 
-
 # Two tests that can add at most 1% between them to the false alarms of the main verdict.
 PROOF = math.log(200)
 ENOUGH = 30

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker.records import NO_BATCH
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
@@ -109,7 +110,7 @@ class Record:
 
     @cached_property
     def is_open(self) -> Flags:
-        return self.questions.resolved_at == NEVER
+        return self.questions.resolved_at >= NEVER
 
     @cached_property
     def has_closed(self) -> Flags:
@@ -118,7 +119,7 @@ class Record:
     @cached_property
     def is_running(self) -> Flags:
         """Whether the question's deadline is still to come."""
-        return ~self.has_closed & (self.questions.closes_at != NEVER)
+        return ~self.has_closed & (self.questions.closes_at < NEVER)
 
     @cached_property
     def all_calls(self) -> Calls:

@@ -23,6 +23,7 @@ class Group:
     skill: float | None
     brier_interval: tuple[float, float] | None
     open: int
+    total: int
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,7 @@ def score_groups(analysis: Analysis, members: Members) -> list[Group]:
                 _skill(scores.brier, scores.baseline, scores.weight),
                 brier_interval(scores, analysis.calls_of(scores)),
                 int(analysis.record.is_open[positions].sum()),
+                len(positions),
             )
         )
     return groups

@@ -8,8 +8,9 @@ from tracker.scoring.evidence import Sample
 from tracker.scoring.intervals import widening
 
 FEWEST = 40
-# Far above the usual 2, because people look again after every question. Set by simulation.
-STANDARD_ERRORS = 3.2
+# Far above the usual 2, because people look again after every question. The bar is lowest at about a
+# year's worth of questions and rises either side, which keeps the false alarms of all looks bounded.
+STANDARD_ERRORS, LOWEST_AT = 3.15, 200
 
 
 def trend(samples: list[Sample]) -> str:
@@ -17,8 +18,7 @@ def trend(samples: list[Sample]) -> str:
     if len(samples[0]) < FEWEST:
         return "unclear"
     changes = [_change(sample) for sample in samples]
-    # Beyond the range of the simulation, the bar rises to pay for the extra looks.
-    bar = math.sqrt(STANDARD_ERRORS**2 + max(0, math.log(len(samples[0]) / 500)))
+    bar = math.sqrt(STANDARD_ERRORS**2 + 2.5 * abs(math.log(len(samples[0]) / LOWEST_AT)))
     return "improving" if max(changes) <= -bar else "worsening" if min(changes) >= bar else "unclear"
 
 

@@ -49,11 +49,12 @@ class Backups:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         return self.folder / f"{label}-{clock.now().astimezone():%Y-%m-%d-%H%M%S-%f}.db"
 
-    def remove_all(self) -> int:
-        paths = [*self.all(), *self.folder.glob("*.db-journal"), *self.folder.glob(".tracker-*")]
-        for path in paths:
+    def start_afresh(self) -> int:
+        """Replace every backup with one of the journal as it is. Returns how many there were."""
+        count, fresh = len(self.all()), self._take(self._daily())
+        for path in {*self.folder.glob("*.db*"), *self.folder.glob(".tracker-*")} - {fresh}:
             path.unlink()
-        return len(paths)
+        return count
 
     def _daily(self) -> Path:
         return self.folder / f"daily-{clock.today()}.db"

@@ -14,7 +14,7 @@ from tracker.store.models import Model
 from tracker.store.sqlite import check_pages, connect, driver_of, engine_for, plain_faults, revision_of
 
 # Up to this size, reading the whole file takes a few milliseconds, so every command checks it.
-# A larger journal is checked before each backup, and wherever a command reads it.
+# A larger journal is checked before the day's backup, and wherever a command reads it.
 ALWAYS_CHECKED_BYTES = 2**20
 
 
@@ -30,13 +30,16 @@ class Memory:
         yield self._connection
 
     @contextmanager
-    def writing(self, *, create: bool = False, event: str | None = None) -> Iterator[Connection]:
+    def writing(self, *, create: bool = False) -> Iterator[Connection]:
         self._connection.exec_driver_sql("BEGIN")
         try:
             yield self._connection
             self._connection.commit()
         finally:
             self._connection.rollback()
+
+    def close(self) -> None:
+        self._connection.close()
 
 
 class Database:
@@ -53,6 +56,10 @@ class Database:
     def _empty(self) -> Memory:
         return Memory()
 
+    def close(self) -> None:
+        if empty := vars(self).pop("_empty", None):
+            empty.close()
+
     def exists(self) -> bool:
         with plain_faults(self.path):
             return self.path.exists()
@@ -61,8 +68,8 @@ class Database:
         return self._transaction("DEFERRED") if self.exists() else self._empty.reading()
 
     @contextmanager
-    def writing(self, *, create: bool = False, event: str | None = None) -> Iterator[Connection]:
-        """`create` starts a journal if there is none. `event` asks for a backup of its own first."""
+    def writing(self, *, create: bool = False) -> Iterator[Connection]:
+        """`create` starts a journal if there is none."""
         if not create and not self.exists():
             with self._empty.writing() as connection:
                 yield connection
@@ -72,8 +79,10 @@ class Database:
         if is_new:
             self._notify(f"Started a new journal at {self.path}")
         with self._transaction("IMMEDIATE") as connection:
-            if not is_new:
-                self._back_up(connection, event)
+            if not is_new and self.backups.daily_is_due():
+                # A damaged copy must never push out a good one.
+                check_pages(driver_of(connection), self.path, quick=True)
+                self._take_daily_backup()
             yield connection
         if is_new:  # Only now is there anything to keep.
             self._take_daily_backup()
@@ -108,15 +117,6 @@ class Database:
         upgrades.upgrade(self.path, before=lambda: kept.append(self.backups.take_before("upgrade")))
         if kept:
             self._notify(f"Upgraded the journal. Its old version is kept as {kept[0]}")
-
-    def _back_up(self, connection: Connection, event: str | None) -> None:
-        daily = self.backups.daily_is_due()
-        if daily or event:  # A damaged copy must never push out a good one.
-            check_pages(driver_of(connection), self.path)
-        if daily:
-            self._take_daily_backup()
-        if event:
-            self.backups.take_before(event)
 
     def _take_daily_backup(self) -> None:
         try:

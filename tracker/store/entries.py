@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, select
+from sqlalchemy import ColumnElement, Connection, Table, select
 
 from tracker.records import Belief, Correction, Entry, Forecast, Note, Resolution
 from tracker.store.models import (
@@ -129,7 +129,7 @@ def load(connection: Connection, which: ColumnElement[bool]) -> list[Entry]:
     if not found:
         return []
 
-    def rows(table: Table, *order: ColumnElement[datetime] | ColumnElement[str]) -> Iterable[Row[Any]]:
+    def rows(table: Table, *order: ColumnElement[datetime] | ColumnElement[str]) -> Iterable[Any]:
         owned = table.c.question_id.in_(select(questions.c.id).where(which))
         return connection.execute(table.select().where(owned).order_by(*order, table.c.id))
 

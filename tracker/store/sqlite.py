@@ -51,8 +51,8 @@ def revision_of(driver: sqlite3.Connection, path: Path) -> str:
     return str(driver.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])
 
 
-def check_pages(driver: sqlite3.Connection, path: Path) -> None:
-    if driver.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+def check_pages(driver: sqlite3.Connection, path: Path, *, quick: bool = False) -> None:
+    if driver.execute(f"PRAGMA {'quick' if quick else 'integrity'}_check(1)").fetchone() != ("ok",):
         raise DamagedError(f"{path} is damaged: it fails SQLite's integrity check.")
 
 

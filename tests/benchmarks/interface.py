@@ -1,0 +1,35 @@
+"""Times the Python interface in one process, and prints the seconds as JSON for `speed` to report."""
+
+import json
+import sys
+import timeit
+from functools import partial
+
+import numpy as np
+
+import tracker
+
+
+def best(work, repeat=5):
+    return min(timeit.repeat(work, number=1, repeat=repeat))
+
+
+def time_evaluate():
+    random = np.random.default_rng(0)
+    for size in (500, 100_000, 1_000_000):
+        chances = random.random(size)
+        yield size, best(partial(tracker.evaluate, chances, random.random(size) < chances), 50 if size == 500 else 7)
+
+
+def time_journal(path):
+    with tracker.Journal(path) as journal:
+        ids = []
+        yield "add", best(lambda: ids.append(journal.add("Will it rain?", 0.7).id))
+        yield "resolve", best(lambda: journal.resolve(ids.pop(), "yes"))
+        yield "questions", best(lambda: journal.questions(limit=50))
+        yield "score", best(journal.score)
+        yield "to_frame", best(journal.to_frame, 2)
+
+
+if __name__ == "__main__":
+    print(json.dumps(dict(time_journal(sys.argv[1]) if sys.argv[1:] else time_evaluate())))

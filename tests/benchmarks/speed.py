@@ -1,0 +1,162 @@
+"""Every command at every size, as ratios within one run. Run it with `make benchmark`.
+
+This process imports nothing large, because a child's peak memory starts from its parent's.
+"""
+
+import argparse
+import compileall
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+BIN = Path(sys.executable).parent
+FLOOR = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
+IMPORT_FLOOR = [sys.executable, "-c", "import pandas, sqlalchemy.orm"]
+PANDAS = [sys.executable, "-c", "import pandas"]
+MILLION = 1_000_000
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def once(command):
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        raise SystemExit(f"Failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def compare(command, reference, before=lambda: None):
+    """Medians of runs taken turn about, so that a busy moment weighs on both alike."""
+    ours, theirs = [], []
+    while len(ours) < 9 and sum(cost.seconds for cost in ours + theirs) < 15:
+        before()
+        ours.append(once(command))
+        theirs.append(once(reference))
+    return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in (ours, theirs)]
+
+
+def module(name, *arguments):
+    command = [sys.executable, "-m", f"tests.benchmarks.{name}", *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+
+
+def install_peer(folder):
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    subprocess.run([folder / "bin/pip", "install", "-q", "augur-cli==0.3.0"], check=True, capture_output=True)
+    return folder / "bin/augur"
+
+
+def cases(folder, size, augur):
+    """A name, our command, the reference's name and command, and what to do before each run."""
+    journal, fresh = folder / "journal.db", folder / "fresh.db"
+
+    def ours(*arguments):
+        return [BIN / "tracker", "--db", journal, *arguments]
+
+    def doing(*arguments):
+        return lambda: once(ours(*arguments))
+
+    def removing(*paths):
+        return lambda: [path.unlink() for pattern in paths for path in folder.glob(pattern)]
+
+    def peer(command):
+        return f"augur {command}", [augur, "--db", folder / "peer.db", command]
+
+    floor, new = ("floor", FLOOR), str(size + 1)
+    importing = [BIN / "tracker", "--db", fresh, "import", folder / "sheet.csv"]
+    yield "import", importing, "import floor", IMPORT_FLOOR, removing("fresh.db", "fresh.db.backups/*")
+    if size == MILLION:
+        yield "score", ours("score"), *floor
+        return
+    subprocess.run([*peer("import")[1], folder / "peer.json"], check=True, capture_output=True)
+    yield "import, again", importing, "import floor", IMPORT_FLOOR
+    yield (
+        "undo of the import",
+        [*importing[:3], "undo"],
+        *floor,
+        lambda: subprocess.run([*importing[:3], "redo"], capture_output=True),
+    )
+    yield "add", ours("add", "Will it rain by Friday?", "70", "-t", "home"), *floor
+    yield "add, first of the day", ours("add", "Will it?", "70"), *floor, removing("journal.db.backups/daily*")
+    for arguments in (("update", new, "60"), ("due",), ("list",), ("show", "1"), ("note", new, "x"), ("again", new)):
+        yield arguments[0], ours(*arguments), *floor
+    yield "snooze", ours("snooze", new), *floor
+    yield "edit", ours("edit", new, "--by", "1y"), *floor, doing("edit", new, "--by", "2y")
+    once(ours("resolve", new, "no"))
+    yield "resolve", ours("resolve", new, "yes"), *floor, doing("reopen", new)
+    yield "reopen", ours("reopen", new), *floor, lambda: subprocess.run(ours("resolve", new, "no"), capture_output=True)
+    yield "undo", ours("undo"), *floor, doing("note", new, "x")
+    yield "redo", ours("redo"), *floor, doing("undo")
+    yield "delete", ours("delete", new), *floor, doing("undo")
+    for arguments in (
+        ("--help",),
+        ("--version",),
+        ("list", "--all"),
+        ("list", "--all", "cafe"),
+        ("list", "--sort", "score"),
+    ):
+        yield " ".join(arguments), ours(*arguments), *floor
+    yield "tracker-prompt", [BIN / "tracker-prompt", "--db", journal], *peer("due")
+    yield "bare tracker", ours(), *peer("score")
+    for command in ("score", "calibration", "history", "distribution", "tags"):
+        yield command, ours(command), *peer("score")
+    yield "list --all --limit 0", ours("list", "--all", "--limit", "0"), *peer("list")
+    yield "export", ours("export"), *peer("export")
+    yield "score --file", ours("score", "--file", folder / "sheet.csv"), "import floor", IMPORT_FLOOR
+    yield "report", ours("report"), *floor
+    yield "backup", ours("backup", folder / "copy.db", "--force"), *floor
+    yield "restore", ours("restore", folder / "copy.db"), *floor, removing("journal.db.backups/before*")
+    yield "purge", ours("purge", "--force"), *floor
+    yield "doctor", ours("doctor"), *floor
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 10_000, 100_000, MILLION])
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    compileall.compile_dir(ROOT / "tracker", quiet=1)  # As installing would.
+    print("| Work | Questions | Ratio | Reference | Time | Peak memory | Reference's |\n" + "|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as scratch:
+        augur = install_peer(Path(scratch) / "peer")
+        for size in options.sizes:
+            (folder := Path(scratch) / str(size)).mkdir()
+            module("inputs", folder, size, options.seed)
+            for name, command, against, reference, *before in cases(folder, size, augur):
+                ours, theirs = compare(command, reference, *before)
+                print(
+                    f"| {name} | {size:,} | {ours.seconds / theirs.seconds:.2f} | {against} | {ours.seconds * 1000:,.0f} ms "
+                    f"| {ours.megabytes:,.0f} MB | {theirs.seconds * 1000:,.0f} ms, {theirs.megabytes:,.0f} MB |",
+                    flush=True,
+                )
+            if size < MILLION:
+                report(
+                    json.loads(module("interface", folder / "journal.db")), f"Journal.{{}} | {size:,}", "floor", FLOOR
+                )
+            shutil.rmtree(folder)
+    report(json.loads(module("interface")), "evaluate | {}", "import pandas", PANDAS)
+
+
+def report(timings, label, against, reference):
+    theirs = statistics.median(once(reference).seconds for _ in range(5))
+    for name, seconds in timings.items():
+        print(
+            f"| {label.format(name)} | {seconds / theirs:.4f} | {against} | {seconds * 1000:,.1f} ms | | |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""`tracker demo`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from tracker.cli.options import Text
+from tracker.cli.run import Run, draw
+from tracker.views import dashboard, scores
+from tracker.views.screen import Screen
+
+
+def demo(
+    run: Run,
+    keep: Annotated[Text, Option(metavar="FILE", help="Also save the demo as a new journal to play with.")] = None,
+) -> None:
+    """An invented year of forecasts. It never touches your own journal.
+
+    \b
+    Example:
+      tracker demo --keep demo.db
+    """
+    from tracker.journal.demo import demo_contents
+    from tracker.journal.journal import Journal
+    from tracker.journal.outputs import check_output
+
+    if keep:
+        Journal(check_output(keep, run.journal.path, force=False)).take(demo_contents(), "the demo")
+    journal = run.context.with_resource(run.journal.in_memory(demo_contents())[0])
+    if run.as_json:
+        run.show(journal.today(), dashboard.today)
+        return
+    for command, view, result in (
+        ("tracker", dashboard.today, journal.today()),
+        ("tracker score --group tag", scores.score, journal.score(group="tag")),
+        ("tracker calibration", scores.calibration, journal.calibration()),
+        ("tracker history", scores.history, journal.history()),
+    ):
+        draw(Screen.say, f"$ {command}", "warn")
+        draw(view, result)
+        print()
+    draw(Screen.say, f"That was an invented journal. Start your own with:\n{dashboard.FIRST_ENTRY}")

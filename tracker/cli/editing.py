@@ -1,0 +1,127 @@
+"""The commands that correct the journal."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tracker.cli import completion
+from tracker.cli.options import (
+    AnyId,
+    By,
+    Criteria,
+    Filters,
+    NewTags,
+    Stated,
+    Text,
+    Texts,
+    Unit,
+    question_id,
+    tag_option,
+)
+from tracker.cli.run import Run
+from tracker.errors import quoted
+from tracker.views import questions, scores
+from tracker.views.words import count
+
+
+def edit(
+    run: Run,
+    question: AnyId = None,
+    title: Annotated[Text, Option(metavar="TEXT", help="A new title.")] = None,
+    by: By = None,
+    criteria: Criteria = None,
+    tag: NewTags = None,
+    untag: Annotated[Texts, tag_option(help="Take a tag off. Repeatable.")] = None,
+    probability: Annotated[Text, Option(metavar="P", help="Correct the latest forecast.")] = None,
+    *,
+    stated: Stated,
+    unit: Unit = None,
+) -> None:
+    """For slips: the old value stays in the timeline. If you have changed your mind, use `update`.
+
+    \b
+    Example:
+      tracker edit 1 --probability 75 --by 2w --tag weather
+    """
+    belief = stated.belief(probability).as_arguments()
+    changed = run.journal.edit(
+        question_id(run, question),
+        title=title,
+        by=by,
+        criteria=criteria,
+        unit=unit,
+        tags=tag or (),
+        untag=untag or (),
+        **belief,
+    )
+    run.show(changed, questions.echo)
+
+
+def note(
+    run: Run, question: AnyId = None, text: Annotated[Text, Argument(metavar="TEXT", help="The note.")] = None
+) -> None:
+    """It changes no forecast and no score.
+
+    \b
+    Example:
+      tracker note 1 "The forecast on the radio disagrees"
+    """
+    run.show(run.journal.note(question_id(run, question), run.required(text, "note", str)), questions.echo, "Noted on")
+
+
+def delete(run: Run, question: AnyId = None) -> None:
+    """`undo` brings it back. Its id is never used again, and importing its file again does not revive it.
+
+    \b
+    Example:
+      tracker delete 1
+    """
+    run.show(run.journal.delete(question_id(run, question)), questions.deleted)
+
+
+def tags(
+    run: Run,
+    rename: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="OLD NEW", help="Rename a tag, or merge it into another.", autocompletion=completion.tags),
+    ] = None,
+    *,
+    filters: Filters,
+) -> None:
+    """Tags ignore letter case.
+
+    \b
+    Examples:
+      tracker tags
+      tracker tags --rename work job
+    """
+    if rename:
+        old, new = rename
+        renamed = run.journal.rename_tag(old, new)
+        sentence = f"Renamed {quoted(old)} to {quoted(new)} on {count(renamed, 'question')}."
+        run.report({"old": old, "new": new, "questions": renamed}, sentence)
+    else:
+        run.show_reading(run.journal.score(filters.filter(), group="tag").groups, scores.tags)
+
+
+def undo(run: Run) -> None:
+    """One step is one command, a whole import included. Run it again to go further back.
+
+    \b
+    Example:
+      tracker undo
+    """
+    step = run.journal.undo()
+    run.report({"undone": step}, f"Undid: {step}")
+
+
+def redo(run: Run) -> None:
+    """Possible until the next change to the journal.
+
+    \b
+    Example:
+      tracker undo
+      tracker redo
+    """
+    step = run.journal.redo()
+    run.report({"redone": step}, f"Redid: {step}")

@@ -1,0 +1,67 @@
+"""The entry point, and the one place where a refusal becomes a message and an exit status."""
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+from tracker.errors import TrackerError
+
+REFUSED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main() -> NoReturn:
+    # A command is over in a moment, so collecting garbage and tearing modules down would only add to it.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting a pool costs more than it would save.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    status = run(sys.argv[1:])
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return _dispatch(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except Exception as error:
+        if "--debug" in arguments:
+            raise
+        if isinstance(error, TrackerError):
+            return _refuse(str(error))
+        if isinstance(error, MemoryError):
+            return _refuse("There is not enough memory for that. Split the file, or narrow it with filters.")
+        if isinstance(error, OSError):
+            return _refuse(f"{error.strerror or error}. Check {error.filename or 'where the output goes'}.")
+        return _refuse(f"Something unexpected went wrong ({type(error).__name__}). Run it with --debug to see what.")
+
+
+def _dispatch(arguments: list[str]) -> int:
+    import typer
+
+    from tracker.cli.commands import root
+
+    try:
+        status = root().main(arguments, "tracker", standalone_mode=False)
+    except SystemExit as stop:  # How Typer ends completion, and a write to a closed pipe.
+        status = stop.code
+    except typer.Abort:
+        return INTERRUPTED
+    except typer.TyperException as misuse:
+        context = getattr(misuse, "ctx", None)
+        message = " ".join(misuse.format_message().split())
+        advice = "Put quotes around text that has spaces. " if "extra argument" in message else ""
+        _refuse(f"{message}\n{advice}See `{context.command_path if context else 'tracker'} --help`.")
+        return MISUSED
+    sys.stdout.flush()
+    return status if isinstance(status, int) else 0
+
+
+def _refuse(message: str) -> int:
+    from tracker.views.screen import safe_lines
+
+    print(safe_lines(message), file=sys.stderr)
+    return REFUSED

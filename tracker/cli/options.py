@@ -1,0 +1,122 @@
+"""Arguments and options that several commands share. A dataclass becomes one option for each field."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from typer import Argument, Option
+
+from tracker.cli import completion
+from tracker.cli.run import Run, ask, draw
+from tracker.errors import InputError, WhoseForecastsError, listed, quoted
+from tracker.kinds.choice import parse_options
+from tracker.parsing.numbers import parse_probability, parse_range, parse_whole_number
+from tracker.records import Belief
+from tracker.views.screen import Screen
+
+if TYPE_CHECKING:
+    from tracker.formats.reading import Reading
+    from tracker.journal.filters import Filter
+
+T = TypeVar("T")
+Text = str | None
+Texts = list[str] | None
+
+
+def choices(*words: str, help: str) -> Any:
+    return Option(metavar="WORD", help=f"{help}: {', '.join(words)}.", autocompletion=lambda: list(words))
+
+
+def tag_option(*names: str, help: str) -> Any:
+    return Option(*names, metavar="TAG", help=help, autocompletion=completion.tags)
+
+
+def id_argument(status: str) -> Any:
+    return Argument(metavar="ID", help="The question's number.", autocompletion=completion.ids(status))
+
+
+OpenId = Annotated[Text, id_argument("open")]
+AnyId = Annotated[Text, id_argument("all")]
+Probability = Annotated[Text, Argument(metavar="PROBABILITY", help="Such as 70, 70%, 0.7, 7/10 or 7:3.")]
+By = Annotated[Text, Option(metavar="DAY", help="The deadline: friday, 2w, 15 March, none.")]
+At = Annotated[Text, Option(metavar="WHEN", help="The day or ISO time, if it was earlier.")]
+Why = Annotated[Text, Option(metavar="TEXT", help="Your reason.")]
+Criteria = Annotated[Text, Option(metavar="TEXT", help="What will count as an answer.")]
+Unit = Annotated[Text, Option(metavar="TEXT", help="What a range measures, such as hours.")]
+NewTags = Annotated[Texts, tag_option("--tag", "-t", help="Add a tag. Repeatable.")]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+Output = Annotated[Text, Option("--output", "-o", metavar="FILE", help="Where to write.")]
+
+
+def question_id(run: Run, given: str | None) -> int:
+    return run.required(given, "question's id", lambda text: parse_whole_number(text, "a question's id"))
+
+
+@dataclass
+class Stated:
+    """The parts of a forecast besides a plain probability."""
+
+    option: Annotated[Texts, Option(metavar="NAME=P", help="An option of a choice. Repeatable.")] = None
+    range: Annotated[Text, Option(metavar="LOW..HIGH", help="Where a quantity will fall.")] = None
+    confidence: Annotated[Text, Option(metavar="P", help="In the range; 80% at first unless given.")] = None
+    crowd: Annotated[Text, Option(metavar="P", help="What a market or a friend says.")] = None
+
+    def belief(self, probability: str | None) -> Belief:
+        own, crowd, confidence = (
+            None if text is None else parse_probability(text) for text in (probability, self.crowd, self.confidence)
+        )
+        low, high = (None, None) if self.range is None else parse_range(self.range)
+        return Belief(own, crowd, parse_options(self.option or ()) or None, low, high, confidence)
+
+
+@dataclass
+class Filters:
+    tag: Annotated[Texts, tag_option("--tag", "-t", help="Only with this tag. Repeatable: any of them.")] = None
+    not_tag: Annotated[Texts, tag_option(help="Only without this tag. Repeatable.")] = None
+    search: Annotated[Text, Option(metavar="WORDS", help="Only with all of these words.")] = None
+    since: Annotated[Text, Option(metavar="DAY", help="Only if asked on or after this day.")] = None
+    until: Annotated[Text, Option(metavar="DAY", help="Only if asked on or before this day.")] = None
+
+    @property
+    def are_given(self) -> bool:
+        return any(vars(self).values())
+
+    def filter(self, *words: str) -> "Filter":
+        from tracker.journal.filters import Filter
+
+        search = " ".join([self.search or "", *words]).strip()
+        return Filter(self.tag or (), self.not_tag or (), search, self.since, self.until)
+
+
+@dataclass
+class HowToRead:
+    map: Annotated[Texts, Option(metavar="FIELD=COLUMN", help="Which column holds a field. Repeatable.")] = None
+    scale: Annotated[Text, choices("percent", "fraction", help="The scale of the probabilities")] = None
+    dates: Annotated[Text, choices("dmy", "mdy", help="The order in dates like 03/04/2026")] = None
+    right_means: Annotated[Text, choices("happened", "called-it", help='What "right" means below 50%')] = None
+    me: Annotated[Text, Option(metavar="NAME", help="Your name in a Fatebook export.")] = None
+    sheet: Annotated[Text, Option(metavar="NAME", help="Which sheet of a workbook.")] = None
+    encoding: Annotated[Text, Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")] = None
+    skip_bad: Annotated[bool, Option("--skip-bad", help="Leave out bad rows, and list them.")] = False
+
+    def read(self, run: Run, work: "Callable[[Reading], T]") -> T:
+        """Do `work` with these options. If it must know whose forecasts to take, ask and do it again."""
+        from tracker.formats.reading import Reading
+
+        reading = replace(Reading(**vars(self)), map=self._mapping())
+        try:
+            return work(reading)
+        except WhoseForecastsError as whose:
+            if not run.is_interactive:
+                raise
+            draw(Screen.say, f"The file has forecasts by {listed(whose.names, most=100)}.")
+            return ask("Which is you", lambda name: work(replace(reading, me=name)))
+
+    def _mapping(self) -> dict[str, str]:
+        mapping = {}
+        for text in self.map or ():
+            field, equals, column = text.partition("=")
+            if not equals or field.strip() in mapping:
+                raise InputError(f"--map {quoted(text)} is not FIELD=COLUMN for a new field. Try --map title=Question.")
+            mapping[field.strip()] = column
+        return mapping

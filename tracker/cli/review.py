@@ -1,0 +1,129 @@
+"""`tracker review`: one key an answer, each saved at once. No lock is held while it waits."""
+
+import re
+from typing import TYPE_CHECKING
+
+import typer
+
+from tracker import clock
+from tracker.cli.forecasting import ask_outcome, ask_update
+from tracker.cli.options import Filters
+from tracker.cli.run import Run, ask, draw
+from tracker.errors import InputError, TrackerError
+from tracker.kinds import KINDS
+from tracker.parsing.text import clean_note
+from tracker.records import AMBIGUOUS, Belief, Entry, Outcome
+from tracker.views import review as views
+from tracker.views.screen import Screen
+
+if TYPE_CHECKING:
+    from tracker.journal.journal import Journal
+
+MOST_IDLE = 10
+
+
+def review(run: Run, *, filters: Filters) -> None:
+    """Your probability stays hidden until you answer. Every answer is saved at once, so stop whenever you
+    like. Questions with no deadline that have lain idle for a month come last. Needs a terminal.
+
+    \b
+    Example:
+      tracker review --tag work
+    """
+    if not run.is_interactive:
+        raise InputError("review needs a terminal. In a script, use `tracker due` and `tracker resolve`.")
+    journal, where = run.journal, filters.filter()
+    due, idle = ([each.id for each in found] for found in (journal.due(where), journal.idle(where, limit=MOST_IDLE)))
+    if due or idle:
+        Walk(journal, due, idle).run()
+    else:
+        run.show_reading("Nothing is due.", Screen.say)
+
+
+class Walk:
+    def __init__(self, journal: "Journal", due: list[int], idle: list[int]) -> None:
+        self.journal, self.queue, self.idle = journal, due + idle, idle
+        self.place = 0
+        self.steps: list[tuple[int, int | None, bool]] = []  # Place, undo step, and whether it resolved.
+        self.has_quit = False
+
+    def run(self) -> None:
+        while not self.has_quit and self.place <= len(self.queue):
+            try:
+                self._offer() if self.place < len(self.queue) else self._last_chance()
+            except TrackerError as error:
+                draw(Screen.say, str(error), "warn")
+                self.place += 1
+        draw(views.finished, sum(resolved for _, _, resolved in self.steps), self.journal.due(limit=0).total)
+
+    def _offer(self) -> None:
+        entry = self.journal.entry(self.queue[self.place])
+        if entry.resolution:  # Answered meanwhile, in another window.
+            self.place += 1
+            return None
+        answers = KINDS[entry.kind].answer_keys(entry.belief) | {"a": AMBIGUOUS}
+        draw(views.card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers)
+        actions = {"s": self._snooze, "u": self._update, "t": self._note, "z": self._undo, "q": self._quit}
+        actions |= dict.fromkeys(("k", " ", "\r", "\n"), self._skip)
+        while True:
+            typed = typer.getchar()
+            if (key := typed.lower()) in actions:
+                return actions[key](entry)
+            if key in answers:
+                return self._resolve(entry, answers[key])
+            # Where no key gives the outcome, typing a number starts the answer.
+            if key == "e" or (len(answers) == 1 and re.match(r"[-\d.]", key)):
+                return self._resolve(entry, ask_outcome(entry, "" if key == "e" else typed))
+
+    def _last_chance(self) -> None:
+        """A slip on the last question should be as easy to take back as any other."""
+        if self.steps:
+            draw(views.last_chance)
+            if typer.getchar().lower() == "z":
+                self._undo()
+                return
+        self._quit()
+
+    def _resolve(self, entry: Entry, outcome: Outcome) -> None:
+        draw(views.revealed, self.journal.resolve(entry.id, outcome), entry)
+        self._saved(resolved=True)
+
+    def _snooze(self, entry: Entry) -> None:
+        draw(views.kept_open, self.journal.snooze(entry.id))
+        self._saved()
+
+    def _update(self, entry: Entry) -> None:
+        from tracker.journal.deadlines import parse_deadline
+
+        belief, today, by = ask_update(entry, Belief()), clock.today(), None
+        if entry.due and (entry.due <= today or entry.is_overdue(clock.now())):
+            by = ask("New deadline [1w]", lambda text: parse_deadline(text.strip() or "1w", today, today) or "none")
+        why = ask("Why (optional)", clean_note)
+        draw(views.kept_open, self.journal.update(entry.id, **belief.as_arguments(), by=by, why=why))
+        self._saved()
+
+    def _note(self, entry: Entry) -> None:
+        if text := ask("Note", clean_note):
+            self.journal.note(entry.id, text)
+            self.steps.append((self.place, self.journal.last_step, False))
+
+    def _undo(self, _: Entry | None = None) -> None:
+        try:
+            if not self.steps:
+                raise InputError("There is nothing to undo in this review.")
+            undone = self.journal.undo(only=self.steps[-1][1])
+        except InputError as error:
+            draw(Screen.say, str(error), "warn")
+        else:
+            self.place = self.steps.pop()[0]
+            draw(Screen.say, f"Undid: {undone}")
+
+    def _skip(self, _: Entry) -> None:
+        self.place += 1
+
+    def _quit(self, _: Entry | None = None) -> None:
+        self.has_quit = True
+
+    def _saved(self, *, resolved: bool = False) -> None:
+        self.steps.append((self.place, self.journal.last_step, resolved))
+        self.place += 1

@@ -1,0 +1,86 @@
+"""`import` and `export`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from tracker.cli.options import Filters, Force, HowToRead, Output, Text, choices
+from tracker.cli.run import Run
+from tracker.errors import InputError
+from tracker.views import files
+from tracker.views.screen import safe_lines
+
+if TYPE_CHECKING:
+    from tracker.formats.reading import Reading
+    from tracker.journal.transfers import Imported
+
+LONG_IMPORT_BYTES = 2**20
+
+
+def import_(
+    run: Run,
+    file: Annotated[Text, Argument(metavar="FILE", help="CSV, TSV, XLSX, ODS or JSON.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show what would happen, and change nothing.")] = False,
+    *,
+    how: HowToRead,
+) -> None:
+    """Recognises your own spreadsheet, and the exports of Fatebook, PredictionBook and tracker. It is all or
+    nothing and one undo step, and importing a file again adds only what is new.
+
+    The fields of --map are title, probability, outcome, created, due, resolved, tags, why, crowd and id.
+
+    \b
+    Examples:
+      tracker import forecasts.csv --dry-run
+      tracker import forecasts.csv --map title=question
+    """
+    path = Path(run.required(file, "file", str))
+
+    def work(reading: "Reading") -> "Imported":
+        with _progress_bar(path) as progress:
+            return run.journal.import_file(path, reading, dry_run=dry_run, progress=progress)
+
+    run.show(how.read(run, work), files.imported)
+
+
+@contextmanager
+def _progress_bar(path: Path) -> Iterator[Callable[[int, int], None]]:
+    if not (sys.stderr.isatty() and path.is_file() and path.stat().st_size > LONG_IMPORT_BYTES):
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda done, total: bar.update(task, description="Saving", completed=done, total=total)
+
+
+def export(
+    run: Run,
+    format: Annotated[Text, choices("json", "csv", "ics", help="By FILE's ending, else json")] = None,
+    output: Output = None,
+    force: Force = False,
+    *,
+    filters: Filters,
+) -> None:
+    """JSON holds everything. CSV has one row a forecast. ICS has the open deadlines. Goes to standard output
+    unless you give -o.
+
+    \b
+    Examples:
+      tracker export -o journal.json
+      tracker export --format csv --tag work
+    """
+    if output is not None:
+        path = run.journal.export_file(output, format, filters.filter(), force=force)
+        run.report({"path": path}, "Exported to", path)
+        return
+    if run.as_json and (format or "json").lower() != "json":
+        raise InputError(f"--json and --format {format} both want standard output. Drop one, or add -o FILE.")
+    for piece in run.journal.export(format or "json", filters.filter()):
+        sys.stdout.buffer.write((safe_lines(piece) if sys.stdout.isatty() else piece).encode())

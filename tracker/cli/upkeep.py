@@ -1,0 +1,72 @@
+"""The commands that look after the file."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tracker.cli.options import Force, Text
+from tracker.cli.run import Run
+from tracker.errors import InputError, JournalError
+from tracker.views import files
+from tracker.views.words import count
+
+
+def backup(
+    run: Run,
+    file: Annotated[Text, Argument(metavar="FILE", help="Where to, if not the folder of backups.")] = None,
+    force: Force = False,
+) -> None:
+    """A backup is also taken by itself at each day's first write, and before an import, upgrade or restore.
+
+    \b
+    Example:
+      tracker backup copy.db
+    """
+    path = run.journal.backup(file, force=force)
+    run.report({"path": path}, "Backed up to", path)
+
+
+def restore(
+    run: Run, file: Annotated[Text, Argument(metavar="FILE", help="A path, or a name that `doctor` lists.")] = None
+) -> None:
+    """Checks the backup first, and keeps the file that it replaces. Works when the journal is ruined.
+
+    \b
+    Example:
+      tracker backup monday.db
+      tracker restore monday.db
+    """
+    kept = run.journal.restore(run.required(file, "backup file", str))
+    run.report(
+        {"path": run.journal.path, "kept": kept}, "Restored. What it replaced is kept as" if kept else "Restored.", kept
+    )
+
+
+def doctor(run: Run) -> None:
+    """Reads every one from end to end. The exit status is 1 if the journal fails.
+
+    \b
+    Example:
+      tracker doctor
+    """
+    health = run.journal.doctor()
+    run.show(health, files.health)
+    if health.problem:
+        raise JournalError(health.problem)
+
+
+def purge(run: Run, force: Annotated[bool, Option("--force", help="Go ahead; it cannot be undone.")] = False) -> None:
+    """Deleted text lives on in undo and in backups. This forgets every undo step, removes the backups and the
+    report beside the journal, and takes one fresh backup.
+
+    \b
+    Example:
+      tracker purge --force
+    """
+    if not force:
+        raise InputError("purge forgets every undo step and removes every backup, for good. To go ahead, add --force.")
+    removed = run.journal.purge()
+    run.report(
+        {"backups_removed": removed},
+        f"Forgot all undo steps, and replaced {count(removed, 'backup')} with a fresh one.",
+    )

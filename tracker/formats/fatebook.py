@@ -1,0 +1,196 @@
+"""Fatebook's export: one row a forecast, other people's among them, in any of its three layouts."""
+
+from collections import defaultdict
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import groupby
+from typing import NamedTuple
+
+from tracker import clock
+from tracker.errors import InputError, WhoseForecastsError, listed, quoted
+from tracker.formats.chances import read_chances, scale_of
+from tracker.formats.headers import find
+from tracker.formats.outcomes import OPEN, RIGHT, WRONG, parse_outcome
+from tracker.formats.reading import Contents, Reading, uid_from
+from tracker.formats.table import Table
+from tracker.formats.times import read_times
+from tracker.kinds.choice import MAX_OPTIONS, OTHER, RESERVED, remainder
+from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
+from tracker.records import AMBIGUOUS, Belief, Entry, Forecast, Note, Resolution
+
+_HEADERS = {
+    "title": ("Question title",),
+    "option": ("Multiple choice option",),
+    "author": ("Forecast created by",),
+    "probability": ("Forecast (scale = 0-1)",),
+    "forecast time": ("Forecast created at",),
+    "created": ("Question created at",),
+    "due": ("Question resolve by",),
+    "outcome": ("Resolution", "Question resolution"),
+    "resolved": ("Resolved at", "Question resolved at"),
+    "score": ("Your Brier score for this question",),
+    "criteria": ("Question notes",),
+    "note": ("Question comments",),
+    "tags": ("Question tags",),
+}
+_ESSENTIAL = ("title", "author", "probability", "forecast time", "created")
+
+
+class Row(NamedTuple):
+    title: str
+    option: str
+    author: str
+    probability: float
+    made_at: datetime
+    asked_at: datetime
+    due: datetime | None
+    outcome: str
+    resolved_at: datetime | None
+    score: str
+    criteria: str | None
+    note: str | None
+    tags: tuple[str, ...]
+
+
+def read(table: Table, reading: Reading) -> Contents | None:
+    columns = {field: find(table, *names) for field, names in _HEADERS.items()}
+    if columns["author"] is None or columns["created"] is None:
+        return None
+    if absent := [_HEADERS[field][0] for field in _ESSENTIAL if columns[field] is None]:
+        raise InputError(f"This Fatebook export lacks the column {listed(absent)}. Export it again.")
+    rows = _rows(table, columns, reading)
+    me = _whose(rows, reading.me)
+    named = {field: table.header[at] for field, at in columns.items() if at is not None and field != "score"}
+    contents = Contents("Fatebook's export", [], named, bad_rows=table.bad_rows())
+
+    questions: dict[tuple[datetime, str], list[Row]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (row.asked_at, row.made_at)):
+        questions[row.asked_at, row.title].append(row)
+    for everyones in questions.values():
+        mine = [row for row in everyones if row.author == me and row.probability is not None]
+        contents.left_out += len(everyones) - len(mine)
+        if mine:
+            _add_question(contents, mine, everyones)
+    contents.remarks.append(f"Took the forecasts of {me}, as fractions, with times in UTC.")
+    if contents.left_out:
+        contents.remarks.append(f"Left out {contents.left_out:,} rows that are other people's or hidden.")
+    return contents
+
+
+def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> list[Row]:
+    def times(field: str) -> list[datetime | None]:
+        return [_in_utc(when) if when else None for when in read_times(table, columns[field], reading.dates)]
+
+    chances = columns["probability"]
+    rows = list(
+        map(
+            Row,
+            table.read(columns["title"], clean_title),
+            table.read(columns["option"], lambda text: text and clean_line(text, "option's name")),
+            table.cells(columns["author"]),
+            read_chances(table, chances, reading.scale or scale_of(table, chances)),
+            times("forecast time"),
+            times("created"),
+            times("due"),
+            table.read(columns["outcome"], parse_outcome),
+            times("resolved"),
+            table.cells(columns["score"]),
+            table.read(columns["criteria"], clean_note),
+            table.read(columns["note"], clean_note),
+            table.read(columns["tags"], clean_tags),
+        )
+    )
+    now = clock.now()
+    for number, row in enumerate(rows):
+        needed = {"forecast time": row.made_at, "created": row.asked_at}
+        for field, when in (needed if row.outcome == OPEN else needed | {"resolved": row.resolved_at}).items():
+            if when is None or when > now:
+                table.reject(number, "The time is missing or in the future. Export the file again.", columns[field])
+        if row.outcome in (RIGHT, WRONG):
+            table.reject(number, f"{quoted(row.outcome)} is not YES, NO or AMBIGUOUS.", columns["outcome"])
+    return [row for number, row in enumerate(rows) if number not in table.problems]
+
+
+def _in_utc(when: date) -> datetime:
+    moment = when if isinstance(when, datetime) else datetime.combine(when, time())
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _whose(rows: list[Row], me: str | None) -> str:
+    names = sorted({row.author for row in rows})
+    if me is None:
+        if len(names) > 1:
+            raise WhoseForecastsError(names)
+        return "".join(names)
+    matches = [me] if me in names else [name for name in names if name.casefold() == me.strip().casefold()]
+    if len(matches) != 1:
+        raise InputError(f"No forecast in the file is by {quoted(me)}. Give --me one of {listed(names)}.")
+    return matches[0]
+
+
+def _add_question(contents: Contents, mine: list[Row], everyones: list[Row]) -> None:
+    first = mine[0]
+    uid = uid_from("fatebook", first.title, first.asked_at)
+    if not first.option:
+        contents.entries.append(_binary(uid, first.title, mine))
+        return
+    # Someone else's row may be the only sign of the option that won.
+    options = list({row.option: row for row in everyones}.values())
+    outcomes = [row.outcome for row in options]
+    times = [row.resolved_at for row in options if row.resolved_at and row.outcome != OPEN]
+    together = len(times) == len(options) and max(times) - min(times) < timedelta(minutes=1)
+    is_void = together and set(outcomes) <= {"no", AMBIGUOUS} and not any(row.score for row in everyones)
+    one_winner = together and outcomes.count("yes") <= 1 and AMBIGUOUS not in outcomes
+    if (not times or one_winner or is_void) and (forecasts := _exclusive_forecasts(mine)):
+        won = next((row.option for row in options if row.outcome == "yes"), OTHER)
+        outcome = AMBIGUOUS if is_void else won if won in (forecasts[-1].belief.options or ()) else OTHER
+        resolution = Resolution(outcome, max(times), clock.now()) if times else None
+        contents.entries.append(_entry(uid, first.title, "choice", first, forecasts, resolution))
+        return
+    for option in dict.fromkeys(row.option for row in mine):
+        rows = [row._replace(outcome=AMBIGUOUS) if is_void else row for row in mine if row.option == option]
+        title = f"{first.title[: MAX_TITLE - len(option) - 2]}: {option}"
+        contents.entries.append(_binary(uid_from(uid, option), title, rows))
+        contents.split_from[contents.entries[-1].uid] = uid
+
+
+def _exclusive_forecasts(rows: list[Row]) -> list[Forecast]:
+    """The options as they stood after each change, or nothing if they cannot be one choice."""
+    standing: dict[str, float] = {}
+    forecasts = []
+    for made_at, changes in groupby(rows, key=lambda row: row.made_at):
+        standing |= {row.option: row.probability for row in changes}
+        if remainder(standing) < 0 or len(standing) > MAX_OPTIONS:
+            return []
+        if named := {name: chance for name, chance in standing.items() if name.casefold() != OTHER}:
+            forecasts.append(Forecast(Belief(options=named), made_at, clock.now()))
+    names = {name.casefold() for name in named}
+    return forecasts if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else []
+
+
+def _binary(uid: str, title: str, rows: list[Row]) -> Entry:
+    now, last = clock.now(), rows[-1]
+    forecasts = [Forecast(Belief(row.probability), row.made_at, now) for row in rows]
+    resolution = Resolution(last.outcome, last.resolved_at, now) if last.resolved_at and last.outcome != OPEN else None
+    return _entry(uid, title, "binary", last, forecasts, resolution)
+
+
+def _entry(
+    uid: str, title: str, kind: str, row: Row, forecasts: list[Forecast], resolution: Resolution | None
+) -> Entry:
+    # "Resolve by" is a midnight in some zone, so the nearest day in UTC is the day that was meant.
+    due = (row.due + timedelta(hours=12)).date() if row.due else None
+    asked_at = min(row.asked_at, forecasts[0].made_at)
+    return Entry(
+        uid=uid,
+        title=title,
+        kind=kind,
+        asked_at=asked_at,
+        asked_on=clock.day_of(asked_at),
+        forecasts=forecasts,
+        due=due,
+        closes_at=clock.close_of(due) if due else None,
+        criteria=row.criteria,
+        tags=row.tags,
+        resolution=resolution,
+        notes=[Note(row.note, asked_at)] if row.note else [],
+    )

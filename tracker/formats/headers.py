@@ -1,0 +1,111 @@
+"""Which column holds which field."""
+
+import re
+from collections.abc import Iterable
+
+from tracker.errors import InputError, listed, one_of, quoted
+from tracker.formats.outcomes import is_outcome
+from tracker.formats.reading import Reading
+from tracker.formats.table import Table
+from tracker.parsing.text import fold
+
+# The usual names of each field, best first.
+_NAMES = {
+    "title": "title, question, question title, question text, prediction, statement, claim, event, description, "
+    "forecast, text, name",
+    "probability": "probability, prob, confidence, credence, forecast, prediction, chance, likelihood, p, y prob, "
+    "y proba, my probability, my confidence, my forecast, predicted probability, ",
+    "outcome": "outcome, result, resolution, happened, y true, actual, observed, came true, did it happen, "
+    "correct, right, was i right",
+    "created": "created, created at, created on, date created, created date, creation date, asked, asked at, "
+    "asked on, date asked, made at, made on, date made, prediction date, forecast date, date, timestamp",
+    "due": "due, due date, due on, due by, date due, deadline, resolve by, resolves by, by, closes",
+    "resolved": "resolved, resolved at, resolved on, date resolved, resolved date, resolution date",
+    "tags": "tags, tag, category, categories, topic",
+    "why": "why, reason, reasons, reasoning, rationale, notes, note, comment, comments",
+    "crowd": "crowd, crowd probability, market probability, community prediction",
+    "id": "id, question id, qid",
+}
+NAMES = {field: names.split(", ") for field, names in _NAMES.items()}
+_KNOWN = {name for names in NAMES.values() for name in names if name}
+_JOINED = ("title", "tags", "why")
+_UNITS = r"\((?:[^a-z]|scale|percent|pct|yes|no|true|false|[ynmd])*\)|\b(?:in )?(?:percent|pct)\b|\bin %"
+
+Columns = dict[str, list[int]]
+
+
+def plain(name: str) -> str:
+    """A header without its case, punctuation or unit: `Probability (%)` is `probability`."""
+    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name[:200]))
+    return " ".join(re.findall(r"[^\W_]+", re.sub(_UNITS, " ", words)))
+
+
+def says_percent(name: str) -> bool:
+    return re.search(r"%|percent|pct|0\s*(-|–|to)\s*100", name.lower()) is not None
+
+
+def likeness(row: Iterable[str], reading: Reading) -> int:
+    """How many of a row's cells are names of fields."""
+    mapped = {plain(name) for names in reading.map.values() for name in (names, *names.split(","))} - {""}
+    return sum(name in _KNOWN or name in mapped for name in map(plain, row))
+
+
+def find(table: Table, *names: str) -> int | None:
+    """The first column that has one of these names."""
+    header = [plain(name) for name in table.header]
+    return next((header.index(name) for name in map(plain, names) if name in header), None)
+
+
+def assign(table: Table, mapping: dict[str, str]) -> Columns:
+    """Take the columns that `mapping` names, then those with usual names. Stop rather than choose."""
+    mapping = {one_of(field, NAMES, "The FIELD of --map"): names for field, names in mapping.items()}
+    columns = {field: _mapped(table, field, names) for field, names in mapping.items()}
+    for field in sorted(NAMES.keys() - mapping, key=lambda field: (field != "probability", field)):
+        taken = {column for found in columns.values() for column in found}
+        columns[field] = _usual(table, field, [at for at in range(len(table.header)) if at not in taken])
+    return {field: columns[field] for field in NAMES if columns[field]}
+
+
+def missing(table: Table, field: str) -> InputError:
+    names = listed(filter(None, table.header))
+    return InputError(f"No column looks like the {field} among {names}.\nName it with --map {field}=COLUMN.")
+
+
+def _mapped(table: Table, field: str, names: str) -> list[int]:
+    def matching(name: str) -> list[int]:
+        exact = [at for at, each in enumerate(table.header) if each == name.strip()]
+        return exact or [at for at, each in enumerate(table.header) if plain(name) and plain(each) == plain(name)]
+
+    columns = []
+    for name in filter(None, [names] if field not in _JOINED or matching(names) else names.split(",")):
+        if len(found := matching(name)) != 1:
+            count = "no column" if not found else "several columns"
+            raise InputError(f"The file has {count} named {quoted(name)}. Its columns are {listed(table.header)}.")
+        columns += found
+    return columns
+
+
+def _usual(table: Table, field: str, free: list[int]) -> list[int]:
+    names = {at: plain(table.header[at]) for at in free}
+    found = [at for at, name in names.items() if name in NAMES[field] and (name or says_percent(table.header[at]))]
+    if field == "probability":  # "Forecast" and "Prediction" head titles as often as numbers.
+        numeric = [at for at in found if _holds(table, at, r"[\d.,%/: \xa0e-]+")]
+        found = numeric or [at for at in found if names[at] not in NAMES["title"]]
+    elif field == "outcome":
+        found = [at for at in found if any(map(is_outcome, filter(None, _sample(table, at))))] or found
+    elif found:
+        best = min(NAMES[field].index(names[at]) for at in found)
+        found = [at for at in found if names[at] == NAMES[field][best]]
+    if len(found) > 1:
+        both = " or ".join(quoted(table.header[at]) for at in found[:5])
+        raise InputError(f"The {field} could be the column {both}. Choose with --map {field}=COLUMN.")
+    return found
+
+
+def _sample(table: Table, column: int) -> list[str]:
+    return [text for text in table.cells(column) if text][:200]
+
+
+def _holds(table: Table, column: int, pattern: str) -> bool:
+    sample = _sample(table, column)
+    return 2 * sum(re.fullmatch(pattern, text) is not None for text in sample) > len(sample)

@@ -1,0 +1,34 @@
+"""Open deadlines as a calendar of all-day events."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from tracker import clock
+from tracker.records import Entry
+
+
+def write(entries: Sequence[Entry]) -> Iterator[str]:
+    from icalendar import Calendar, Event
+
+    calendar = Calendar(version="2.0", prodid="-//forecast-tracker//EN")
+    calendar.add("x-wr-calname", "Forecasts due")
+    for entry in entries:
+        if entry.due and not entry.resolution:
+            event = Event()
+            event.add("uid", _text(f"{entry.uid}@forecast-tracker"))
+            event.add("dtstamp", clock.now())
+            # A calendar takes a moved date only from an event with a higher sequence number.
+            event.add("sequence", len(entry.corrections))
+            event.add("dtstart", entry.due)
+            event.add("dtend", entry.due + timedelta(days=1))
+            event.add("summary", _text(entry.title))
+            event.add("description", _text(f"{entry.criteria or ''}\ntracker resolve {entry.id}".strip()))
+            event.add("transp", "TRANSPARENT")
+            calendar.add_component(event)
+    yield calendar.to_ical().decode()
+
+
+def _text(text: str) -> str:
+    """The format has no way to write control characters."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)

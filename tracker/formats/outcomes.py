@@ -1,0 +1,42 @@
+"""The words that people put in an outcome column."""
+
+from tracker.errors import InputError, quoted
+from tracker.records import AMBIGUOUS
+
+RIGHT, WRONG, OPEN = "right", "wrong", "open"
+BLANKS = frozenset(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "–", "—", "?"])
+
+_SPELLINGS = {
+    "yes": "yes y true t win won happened",
+    "no": "no n false f loss lose lost",
+    AMBIGUOUS: "ambiguous void annulled cancelled canceled tie tied draw partial",
+    RIGHT: "right correct ✓ ✔ ✅ ☑",
+    WRONG: "wrong incorrect ✗ ✘ ✕ ✖ ❌",
+    OPEN: "open pending unresolved unknown tbd",
+}
+_WORDS = {word: outcome for outcome, words in _SPELLINGS.items() for word in words.split()}
+_NUMBERS = {1.0: "yes", 0.0: "no", 0.5: AMBIGUOUS}
+
+
+def parse_outcome(text: str) -> str:
+    word = text.lower().removesuffix("\ufe0f")
+    try:
+        return OPEN if word in BLANKS else _WORDS.get(word) or _NUMBERS[float(word.replace(",", "."))]
+    except (KeyError, ValueError):
+        raise InputError(f"{quoted(text)} is not an outcome. Use yes, no, ambiguous, or leave it blank.") from None
+
+
+def is_outcome(text: str) -> bool:
+    try:
+        parse_outcome(text)
+    except InputError:
+        return False
+    return True
+
+
+def what_happened(judgement: str, probability: float, right_means: str | None) -> str | None:
+    """Turn RIGHT or WRONG into yes or no. None if that depends on what the author meant by "right"."""
+    if probability <= 0.5 and right_means is None:
+        return None
+    bet_against = probability < 0.5 and right_means == "called-it"
+    return "yes" if (judgement == RIGHT) != bet_against else "no"

@@ -1,0 +1,52 @@
+"""How to read a file, and what reading it gave."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tracker.errors import one_of
+from tracker.records import Entry
+
+_CHOICES = {"scale": ("percent", "fraction"), "dates": ("dmy", "mdy"), "right_means": ("happened", "called-it")}
+
+
+@dataclass
+class Reading:
+    """Answers to what a file may leave open. Each is the command-line option of the same name."""
+
+    map: Mapping[str, str] = field(default_factory=dict)
+    scale: str | None = None
+    dates: str | None = None
+    right_means: str | None = None
+    me: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    skip_bad: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) is not None:
+                setattr(self, name, one_of(value, choices, f"--{name.replace('_', '-')}"))
+
+
+class BadRow(NamedTuple):
+    line: int
+    problem: str
+
+
+@dataclass
+class Contents:
+    format: str
+    entries: list[Entry]
+    columns: dict[str, str] = field(default_factory=dict)  # What each field was taken from.
+    remarks: list[str] = field(default_factory=list)
+    bad_rows: list[BadRow] = field(default_factory=list)
+    left_out: int = 0  # Sound rows that are not the user's forecasts.
+    undated_resolutions: set[str] = field(default_factory=set)  # By uid.
+    split_from: dict[str, str] = field(default_factory=dict)  # An option's uid, and its whole question's.
+
+
+def uid_from(*stated: object) -> str:
+    """The same for the same facts, so that a question is known again when its file comes back."""
+    return hashlib.blake2b("\0".join(map(str, stated)).encode(errors="replace"), digest_size=12).hexdigest()

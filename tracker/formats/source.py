@@ -1,0 +1,83 @@
+"""A file's bytes as text or JSON, within the limits on what is read."""
+
+import json
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from tracker.errors import InputError, quoted
+from tracker.formats.reading import Reading
+
+MAX_BYTES = 2**30
+MAX_UNPACKED_BYTES = 2**31
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 100_000_000
+MAX_CELL_LENGTH = 2**17
+MAX_NESTING = 20
+
+
+def past_limit(what: str, limit: int) -> InputError:
+    return InputError(f"The file is past the limit of {limit:,} {what}. Split it, or trim what is not needed.")
+
+
+class Source:
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self.path, self.reading = path, reading
+        try:
+            with path.open("rb") as file:
+                size = path.stat().st_size
+                if size > MAX_BYTES:
+                    raise past_limit("bytes", MAX_BYTES)
+                self.data = file.read(size or MAX_BYTES + 1)  # A pipe has no size.
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        if len(self.data) > MAX_BYTES:
+            raise past_limit("bytes", MAX_BYTES)
+        if self.data.startswith(b"SQLite format 3"):
+            raise InputError(f"{path} is a database. Open a journal with --db, or a backup with `tracker restore`.")
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    @cached_property
+    def text(self) -> str:
+        encoding = self.reading.encoding
+        try:
+            text = self.data.decode(encoding) if encoding else _decode(self.data)
+        except (LookupError, UnicodeError):
+            raise InputError(f"The file cannot be read as {quoted(encoding)}. Check --encoding.") from None
+        if text is None or "\0" in text:
+            raise InputError("The file is not UTF-8, UTF-16 or Windows-1252 text. If it is text, give --encoding.")
+        if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+            raise past_limit("lines", MAX_ROWS)
+        return text.removeprefix("\ufeff")
+
+    @cached_property
+    def documents(self) -> list[Any]:
+        """The file's JSON value, or one for each of its lines; none if the file is not JSON."""
+        if self.is_workbook or not re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", self.text):
+            return []
+        if self.text.count("{") + self.text.count("[") > 4 * MAX_ROWS:
+            raise past_limit("JSON objects and arrays", 4 * MAX_ROWS)
+        found, decoder, gap = [], json.JSONDecoder(), re.compile(r"\S")
+        try:
+            start = gap.search(self.text)
+            while start:
+                value, end = decoder.raw_decode(self.text, start.start())
+                found.append(value)
+                start = gap.search(self.text, end)
+        except RecursionError:
+            raise past_limit("levels of nesting", MAX_NESTING) from None
+        except ValueError as error:
+            raise InputError(f"The file is not valid JSON. {error}. Mend it or export it again.") from None
+        return found
+
+
+def _decode(data: bytes) -> str | None:
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    return None if best is None else str(best)

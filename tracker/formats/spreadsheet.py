@@ -1,0 +1,200 @@
+"""Anyone's own table of yes/no forecasts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import date, datetime
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from tracker import clock
+from tracker.errors import InputError, listed, quoted
+from tracker.formats import headers
+from tracker.formats.chances import read_chances, scale_of
+from tracker.formats.outcomes import OPEN, RIGHT, WRONG, parse_outcome, what_happened
+from tracker.formats.reading import Contents, Reading, uid_from
+from tracker.formats.table import Table
+from tracker.formats.times import day_in, read_times
+from tracker.parsing.text import clean_note, clean_tags, clean_title
+from tracker.records import NO_BATCH, Belief, Entry, Forecast, Resolution
+
+_JUDGING_HEADERS = ("correct", "right", "was i right")
+
+
+class Row(NamedTuple):
+    """What one row states. A field is None if it is blank, or if it made the row bad."""
+
+    number: int
+    title: str | None
+    probability: float | None
+    crowd: float | None
+    outcome: str | None
+    created: date | None
+    due: date | None
+    resolved: date | None
+    tags: tuple[str, ...] | None
+    why: str | None
+    id: str
+    uuid: str
+
+
+class Sheet:
+    def __init__(self, table: Table, reading: Reading, needs: str | None = None) -> None:
+        self.table, self.reading, self.now = table, reading, clock.now()
+        self.columns = headers.assign(table, dict(reading.map))
+        for field in ("probability", needs):
+            if field and field not in self.columns:
+                raise headers.missing(table, field)
+        self.contents = Contents("a table", [])
+        self.first_rows: list[int] = []  # One for each entry.
+        # Days repeat down a column, and finding a local midnight is slow.
+        self._start = cache(clock.earliest)
+        self._end = cache(partial(clock.latest, present=self.now))
+        self._close = cache(clock.close_of)
+
+    def read(self) -> Contents:
+        named = {field: " + ".join(self.table.header[at] for at in found) for field, found in self.columns.items()}
+        self.contents.columns = named
+        used = {at for found in self.columns.values() for at in found}
+        if unused := [name for at, name in enumerate(self.table.header) if name and at not in used]:
+            self.contents.remarks.append(f"Not used: {listed(unused)}. --map FIELD=COLUMN takes one.")
+        if "outcome" not in self.columns:
+            self.contents.remarks.append("No column looks like the outcome, so every question is open.")
+        for uid, rows in self._questions(self._rows()):
+            if rows := self._sound(rows):
+                self.contents.entries.append(self._entry(uid, rows))
+                self.first_rows.append(rows[0].number)
+        self.contents.bad_rows = self.table.bad_rows()
+        return self.contents
+
+    def _column(self, field: str) -> int | None:
+        return self.columns[field][0] if field in self.columns else None
+
+    def _joined(self, field: str, between: str) -> list[str]:
+        parts = [self.table.cells(at) for at in self.columns.get(field, [None])]
+        return parts[0] if len(parts) == 1 else [between.join(filter(None, each)) for each in zip(*parts, strict=True)]
+
+    def _rows(self) -> Iterator[Row]:
+        table, column = self.table, self._column
+        scale = self.reading.scale or scale_of(table, column("probability"))
+        crowd_scale = scale_of(table, column("crowd"), self.reading.scale)
+        for field, its_scale in (("probability", scale), ("crowd", crowd_scale)):
+            if field in self.columns:
+                self.contents.columns[field] += ", in percent" if its_scale == "percent" else ", as fractions"
+        untitled = [f"{table.line_word.title()} {line}" for line in table.lines] if column("title") is None else None
+        return map(
+            Row,
+            range(len(table.rows)),
+            untitled or table.read(column("title"), clean_title, self._joined("title", " / ")),
+            read_chances(table, column("probability"), scale, required=True),
+            read_chances(table, column("crowd"), crowd_scale),
+            self._outcomes(),
+            *(read_times(table, column(field), self.reading.dates) for field in ("created", "due", "resolved")),
+            table.read(column("tags"), clean_tags, self._joined("tags", ",")),
+            table.read(column("why"), partial(clean_note, what="reason"), self._joined("why", "\n")),
+            table.cells(column("id")),
+            table.cells(headers.find(table, "uuid")),
+        )
+
+    def _outcomes(self) -> list[str | None]:
+        column = self._column("outcome")
+        outcomes = self.table.read(column, parse_outcome)
+        # Under the header "Correct?", a yes says that the forecaster was right, not that it happened.
+        if column is not None and headers.plain(self.table.header[column]) in _JUDGING_HEADERS:
+            return [{"yes": RIGHT, "no": WRONG}.get(outcome or "", outcome) for outcome in outcomes]
+        return outcomes
+
+    def _questions(self, rows: Iterator[Row]) -> Iterator[tuple[str, list[Row]]]:
+        """Bad rows are counted too, so that mending one later changes no other question's uid."""
+        groups: dict[str | int, list[Row]] = defaultdict(list)
+        for row in rows:
+            groups[row.id if row.id and row.created else row.number].append(row)
+        seen: Counter[tuple[object, ...]] = Counter()
+        for group in groups.values():
+            if len(group) > 1:
+                group.sort(key=lambda row: self._start(row.created))
+            first = group[0]
+            stated = (first.uuid,) if first.uuid else (first.title, first.created, first.id)
+            seen[stated] += 1
+            yield uid_from(*stated, seen[stated]), group
+
+    def _sound(self, rows: list[Row]) -> list[Row]:
+        """The rows that make sense, alone and beside the others of their question."""
+        sound: list[Row] = []
+        for row in rows:
+            if row.number in self.table.problems:
+                continue
+            if objection := self._objection(row, sound):
+                field, problem = objection
+                value = quoted(self.table.rows[row.number][self.columns[field][0]])
+                self.table.reject(row.number, f"{value} {problem}", self._column(field))
+            else:
+                sound.append(row)
+        return sound
+
+    def _objection(self, row: Row, earlier: list[Row]) -> tuple[str, str] | None:
+        for field, when in (("created", row.created), ("resolved", row.outcome != OPEN and row.resolved)):
+            if when and self._start(when) > self.now:
+                return field, "is in the future. If that column is the deadline, say --map due=COLUMN."
+        asked = (earlier[0] if earlier else row).created
+        if asked and row.resolved and row.outcome != OPEN and self._end(row.resolved) < self._start(asked):
+            return "resolved", "is before the forecast was made. Correct one of the two dates."
+        if earlier and row.title != earlier[0].title and "title" in self.columns:
+            return "id", "is also the id of another title. Give each its own, or ignore ids with --map id=."
+        if earlier and row.outcome != OPEN and _latest(earlier, "outcome") not in (None, row.outcome):
+            return "outcome", "is not the outcome on another row with this id. Make them agree."
+        return None
+
+    def _entry(self, uid: str, rows: list[Row]) -> Entry:
+        first, now = rows[0], self.now
+        stated = first if len(rows) == 1 else Row(*(_latest(rows, field) for field in Row._fields))
+        past = [first.created] if first.created else [first.due, first.outcome != OPEN and first.resolved]
+        asked_at = min([now, *(self._start(when) for when in past if when)])
+        forecasts = [
+            Forecast(
+                Belief(row.probability, row.crowd), self._start(row.created) if row.created else asked_at, now, row.why
+            )
+            for row in rows
+        ]
+        due = stated.due and day_in(stated.due)
+        entry = Entry(
+            uid=uid,
+            title=first.title or "",
+            kind="binary",
+            asked_at=asked_at,
+            asked_on=clock.day_of(asked_at),
+            forecasts=forecasts,
+            due=due,
+            closes_at=self._close(due) if due else None,
+            tags=stated.tags or (),
+        )
+        if asked_at == now:
+            entry.batch = int(uid_from(first.id)[:12], 16) + 1 if first.id else NO_BATCH
+        if stated.outcome not in (None, OPEN):
+            entry.resolution = Resolution(self._outcome(stated), self._resolved_at(entry, stated), now)
+        return entry
+
+    def _outcome(self, row: Row) -> str:
+        if row.outcome not in (RIGHT, WRONG):
+            return str(row.outcome)
+        if outcome := what_happened(row.outcome, row.probability or 0, self.reading.right_means):
+            return outcome
+        raise InputError(
+            f"{self.table.line_word.title()} {self.table.lines[row.number]} is marked {row.outcome} at 50% or less: "
+            'does "right" mean that it happened, or that you called it?\n'
+            "Settle it with --right-means happened or --right-means called-it."
+        )
+
+    def _resolved_at(self, entry: Entry, stated: Row) -> datetime:
+        if stated.resolved and (end := self._end(stated.resolved)) >= entry.asked_at:
+            return end
+        self.contents.undated_resolutions.add(entry.uid)
+        last_forecast = entry.forecasts[-1].made_at
+        if entry.closes_at and entry.closes_at <= self.now:
+            return max(entry.closes_at - clock.TICK, last_forecast)
+        return last_forecast
+
+
+def _latest(rows: list[Row], field: str) -> Any:
+    """The last value that a question's rows give for a field."""
+    blanks = (None, OPEN) if field == "outcome" else (None, ())
+    return next((value for row in reversed(rows) if (value := getattr(row, field)) not in blanks), None)

@@ -1,0 +1,142 @@
+"""The journal read straight into numpy, with no Python object for any row."""
+
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, Integer, Select, Table, case, cast, func, literal, select
+
+from tracker import clock
+from tracker.journal.filters import EVERY_QUESTION
+from tracker.records import AMBIGUOUS
+from tracker.scoring import groups
+from tracker.scoring.record import (
+    BY_DAYS,
+    DAY,
+    KINDS,
+    NEVER,
+    SECOND,
+    Floats,
+    Forecasts,
+    Ints,
+    Options,
+    Questions,
+    Record,
+    number_batches,
+)
+from tracker.store.models import forecasts, options, questions, resolutions, tags
+
+# SQLite prints integers quickly and floats inexactly, so a probability travels as a multiple of 2⁻⁶².
+_UNITS = 2**62
+_MISSING = -1
+_EPOCH = date(1970, 1, 1)
+_JULIAN_EPOCH = 2440587.5
+
+
+class Arrays:
+    """The questions that meet `which`. Positions in every array refer to them in order of id."""
+
+    def __init__(self, connection: Connection, which: ColumnElement[bool]) -> None:
+        self._connection, self._which = connection, which
+        asked = self._questions()
+        self._ids = asked.id
+        made, row_ids = self._forecasts()
+        self.record = Record(asked, made, self._options(row_ids), now=round(clock.now().timestamp() * SECOND))
+
+    def by_tag(self) -> groups.Members:
+        query = self._owned(tags, tags.c.name, func.group_concat(tags.c.question_id)).group_by(tags.c.name)
+        return {name: np.sort(self._places(_parse(ids))) for name, ids in self._connection.execute(query)}
+
+    def by_horizon(self) -> groups.Members:
+        q = questions.c
+        days = func.coalesce(_day(q.due) - _day(q.asked_on), groups.NO_HORIZON)
+        ids, horizons = self._integers(select(q.id, days).where(self._which))
+        return groups.by_horizon(horizons[np.argsort(ids)])
+
+    def _questions(self) -> Questions:
+        q, r = questions.c, resolutions.c
+        kind = case({name: code for code, name in enumerate(KINDS)}, value=q.kind)
+        closes_at, batch = func.coalesce(q.closes_at, literal(NEVER), type_=Integer), func.coalesce(q.batch, BY_DAYS)
+        query = select(q.id, kind, q.asked_at, _day(q.asked_on), closes_at, batch, q.amended).where(self._which)
+        columns = self._integers(query)
+        order = np.argsort(columns[0], kind="stable")
+        ids, kinds, asked_at, asked_on, closes, batches, amended = (column[order] for column in columns)
+
+        happened = case({"yes": 1, AMBIGUOUS: _MISSING}, value=r.outcome, else_=0)
+        owner, times, codes = self._integers(self._owned(resolutions, r.question_id, r.resolved_at, happened))
+        resolved = np.searchsorted(ids, owner)
+        resolved_at, resolved_on, outcome = np.full(len(ids), NEVER), np.zeros_like(ids), np.full(len(ids), np.nan)
+        resolved_at[resolved], resolved_on[resolved] = times, local_days(times)
+        outcome[resolved] = np.where(codes == _MISSING, np.nan, codes)
+        with_value, values = self._floats(self._owned(resolutions, r.question_id, r.value).where(r.value.is_not(None)))
+        outcome[np.searchsorted(ids, with_value)] = values
+
+        batches = number_batches(batches, asked_on, resolved_on)
+        return Questions(ids, kinds, asked_at, asked_on, closes, resolved_at, outcome, batches, amended > 0)
+
+    def _forecasts(self) -> tuple[Forecasts, Ints]:
+        f = forecasts.c
+        chances = _fixed(func.coalesce(f.probability, f.confidence)), _fixed(f.crowd)
+        columns = self._integers(self._owned(forecasts, f.id, f.made_at, f.question_id, *chances))
+        order = np.lexsort(columns[:3])
+        ids, made_at, owner, chance, crowd = (column[order] for column in columns)
+        ranges, *stated_ends = self._floats(self._owned(forecasts, f.id, f.low, f.high).where(f.low.is_not(None)))
+        ends = np.full((2, len(ids)), np.nan)
+        ends[:, _find(ids, ranges)] = stated_ends
+        return Forecasts(self._places(owner), made_at, _unfixed(chance), _unfixed(crowd), *ends), ids
+
+    def _options(self, forecast_ids: Ints) -> Options:
+        o, r = options.c, resolutions.c
+        won = select(r.id).where(r.question_id == o.question_id, r.outcome == o.name).exists()
+        query = self._owned(options, o.id, o.forecast_id, _fixed(o.probability), won)
+        ids, parents, chance, has_won = self._integers(query)
+        forecast = _find(forecast_ids, parents)
+        order = np.lexsort((ids, forecast))
+        return Options(forecast[order], _unfixed(chance[order]), has_won[order] > 0)
+
+    def _places(self, question_ids: Ints) -> Ints:
+        return np.searchsorted(self._ids, question_ids)
+
+    def _owned(self, table: Table, *wanted: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        if self._which is EVERY_QUESTION:
+            return select(*wanted)
+        return select(*wanted).where(table.c.question_id.in_(select(questions.c.id).where(self._which)))
+
+    def _integers(self, query: Select[*tuple[Any, ...]]) -> list[Ints]:
+        """Each column comes back as one string, which takes half the time of fetching rows."""
+        joined = query.with_only_columns(*map(func.group_concat, query.selected_columns))
+        return [_parse(text) for text in self._connection.execute(joined).one()]
+
+    def _floats(self, query: Select[*tuple[Any, ...]]) -> list[Floats]:
+        columns = list(zip(*self._connection.execute(query).all(), strict=True))
+        return [np.array(column, float) for column in columns or [()] * len(query.selected_columns)]
+
+
+def local_days(moments: Ints) -> Ints:
+    """The user's day of each moment, found by asking the clock once a day rather than once a moment."""
+    in_utc = set(np.unique_counts(moments // DAY).values.tolist())
+    days = sorted({day + nearby for day in in_utc for nearby in (-1, 0, 1)})
+    starts = [round(clock.start_of(_EPOCH + timedelta(days=day)).timestamp()) * SECOND for day in days]
+    return np.array(days, np.int64)[np.searchsorted(starts, moments, side="right") - 1]
+
+
+def _find(ids: Ints, wanted: NDArray[Any]) -> Ints:
+    order = np.argsort(ids, kind="stable")
+    return order[np.searchsorted(ids[order], wanted)]
+
+
+def _parse(joined: str | None) -> Ints:
+    return np.fromstring(joined or "", np.int64, sep=",")
+
+
+def _day(column: ColumnElement[date]) -> ColumnElement[int]:
+    return cast(func.julianday(column) - _JULIAN_EPOCH, Integer)
+
+
+def _fixed(chance: ColumnElement[float]) -> ColumnElement[int]:
+    return func.coalesce(cast(chance * _UNITS, Integer), _MISSING)
+
+
+def _unfixed(units: Ints) -> Floats:
+    return np.where(units == _MISSING, np.nan, units / _UNITS)

@@ -1,0 +1,103 @@
+"""An invented year of forecasts, the same on every run, by someone who is rather too sure."""
+
+import math
+from datetime import datetime, timedelta
+from random import Random
+
+from tracker import clock
+from tracker.formats.reading import Contents
+from tracker.records import Belief, Entry, Forecast, Outcome, Resolution
+
+_TOPICS = {
+    "work": [
+        "Will the release ship on schedule?",
+        "Will the client sign the renewal?",
+        "Will my proposal pass review first time?",
+        "Will the candidate accept our offer?",
+        "Will the migration finish with no rollback?",
+        "Will the planning meeting end on time?",
+    ],
+    "health": [
+        "Will I run three times in the week?",
+        "Will my knee be fine for the long walk?",
+        "Will I beat my best time over 5 km?",
+        "Will I be in bed before eleven all week?",
+    ],
+    "home": [
+        "Will the plumber come on the agreed day?",
+        "Will the parcel arrive in time?",
+        "Will the seedlings survive being planted out?",
+        "Will we stay within the grocery budget?",
+    ],
+    "world": [
+        "Will the rail strike go ahead?",
+        "Will the central bank hold its rate?",
+        "Will the home side win the derby?",
+        "Will the council approve the cycle lane?",
+    ],
+}
+_REASONS = {
+    True: [
+        "It has gone this way the last three times.",
+        "Everything is lined up already.",
+        "I asked, and it sounded firm.",
+    ],
+    False: ["Too many things have to go right.", "It slipped last time too.", "Nobody seems to be in a hurry."],
+}
+
+
+def demo_contents() -> Contents:
+    random, now = Random(12), clock.now()
+    today = clock.day_of(now)
+    entries: list[Entry] = []
+    for days_ago in range(364, -1, -1):
+        for number in range(random.choice([0, 0, 1, 1, 2]) or days_ago < 5):
+            asked_at = clock.start_of(today - timedelta(days=days_ago)) + timedelta(hours=8 + number)
+            entries.append(_question(random, min(asked_at, now), now, len(entries)))
+    return Contents("the demo", entries)
+
+
+def _question(random: Random, asked_at: datetime, now: datetime, number: int) -> Entry:
+    tag, asked_on = random.choice(list(_TOPICS)), clock.day_of(asked_at)
+    due = asked_on + timedelta(days=random.choice([1, 3, 5, 7, 14, 21, 30, 60]))
+    entry = Entry(
+        uid=f"demo-{number}",
+        title=random.choice(_TOPICS[tag]),
+        kind="binary",
+        asked_at=asked_at,
+        asked_on=asked_on,
+        forecasts=[],
+        due=due,
+        closes_at=clock.close_of(due),
+        tags=(tag,),
+    )
+    beliefs, outcome = {3: _choice, 9: _range}.get(number % 14, _yes_or_no)(random, entry)
+    for step, belief in enumerate(beliefs):
+        if (made_at := asked_at + (due - asked_on) * step / 2) <= now:
+            why = None if belief.probability is None else random.choice(_REASONS[belief.probability >= 0.5])
+            entry.forecasts.append(Forecast(belief, made_at, made_at, why))
+    resolved_at = clock.start_of(due) + timedelta(hours=19)
+    if due < clock.day_of(now) - timedelta(days=2):
+        entry.resolution = Resolution(outcome, resolved_at, resolved_at)
+    return entry
+
+
+def _yes_or_no(random: Random, entry: Entry) -> tuple[list[Belief], Outcome]:
+    log_odds = random.gauss(0.1, 1.3)
+    happened = random.random() < 1 / (1 + math.exp(-log_odds))
+    views = [log_odds, log_odds + random.gauss(0.5 if happened else -0.5, 0.6)][: random.choice([1, 1, 1, 2])]
+    stated = [min(max(round(20 / (1 + math.exp(-1.7 * view))) / 20, 0.03), 0.97) for view in views]
+    return [Belief(chance) for chance in stated], "yes" if happened else "no"
+
+
+def _choice(random: Random, entry: Entry) -> tuple[list[Belief], Outcome]:
+    entry.kind, entry.title, entry.tags = "choice", "Where will we go for the day out?", ("home",)
+    options = dict(zip(["Coast", "Hills", "City"], random.sample([0.55, 0.25, 0.1], 3), strict=True))
+    return [Belief(options=options)], random.choices([*options, "other"], [*options.values(), 0.1])[0]
+
+
+def _range(random: Random, entry: Entry) -> tuple[list[Belief], Outcome]:
+    entry.kind, entry.title, entry.tags, entry.unit = "range", "How long will the write-up take?", ("work",), "hours"
+    guess = random.randint(3, 10)
+    belief = Belief(low=guess - 1.0, high=guess + 2.0, confidence=0.8)
+    return [belief], round(guess * random.lognormvariate(0.15, 0.25), 1)

@@ -1,0 +1,48 @@
+"""Files written for the user: whole or not at all, private, and never over a journal."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tracker.errors import InputError
+from tracker.store.backups import Backups
+from tracker.store.files import whole_file
+
+
+def check_output(given: str | os.PathLike[str], journal: Path, *, force: bool) -> Path:
+    path = Path(given).expanduser().resolve()
+    own = [Path(f"{journal}{suffix}") for suffix in ("", "-journal", "-wal", "-shm")]
+    with _explaining(path):
+        if path in own or (path.exists() and journal.exists() and path.samefile(journal)):
+            raise InputError(f"{path} is the journal itself. Choose another name.")
+        if path.exists() and (not path.is_file() or path.parent == Backups(journal).folder):
+            raise InputError(f"{path} is a folder, a device or a backup. Choose another name.")
+        if path.exists() and not force:
+            raise InputError(f"{path} exists already. Choose another name, or replace it with --force.")
+    return path
+
+
+def starts_with(path: Path, opening: bytes) -> bool:
+    with _explaining(path):
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(len(opening)) == opening
+
+
+def write_output(given: str | os.PathLike[str], pieces: Iterable[str], journal: Path, *, force: bool) -> Path:
+    path = check_output(given, journal, force=force)
+    if starts_with(path, b"SQLite format 3"):
+        raise InputError(f"{path} is a database, perhaps another journal. Choose another name.")
+    with _explaining(path), whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(pieces)
+    return path
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

@@ -1,0 +1,155 @@
+"""The report's charts as inline SVG. They hold none of the user's words, and take their colours from the page."""
+
+import io
+import re
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+import matplotlib
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from tracker.scoring.calibration import Bucket
+from tracker.scoring.distribution import Bin, Quantile
+from tracker.scoring.history import Point
+
+P = ParamSpec("P")
+
+# Stand-ins, swapped for CSS variables so that one drawing serves light, dark and print.
+_COLOURS = {name: f"#00000{number}" for number, name in enumerate(("muted", "line", "blue", "orange"), 1)}
+MUTED, LINE, BLUE, ORANGE = _COLOURS.values()
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "tracker",
+    "font.size": 10,
+    "text.color": MUTED,
+    "axes.labelcolor": MUTED,
+    "axes.edgecolor": LINE,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": LINE,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+}
+
+
+def _chart(
+    width: float, height: float, left: float = 0.66, bottom: float = 0.48
+) -> Callable[[Callable[Concatenate[Axes, P], None]], Callable[Concatenate[str, P], Markup]]:
+    """Turn a function that draws on axes into one that takes a label and gives SVG. Sizes are in inches."""
+
+    def decorate(draw: Callable[Concatenate[Axes, P], None]) -> Callable[Concatenate[str, P], Markup]:
+        @wraps(draw)
+        def render(label: str, /, *args: P.args, **kwargs: P.kwargs) -> Markup:
+            svg = io.StringIO()
+            with matplotlib.rc_context():
+                matplotlib.rcdefaults()  # The user's own settings must not change the page.
+                matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
+                figure = Figure((width, height))
+                figure.subplots_adjust(left / width, bottom / height, 1 - 0.24 / width, 1 - 0.16 / height)
+                draw(figure.subplots(), *args, **kwargs)
+                figure.savefig(svg, format="svg", transparent=True)
+            return _inline(svg.getvalue(), label)
+
+        return render
+
+    return decorate
+
+
+def _inline(svg: str, label: str) -> Markup:
+    box = re.findall('viewBox="([^"]*)"', svg)[0]
+    body = svg[svg.index("</metadata>") + len("</metadata>") :]
+    body = re.sub(r"<style.*?</style>|(?<=<g) id=\"[^\"]*\"|font-family: [^;\"]*;?", "", body, flags=re.S)
+    for name, stand_in in _COLOURS.items():
+        body = body.replace(stand_in, f"var(--{name})")
+    body = re.sub(r'(id="|#)(?=[mp][0-9a-f]{10}\b)', rf"\g<1>{re.sub('[^a-z0-9]', '', label.lower())}-", body)
+    return Markup('<svg role="img" aria-label="{}" viewBox="{}">').format(label, box) + Markup(" ".join(body.split()))
+
+
+def _draw_buckets(axes: Axes, buckets: Sequence[Bucket], size: float, ticks: list[float]) -> None:
+    used = [bucket for bucket in buckets if bucket.count]
+    said, seen, low, high = (
+        [getattr(each, name) for each in used] for name in ("mean_forecast", "observed", "low", "high")
+    )
+    axes.plot([0, 1], [0, 1], color=MUTED, linestyle="--", linewidth=1, label="Perfect")
+    axes.vlines(said, low, high, color=BLUE, linewidth=size / 3, alpha=0.45)
+    axes.plot(said, seen, "o", color=BLUE, markersize=size, label="You", zorder=4)
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xticks=ticks, yticks=ticks)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+@_chart(4.6, 4.7)
+def calibration(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tuple[float, float]]) -> None:
+    _draw_buckets(axes, buckets, 7, [0, 0.25, 0.5, 0.75, 1])
+    axes.plot(*zip(*curve, strict=True), color=ORANGE, linewidth=1.6, label="Best rising fit")
+    for bucket in buckets:
+        if bucket.count:
+            label = (
+                f"{bucket.count / 1000:.1f}k"
+                if 1000 <= bucket.count < 10_000
+                else f"{bucket.count // 1000}k"
+                if bucket.count >= 1000
+                else str(bucket.count)
+            )
+            axes.text(bucket.center, 1.06, label, horizontalalignment="center", fontsize=8)
+    axes.text(-0.07, 1.06, "Count", horizontalalignment="right", fontsize=8)
+    axes.set(xlabel="You said", ylabel="Came true", ylim=(-0.03, 1.1))
+    axes.legend(loc="best", fontsize=9)
+
+
+@_chart(2.2, 2.0, left=0.5, bottom=0.26)
+def small_calibration(axes: Axes, buckets: Sequence[Bucket]) -> None:
+    _draw_buckets(axes, buckets, 4.5, [0, 0.5, 1])
+
+
+def _over_questions(axes: Axes, points: Sequence[Point], field: str, **style: object) -> None:
+    values = [getattr(point, field) for point in points]
+    axes.plot([point.questions for point in points], values, marker="o" if len(points) < 15 else "", **style)  # type: ignore[arg-type]
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.set_xlabel("Questions resolved")
+
+
+@_chart(4.6, 3.1)
+def brier(axes: Axes, points: Sequence[Point], baseline: float) -> None:
+    _over_questions(axes, points, "running_brier", color=BLUE, linewidth=2.4, label="All so far", zorder=3)
+    _over_questions(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, label="Last 20")
+    axes.axhline(baseline, color=MUTED, linestyle="--", linewidth=1, label="A coin")
+    axes.set(ylim=(0, axes.get_ylim()[1] * 1.2), ylabel="Brier score")
+    axes.legend(loc="upper center", ncols=3, fontsize=9, columnspacing=1.2, borderaxespad=0)
+
+
+@_chart(4.6, 3.1)
+def skill(axes: Axes, points: Sequence[Point]) -> None:
+    _over_questions(axes, points, "running_skill", color=BLUE, linewidth=2.4)
+    axes.axhline(0, color=MUTED, linestyle="--", linewidth=1)
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_ylabel("Skill")
+
+
+@_chart(4.6, 3.1)
+def histogram(axes: Axes, bins: Sequence[Bin]) -> None:
+    middles = [(each.low + each.high) / 2 for each in bins]
+    axes.bar(middles, [each.count for each in bins], width=0.044, color=BLUE, alpha=0.75, linewidth=0)
+    if fitted := [each.fitted for each in bins if each.fitted is not None]:
+        axes.plot(middles, fitted, color=ORANGE, linewidth=2)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.set(xlim=(0, 1), xlabel="You said", ylabel="Forecasts")
+
+
+@_chart(4.6, 3.1)
+def quantiles(axes: Axes, points: Sequence[Quantile]) -> None:
+    axes.axline((0, 0), slope=1, color=MUTED, linestyle="--", linewidth=1)
+    axes.plot([each.fitted for each in points], [each.observed for each in points], "o", color=BLUE, markersize=3.5)
+    axes.set(xlabel="Fitted log-odds", ylabel="Your log-odds")

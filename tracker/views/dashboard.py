@@ -1,0 +1,73 @@
+"""Bare `tracker`: today at a glance, or how to start."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tracker import clock
+from tracker.parsing.days import say_day
+from tracker.views import plots, questions, words
+from tracker.views.screen import Screen
+from tracker.views.words import count
+
+if TYPE_CHECKING:
+    from tracker.journal.journal import Today
+    from tracker.journal.upkeep import Health
+
+FIRST_ENTRY = 'tracker add "Will it rain tomorrow?" 70'
+
+
+def welcome(screen: Screen) -> None:
+    screen.say("No forecasts yet. Ask a question, and say how likely you think it is:")
+    screen.gap()
+    screen.say(FIRST_ENTRY, "accent", "" if screen.is_narrow else "  ")
+    screen.gap()
+    screen.say(
+        "When you know the answer, `tracker review` asks for it, and `tracker score` tells you how you are doing."
+    )
+    screen.say("`tracker demo` gives a tour, and `tracker import FILE` brings your history.", "dim")
+
+
+def no_journal(screen: Screen, health: Health) -> None:
+    welcome(screen)
+    screen.gap()
+    screen.path("Your journal will be", health.path)
+    if backup := next((each.path for each in health.backups if each.good), None):
+        screen.path("One was there before. To bring it back: tracker restore", backup.name)
+
+
+def today(screen: Screen, glance: Today) -> None:
+    overview = glance.overview
+    if not overview.total:
+        welcome(screen)
+        return
+    screen.line((say_day(clock.today()), "dim"))
+    for title, found in (("Due", glance.due), ("Coming up", glance.coming)):
+        if found:
+            screen.heading(f"{title} ({found.total:,})")
+            questions.rows(screen, found)
+    if not glance.due:
+        screen.gap()
+        screen.say("Nothing is due.")
+
+    activity, score = overview.activity, overview.score
+    screen.gap()
+    screen.line(
+        ("Streak ", "bold"), f"{count(activity.streak, 'day'):9} ", (plots.day_bars(activity.daily[-14:]), "accent")
+    )
+    screen.say(f"{count(activity.this_week, 'forecast')} in the last 7 days; {score.open:,} open.", "dim", " " * 7)
+    if score.baseline is not None:
+        recent = [point.rolling_brier for point in overview.history.spaced(14)]
+        screen.line(("Brier  ", "bold"), f"{words.decimal(score.brier):9} ", (plots.sparkline(recent, 0.1), "accent"))
+        summary = f"Lower is better. Skill {words.signed(score.skill)} over {count(score.questions, 'question')}."
+        screen.say(summary, "dim", " " * 7)
+        screen.say(words.verdict(score.finding), lead=" " * 7)
+    screen.gap()
+    next_command = (
+        "tracker review"
+        if glance.due
+        else "tracker score"
+        if activity.daily[-1] and score.questions
+        else 'tracker add "…" 70'
+    )
+    screen.say(next_command, "accent", ("Next   ", "bold"))

@@ -1,0 +1,82 @@
+"""The screens of `import` and `doctor`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tracker.kinds import KINDS
+from tracker.parsing.days import say_day
+from tracker.views.questions import hashtags
+from tracker.views.screen import Screen
+from tracker.views.words import count
+
+if TYPE_CHECKING:
+    from tracker.journal.transfers import Imported
+    from tracker.journal.upkeep import Health
+    from tracker.records import Entry
+
+MOST_LISTED = 50
+
+
+def how_read(screen: Screen, result: Imported) -> None:
+    screen.say(f"Read as {result.format}.")
+    width = max(map(len, result.columns), default=0)
+    for field, column in result.columns.items():
+        screen.say(column, lead=(f"  {field:{width}} ← ", "dim"))
+    for remark in result.remarks:
+        screen.say(remark, "dim")
+    _some(screen, "Skipped", [row.problem for row in result.bad_rows])
+    _some(screen, "Conflicts, where the journal stays as it is", result.conflicts)
+
+
+def imported(screen: Screen, result: Imported) -> None:
+    how_read(screen, result)
+    if result.dry_run and result.sample:
+        screen.heading("The first questions, as understood")
+        for entry in result.sample:
+            screen.say(entry.title, lead="  ")
+            screen.say(_facts(entry), "dim", "    ")
+    screen.heading(
+        f"{result.added:,} added, {result.updated:,} updated, {result.unchanged:,} unchanged, "
+        f"{count(result.skipped, 'row')} skipped."
+    )
+    if result.dry_run:
+        screen.say("That was a dry run: nothing has changed.")
+    elif result.added or result.updated:
+        screen.say("`tracker undo` takes it all back.", "dim")
+
+
+def _facts(entry: Entry) -> str:
+    kind, resolution = KINDS[entry.kind], entry.resolution
+    facts = [
+        kind.describe(entry.belief, entry.unit),
+        f"asked {say_day(entry.asked_on)}",
+        f"due {say_day(entry.due)}" if entry.due else "",
+        f"resolved {kind.describe_outcome(resolution.outcome, entry.unit)}" if resolution else "open",
+        hashtags(entry.tags),
+    ]
+    return ", ".join(filter(None, facts))
+
+
+def _some(screen: Screen, title: str, items: Sequence[str]) -> None:
+    if items:
+        screen.heading(title)
+        for item in items[:MOST_LISTED]:
+            screen.say(item, lead="  ")
+        if len(items) > MOST_LISTED:
+            screen.say(f"… and {len(items) - MOST_LISTED:,} more. --json lists all.", "dim", "  ")
+
+
+def health(screen: Screen, result: Health) -> None:
+    screen.path("Journal:", result.path)
+    if result.problem:
+        screen.say("It fails its checks.", "warn", "  ")
+    elif result.questions is None:
+        screen.say("There is none yet. The first write creates it.", lead="  ")
+    else:
+        screen.say(f"{count(result.questions, 'question')}. It passes every check.", lead="  ")
+    screen.path("Backups:", result.backup_folder)
+    for backup in result.backups:
+        screen.line(("  good    " if backup.good else "  DAMAGED ", "dim" if backup.good else "warn"), backup.path.name)
+    screen.say("`tracker restore NAME` brings one back." if result.backups else "  None yet.", "dim")

@@ -1,0 +1,50 @@
+"""The screens of `review`. A card shows nothing of what the user forecast."""
+
+from collections.abc import Mapping
+
+from tracker.parsing.days import say_day
+from tracker.records import Entry, Question
+from tracker.views import questions
+from tracker.views.screen import Screen, cut, wrap
+
+_ACTIONS = {"s": "snooze", "u": "update", "t": "note", "k": "skip", "z": "undo", "q": "quit"}
+
+
+def card(screen: Screen, entry: Entry, place: int, total: int, is_idle: bool, answers: Mapping[str, str]) -> None:
+    when = f"due {say_day(entry.due)}" if entry.due else f"asked {say_day(entry.asked_on)}"
+    screen.line()
+    screen.say(f"{place}/{total}  #{entry.id}, {when}{', idle' * is_idle}  {questions.hashtags(entry.tags)}", "dim")
+    screen.say(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")
+    if entry.criteria:
+        screen.say(entry.criteria, lead=("Criteria: ", "dim"))
+    typed = {"0-9": "type the number"} if len(answers) == 1 else {"e": "type another"} if len(answers) > 10 else {}
+    _keys(screen, typed | dict(answers), "accent")
+    _keys(screen, _ACTIONS, "dim")
+
+
+def _keys(screen: Screen, keys: Mapping[str, str], style: str) -> None:
+    # No-break spaces keep a key on the same line as its meaning.
+    items = (cut(f"[{key}] {meaning}", screen.prose_width).replace(" ", "\xa0") for key, meaning in keys.items())
+    for line in wrap("  ".join(items), screen.prose_width):
+        screen.line((line.replace("\xa0", " "), style))
+
+
+def revealed(screen: Screen, question: Question, entry: Entry) -> None:
+    screen.say(f"{questions.outcome(question)}. You said {questions.stated(question)}.", "bold", "→ ")
+    for forecast in entry.forecasts:
+        if forecast.why:
+            screen.say(f"“{forecast.why}”", lead="  ")
+    screen.say(questions.earned(question), lead="  ")
+
+
+def kept_open(screen: Screen, question: Question) -> None:
+    screen.say(f"Still open, {questions.deadline(question)}.", lead="→ ")
+
+
+def last_chance(screen: Screen) -> None:
+    screen.line()
+    screen.say("That was the last. [z] undo; any other key ends.", "dim")
+
+
+def finished(screen: Screen, resolved: int, still_due: int) -> None:
+    screen.say(f"{resolved:,} resolved, {still_due:,} still due.", "bold")

@@ -1,0 +1,171 @@
+"""The screens of `score`, `calibration`, `history`, `distribution` and `tags`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tracker import clock
+from tracker.parsing.days import say_day
+from tracker.views import plots, words
+from tracker.views.screen import Screen
+from tracker.views.words import count, decimal, share, signed
+
+if TYPE_CHECKING:
+    from tracker.scoring.calibration import Bucket, Calibration, Period
+    from tracker.scoring.distribution import Distribution
+    from tracker.scoring.history import History
+    from tracker.scoring.summary import Group, Score
+
+NOTHING_SCORED = "No yes/no or choice question here has been resolved yet, so there is nothing to score."
+
+
+def score(screen: Screen, result: Score) -> None:
+    if result.baseline is None:
+        screen.say(NOTHING_SCORED)
+    else:
+        method = "" if result.method == "time" else f" ({result.method})"
+        headline = [
+            (f"Brier score{method}", decimal(result.brier), f"0 is perfect; {words.yardstick(result.baseline)}"),
+            ("Skill", signed(result.skill), "above 0 beats a coin; 100% is perfect"),
+        ]
+        screen.figures(headline, "bold")
+        screen.gap()
+        screen.say(words.verdict(result.finding), "accent")
+        screen.say(f"{words.evidence(result)} {words.trend(result.trend)}")
+        screen.gap()
+        screen.figures(words.details(result))
+    if result.ranges.questions:
+        screen.heading("Ranges")
+        screen.say(f"{words.range_figures(result.ranges)} {words.range_verdict(result.ranges)}")
+    if result.groups:
+        screen.gap()
+        _groups(screen, "Group", result.groups)
+    screen.gap()
+    for caveat in words.caveats(result):
+        screen.say(caveat, "dim")
+
+
+def tags(screen: Screen, groups: list[Group]) -> None:
+    if groups:
+        _groups(screen, "Tag", groups)
+    else:
+        screen.say("No tags yet. Add one with --tag, or with a #word at the end of a title.")
+
+
+def _groups(screen: Screen, name: str, groups: list[Group]) -> None:
+    rows = [
+        (
+            g.name,
+            f"{g.questions:,}",
+            decimal(g.brier),
+            signed(g.skill),
+            f"{g.open:,}",
+            f"{g.total:,}",
+            words.between(g.brier_interval),
+        )
+        for g in groups
+    ]
+    screen.table((name, "Scored", "Brier", "Skill", "Open", "All", "95% interval"), rows)
+    screen.say("Lower Brier is better. Luck and harder questions also set groups apart.", "dim")
+
+
+def calibration(screen: Screen, result: Calibration) -> None:
+    if not result.forecasts:
+        screen.say(NOTHING_SCORED)
+        return
+    screen.heading(f"Calibration of {count(result.forecasts, 'forecast')} on {count(result.questions, 'question')}")
+    screen.say("When you are well calibrated, your 70% comes true 70% of the time.", "dim")
+    screen.gap()
+    if result.periods:
+        _periods(screen, result.periods)
+    else:
+        _buckets(screen, result.buckets)
+        screen.say(words.strays(result), "dim")
+        screen.gap()
+        screen.figures(words.decomposition(result.decomposition))
+    screen.gap()
+    screen.say(words.verdict(result.finding), "accent")
+
+
+def _came_true(bucket: Bucket) -> str:
+    return f"{share(bucket.observed):>4} of {bucket.count:,}" if bucket.count else f"{words.NONE:>4}"
+
+
+def _buckets(screen: Screen, buckets: list[Bucket]) -> None:
+    column = max(9, *(len(_came_true(bucket)) for bucket in buckets))
+    width = min(screen.prose_width - column - 7, 51)
+    screen.line((f"Said {'Came true':{column}}  {plots.axis('0%', '50%', '100%', width)}", "dim"))
+    for bucket in buckets:
+        marks = [
+            value for value in (bucket.mean_forecast, bucket.observed, bucket.low, bucket.high) if value is not None
+        ]
+        bar = plots.interval_bar(marks[0], marks[1], marks[2], marks[3], width) if marks else ""
+        screen.line(f"{bucket.center:4.0%} {_came_true(bucket):{column}}  ", (bar, "accent"))
+    screen.say("│ said  ● came true  ◉ both  ── 95% interval", "dim")
+
+
+def _periods(screen: Screen, periods: list[Period]) -> None:
+    column = 2 + max(8, *(len(_came_true(bucket)) for period in periods for bucket in period.buckets))
+    across = max(1, (screen.width - 4) // column)
+    for start in range(0, len(periods), across):
+        block = periods[start : start + across]
+        screen.gap()
+        screen.line(
+            ("Said" + "".join(f"  {each.period + '*' * bool(each.open):{column - 2}}" for each in block), "bold")
+        )
+        for row in zip(*(each.buckets for each in block), strict=True):
+            screen.line(f"{row[0].center:4.0%}", *(f"  {_came_true(bucket):{column - 2}}" for bucket in row))
+    screen.gap()
+    screen.say("Each cell is how often it came true, by when you asked. Small counts swing widely by chance.", "dim")
+    if still_open := [f"{each.period} ({each.open:,} open)" for each in periods if each.open]:
+        screen.say(f"* Incomplete: {', '.join(still_open)}.", "dim")
+
+
+def history(screen: Screen, result: History) -> None:
+    if result.baseline is None:
+        screen.say(NOTHING_SCORED)
+        return
+    width = screen.prose_width - 8
+    points = result.spaced(width)
+    screen.heading(f"Running Brier score over {count(len(result), 'question')}")
+    screen.say(f"Lower is better. Dotted line: {words.yardstick(result.baseline)}.", "dim")
+    screen.gap()
+    if len(points) > 1:
+        for value, row in plots.line_chart([point.running_brier for point in points], result.baseline, width):
+            screen.line((f"{value:.3f} ┤", "dim"), (row, "accent"))
+        ends = f"{points[0].questions:,}", "questions resolved", f"{points[-1].questions:,}"
+        screen.line((" " * 7 + plots.axis(*ends, width), "dim"))
+        screen.gap()
+    rows = [
+        (
+            say_day(clock.day_of(p.resolved_at))[4:],
+            f"{p.questions:,}",
+            decimal(p.running_brier),
+            signed(p.running_skill),
+            decimal(p.rolling_brier),
+        )
+        for p in result.spaced(4)
+    ]
+    screen.table(("Up to", "Count", "Brier", "Skill", "Last 20"), rows)
+    screen.gap()
+    screen.say(f"Skill above 0 beats a coin. {words.trend(result.trend)}")
+
+
+def distribution(screen: Screen, result: Distribution) -> None:
+    if not result.count:
+        screen.say("There is no forecast from 1% to 99% here to describe.")
+        return
+    bins = result.histogram
+    bar_width = max(1, min(3, screen.width // len(bins)))
+    screen.heading("How the probabilities are spread")
+    for row in plots.histogram([each.count for each in bins], [each.fitted for each in bins], bar_width):
+        screen.line((row, "accent"))
+    screen.line((plots.axis("0%", "50%", "100%", bar_width * len(bins)), "dim"))
+    screen.say(f"The tallest bar is {max(each.count for each in bins):,}; ○ is the fit. {words.fit(result)}", "dim")
+    if result.sigma:
+        screen.heading("Q-Q plot of the logits")
+        for row in plots.scatter_on_diagonal([(q.fitted, q.observed) for q in result.qq], min(screen.width - 1, 40)):
+            screen.line(("│", "dim"), (row, "accent"))
+        screen.say("Across: fitted. Up: actual. The fit is good where ● keeps to the dots.", "dim")
+    screen.heading("What is a good Brier score here?")
+    screen.say(words.good_score(result))

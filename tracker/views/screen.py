@@ -1,0 +1,134 @@
+"""Lines of terminal text. Everything goes in through here, so no one's words can act as an escape code."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_STYLES = {"bold": "1", "dim": "2", "warn": "33", "accent": "36"}
+PROSE_WIDTH = 80
+NARROW = 60
+
+Part = str | tuple[str, str]  # Text, or text and its style.
+
+
+def safe(text: str) -> str:
+    """Show control characters, and those that reorder a line, as `\\x1b` and the like."""
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub(lambda found: " " if found[0] == "\t" else ascii(found[0])[1:-1], text)
+
+
+def safe_lines(text: str) -> str:
+    return "\n".join(map(safe, re.split(r"\r?\n", text)))
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _chop(text: str, width: int) -> list[str]:
+    from rich.cells import chop_cells
+
+    return chop_cells(text, max(width, 2))
+
+
+def cut(text: str, width: int) -> str:
+    text = safe(text)
+    if width_of(text) <= width:
+        return text
+    return (text[: width - 1] if text.isascii() else _chop(text[: 8 * width], width - 1)[0]).rstrip() + "…"
+
+
+def pad(text: str, width: int, *, right: bool = False) -> str:
+    text = cut(text, width)
+    space = " " * (width - width_of(text))
+    return space + text if right else text + space
+
+
+def wrap(text: str, width: int) -> Iterator[str]:
+    """Like textwrap, but by the columns that characters take up."""
+    for paragraph in safe_lines(text).split("\n"):
+        line = ""
+        for word in paragraph.split(" "):
+            joined = f"{line} {word}" if line else word
+            if width_of(joined) <= width:
+                line = joined
+            elif width_of(word) <= width:
+                yield line
+                line = word
+            else:
+                *whole, line = _chop(joined, width)
+                yield from whole
+        yield line
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.width = max(shutil.get_terminal_size().columns, 32)
+        self.prose_width = min(self.width, PROSE_WIDTH)
+        self.is_narrow = self.width < NARROW
+        self._in_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self._lines: list[str] = []
+
+    def text(self) -> str:
+        return "\n".join(self._lines)
+
+    def line(self, *parts: Part) -> None:
+        """One line as it is; the caller sees to its width."""
+        self._lines.append(
+            "".join([safe(part) if isinstance(part, str) else self._styled(*part) for part in parts]).rstrip()
+        )
+
+    def gap(self) -> None:
+        if self._lines and self._lines[-1]:
+            self._lines.append("")
+
+    def say(self, text: str, style: str = "", lead: Part = "") -> None:
+        """Wrapped text. Its first line starts with `lead`, and the others are indented to match."""
+        indent = width_of(lead if isinstance(lead, str) else lead[0])
+        for number, line in enumerate(wrap(text, self.prose_width - indent)):
+            self.line(" " * indent if number else lead, (line, style))
+
+    def heading(self, text: str) -> None:
+        self.gap()
+        self.say(text, "bold")
+
+    def path(self, sentence: str, path: object) -> None:
+        """A path is never broken, so that it can be copied."""
+        if width_of(whole := f"{sentence} {path}") <= self.width:
+            self.line(whole)
+        else:
+            self.say(sentence)
+            self.line(str(path))
+
+    def figures(self, rows: Iterable[tuple[str, str, str]], style: str = "") -> None:
+        """A name, a value and a remark on each line. On a narrow screen the remark goes below."""
+        rows = list(rows)
+        names, values = (max((width_of(row[column]) for row in rows), default=0) for column in (0, 1))
+        for name, value, remark in rows:
+            lead = f"{pad(name, names)}  {pad(value, values, right=True)}  "
+            if self.is_narrow or not remark:
+                self.line((lead.rstrip(), style))
+                lead = "  "
+            if remark:
+                self.say(remark, "dim", (lead, style))
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        """A column of names, then columns of figures. The last ones are left out if there is no room."""
+        widths = [max(width_of(safe(cell)) for cell in column) for column in zip(header, *rows, strict=True)]
+        while len(widths) > 2 and min(widths[0], 14) + sum(width + 2 for width in widths[1:]) > self.width:
+            widths.pop()
+        widths[0] = min(widths[0], self.prose_width - sum(width + 2 for width in widths[1:]))
+        for row in (header, *rows):
+            cells = (pad(cell, width, right=at > 0) for at, (cell, width) in enumerate(zip(row, widths, strict=False)))
+            self.line(("  ".join(cells), "dim" if row is header else ""))
+
+    def _styled(self, text: str, style: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m" if self._in_colour and style and text else safe(text)
