@@ -28,6 +28,9 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
 
+    def __str__(self):
+        return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:,.0f} MB"
+
 
 def once(command):
     start = time.perf_counter()
@@ -129,7 +132,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     compileall.compile_dir(ROOT / "tracker", quiet=1)  # As installing would.
-    print("| Work | Questions | Ratio | Reference | Time | Peak memory | Reference's |\n" + "|---" * 7 + "|")
+    print("| Work | Questions | Ratio | Reference | Our cost | Its cost |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         augur = install_peer(Path(scratch) / "peer")
         for size in options.sizes:
@@ -137,11 +140,8 @@ def main():
             module("inputs", folder, size, options.seed)
             for name, command, against, reference, *before in cases(folder, size, augur):
                 ours, theirs = compare(command, reference, *before)
-                print(
-                    f"| {name} | {size:,} | {ours.seconds / theirs.seconds:.2f} | {against} | {ours.seconds * 1000:,.0f} ms "
-                    f"| {ours.megabytes:,.0f} MB | {theirs.seconds * 1000:,.0f} ms, {theirs.megabytes:,.0f} MB |",
-                    flush=True,
-                )
+                ratio = ours.seconds / theirs.seconds
+                print(f"| {name} | {size:,} | {ratio:.2f} | {against} | {ours} | {theirs} |", flush=True)
             if size < MILLION:
                 report(
                     json.loads(module("interface", folder / "journal.db")), f"Journal.{{}} | {size:,}", "floor", FLOOR
@@ -153,9 +153,7 @@ def main():
 def report(timings, label, against, reference):
     theirs = statistics.median(once(reference).seconds for _ in range(5))
     for name, seconds in timings.items():
-        print(
-            f"| {label.format(name)} | {seconds / theirs:.4f} | {against} | {seconds * 1000:,.1f} ms | | |", flush=True
-        )
+        print(f"| {label.format(name)} | {seconds / theirs:.4f} | {against} | {seconds * 1000:,.1f} ms | |", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Annotated, Any
 
 import typer
-from typer._click import Command, Context, HelpFormatter
+from typer._click import Command, Context, HelpFormatter, Parameter
 from typer.core import TyperCommand, TyperGroup
 
 import tracker
@@ -104,10 +105,23 @@ def today(run: Run, version: Annotated[bool, typer.Option("--version", help="Sho
 def root() -> Command:
     app = typer.Typer(cls=_Commands, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
     app.callback(invoke_without_command=True)(_for_typer(today))
-    return _without_coercion(typer.main.get_command(app))
+    return typer.main.get_command(app)
 
 
-class _Commands(TyperGroup):
+class _TakesText(Command):
+    """Every value is a flag, or text that our own parsers read.
+
+    That leaves Typer's coercion nothing to do but import pydantic, which would add a quarter to `add`.
+    """
+
+    def get_params(self, ctx: Context) -> list[Parameter]:
+        parameters = super().get_params(ctx)
+        for parameter in parameters:
+            vars(parameter)["_runtime_param"] = SimpleNamespace(coerce=lambda value, **_: value)
+        return parameters
+
+
+class _Commands(_TakesText, TyperGroup):
     def list_commands(self, ctx: Context) -> list[str]:
         return list(COMMANDS)
 
@@ -121,7 +135,7 @@ class _Commands(TyperGroup):
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
         help_text = f"{summary}\n\n{inspect.getdoc(function)}"
         app.command(cmd_name, cls=_Command, help=help_text, short_help=summary)(_for_typer(function))
-        return _without_coercion(typer.main.get_command(app))
+        return typer.main.get_command(app)
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
         for title, (_, commands) in SECTIONS.items():
@@ -129,7 +143,7 @@ class _Commands(TyperGroup):
                 formatter.write_dl([(f"{name:12}", summary) for name, summary in commands.items()])
 
 
-class _Command(TyperCommand):
+class _Command(_TakesText, TyperCommand):
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
         # Typer would take -5 and "- a list item" for options. A space hides them, and is trimmed later.
         return super().parse_args(ctx, [f" {each}" if re.match(r"-[\d. ]", each) else each for each in args])
@@ -154,19 +168,4 @@ def _for_typer(function: Callable[..., None]) -> Callable[..., None]:
     vars(command)["__signature__"] = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__doc__ = function.__doc__
-    return command
-
-
-class _AsTyped:
-    def coerce(self, value: object, **_: object) -> object:
-        return value
-
-
-def _without_coercion(command: Command) -> Command:
-    """Every value is a flag, or text that our own parsers read.
-
-    That leaves Typer's coercion nothing to do but import pydantic, a third of what `add` would then cost.
-    """
-    for parameter in command.params:
-        vars(parameter)["_runtime_param"] = _AsTyped()
     return command

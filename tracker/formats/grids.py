@@ -2,42 +2,36 @@
 
 import csv
 import io
-import json
-import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from tracker.errors import InputError, listed, quoted
-from tracker.formats.headers import likeness
+from tracker.errors import InputError, quoted
+from tracker.formats.headers import HEADER_WITHIN, likeness
 from tracker.formats.reading import Reading
 from tracker.formats.source import (
     MAX_CELL_LENGTH,
     MAX_CELLS,
     MAX_COLUMNS,
-    MAX_NESTING,
     MAX_ROWS,
-    MAX_UNPACKED_BYTES,
     Source,
     past_limit,
 )
-from tracker.formats.table import Table
+from tracker.formats.table import WORKBOOK_ROW, Line, Table, cell_text
+from tracker.formats.workbooks import sheet_lines
 
-Lines = Iterable[tuple[int, list[str]]]
 SEPARATORS = [",", ";", "\t", "|"]
-HEADER_WITHIN = 30
-WORKBOOK_ROW = "row"
 
 
 def read_table(source: Source) -> Table:
     if source.is_workbook:
-        return _from_workbook(source)
+        return _under_header(sheet_lines(source), source.reading, WORKBOOK_ROW)
     if source.documents:
         return _from_records(source.documents)
     return _under_header(_delimited(source), source.reading, "line")
 
 
-def _under_header(lines: Lines, reading: Reading, line_word: str) -> Table:
+def _under_header(lines: Iterable[Line], reading: Reading, line_word: str) -> Table:
     """The header is the row near the top that names the most fields; what stands above it is a title."""
     filled = ((number, row) for number, row in lines if "".join(row).strip())
     top = list(islice(filled, HEADER_WITHIN))
@@ -64,7 +58,7 @@ def _under_header(lines: Lines, reading: Reading, line_word: str) -> Table:
     return table
 
 
-def _delimited(source: Source) -> Iterator[tuple[int, list[str]]]:
+def _delimited(source: Source) -> Iterator[Line]:
     text = source.text
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=_separator(source), skipinitialspace=True, strict=True)
     start = 1
@@ -95,41 +89,6 @@ def _separator(source: Source) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
-def _from_workbook(source: Source) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if source.data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    raise past_limit("bytes when unpacked", MAX_UNPACKED_BYTES)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-
-        def lines(name: str) -> Lines:
-            sheet = workbook.get_sheet_by_name(name)
-            if sheet.total_width >= MAX_COLUMNS:
-                raise past_limit("columns", MAX_COLUMNS)
-            rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.start else []
-            return ((number, [_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
-
-        names = workbook.sheet_names
-        if wanted := source.reading.sheet:
-            names = [name for name in names if name.casefold() == wanted.casefold()]
-        elif len(names) > 1:
-            names = [name for name in names if _has_header(lines(name), source.reading)]
-        if len(names) != 1:
-            sheets = listed(names or workbook.sheet_names)
-            raise InputError(f"The workbook has the sheets {sheets}. Say which to read with --sheet NAME.")
-        return _under_header(lines(names[0]), source.reading, WORKBOOK_ROW)
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"The workbook cannot be read ({error}). Save it again as XLSX, ODS or CSV.") from None
-
-
-def _has_header(lines: Lines, reading: Reading) -> bool:
-    top = islice((row for _, row in lines if any(row)), HEADER_WITHIN)
-    return any(likeness(row, reading) > 1 for row in top)
-
-
 def _from_records(documents: list[Any]) -> Table:
     records = documents
     if len(documents) == 1 and isinstance(whole := documents[0], list):
@@ -141,7 +100,7 @@ def _from_records(documents: list[Any]) -> Table:
         raise past_limit("records", MAX_ROWS)
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
-            _text(record)
+            cell_text(record)
             raise InputError(f'Record {number} is not an object like {{"title": "…", "probability": 0.7}}.')
     places: dict[str, int] = {}
     keys = {
@@ -153,23 +112,5 @@ def _from_records(documents: list[Any]) -> Table:
     table = Table(list(places), [[""] * len(places) for _ in records], list(range(1, len(records) + 1)), "record")
     for row, record in zip(table.rows, records, strict=True):
         for key, value in record.items():
-            row[keys[key]] = _text(value)
+            row[keys[key]] = cell_text(value)
     return table
-
-
-def _text(value: Any, depth: int = 3) -> str:
-    """A cell as it would be typed."""
-    if isinstance(value, str):
-        text = value
-    elif isinstance(value, list | dict):
-        if depth > MAX_NESTING:
-            raise past_limit("levels of nesting", MAX_NESTING)
-        parts = [_text(each, depth + 1) for each in (value.values() if isinstance(value, dict) else value)]
-        text = json.dumps(value) if isinstance(value, dict) else "; ".join(parts)
-    elif isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-    else:  # A workbook's error cell has its text in `value`.
-        text = "" if value is None else str(getattr(value, "value", value))
-    if len(text) > MAX_CELL_LENGTH:
-        raise past_limit("characters in a cell", MAX_CELL_LENGTH)
-    return text

@@ -31,6 +31,8 @@ _KNOWN = {name for names in NAMES.values() for name in names if name}
 _JOINED = ("title", "tags", "why")
 _UNITS = r"\((?:[^a-z]|scale|percent|pct|yes|no|true|false|[ynmd])*\)|\b(?:in )?(?:percent|pct)\b|\bin %"
 
+HEADER_WITHIN = 30  # Rows from the top, not counting empty ones.
+
 Columns = dict[str, list[int]]
 
 

@@ -1,13 +1,17 @@
 """Rows of text under a header, and the problems found in them."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tracker.errors import InputError, quoted
 from tracker.formats.reading import BadRow
+from tracker.formats.source import MAX_CELL_LENGTH, MAX_NESTING, past_limit
 
 T = TypeVar("T")
+Line = tuple[int, list[str]]  # Its number in the file, and its cells.
+WORKBOOK_ROW = "row"
 
 
 @dataclass
@@ -46,3 +50,21 @@ class Table:
     def cite(self, column: int, text: str) -> str:
         """Where a value first stands in a column, for a message."""
         return f"{quoted(text)} ({self.line_word} {self.lines[self.cells(column).index(text)]})"
+
+
+def cell_text(value: Any, depth: int = 3) -> str:
+    """A workbook's cell or a JSON value, as it would be typed. A record's values lie three levels deep."""
+    if isinstance(value, str):
+        text = value
+    elif isinstance(value, list | dict):
+        if depth > MAX_NESTING:
+            raise past_limit("levels of nesting", MAX_NESTING)
+        parts = [cell_text(each, depth + 1) for each in (value.values() if isinstance(value, dict) else value)]
+        text = json.dumps(value) if isinstance(value, dict) else "; ".join(parts)
+    elif isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+    else:  # A workbook's error cell has its text in `value`.
+        text = "" if value is None else str(getattr(value, "value", value))
+    if len(text) > MAX_CELL_LENGTH:
+        raise past_limit("characters in a cell", MAX_CELL_LENGTH)
+    return text

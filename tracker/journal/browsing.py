@@ -13,8 +13,8 @@ from tracker.journal.core import Core
 from tracker.journal.filters import EVERYTHING, Filter, among
 from tracker.records import Entry, Question
 from tracker.store.due import COMES_UP, IS_DUE, IS_OPEN
-from tracker.store.entries import latest_forecast_id
-from tracker.store.models import forecasts, questions, resolutions, tags
+from tracker.store.entries import of_latest_forecast
+from tracker.store.models import questions, resolutions, tags
 
 STATUSES = ("open", "resolved", "all")
 SORTS = ("due", "age", "probability", "score")
@@ -53,7 +53,7 @@ class Browsing(Core):
         """
         q, status = questions.c, one_of(status, STATUSES, "The status")
         sort = sort and one_of(sort, SORTS, "--sort")
-        chance = select(forecasts.c.probability).where(forecasts.c.id == latest_forecast_id(q.id)).scalar_subquery()
+        chance = of_latest_forecast("probability", q.id)
         which = where.condition() & chance.between(*probability) if probability else where.condition()
         matching = select(q.id).where(which)
         orders: dict[str | None, list[ColumnElement[Any]]] = {
@@ -93,7 +93,7 @@ class Browsing(Core):
     def idle(self, where: Filter = EVERYTHING, *, limit: int | None = None) -> Listing:
         """Open questions that will never come up by themselves, and have had no forecast for a month."""
         q = questions.c
-        latest = select(func.max(forecasts.c.made_at)).where(forecasts.c.question_id == q.id).scalar_subquery()
+        latest = of_latest_forecast("made_at", q.id)
         is_idle = text(f"{IS_OPEN} AND {COMES_UP} IS NULL"), latest < clock.now() - IDLE
         return self._open(select(q.id).where(where.condition(), *is_idle).order_by(latest, q.id), limit)
 

@@ -45,7 +45,7 @@ def standing(connection: Connection, ids: Sequence[int], scores: Mapping[int, fl
         select(q.id, q.title, q.kind, q.unit, q.asked_on, q.due, q.snoozed_until)
         .add_columns(joined_tags, func.coalesce(r.outcome, r.value))
         .add_columns(f.probability, f.crowd, f.low, f.high, f.confidence)
-        .join_from(questions, forecasts, f.id == entries.latest_forecast_id(q.id))
+        .join_from(questions, forecasts, f.id == entries.of_latest_forecast("id", q.id))
         .outerjoin(resolutions, r.question_id == q.id)
         .where(among(q.id, ids))
     )

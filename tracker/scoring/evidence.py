@@ -31,7 +31,8 @@ _MOST_FROM_ONE = np.log(10)
 
 
 def logistic(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    chance: Floats = (1 + np.tanh(log_odds / 2)) / 2
+    return chance
 
 
 def logit(chance: Floats) -> Floats:
@@ -80,8 +81,9 @@ class Sample:
 
     @cached_property
     def _grid_point(self) -> Ints:
-        steps = np.rint(logit(np.clip(self.probability, 1e-9, 1 - 1e-9)) / _STEP).astype(np.int64)
-        return np.clip(steps, -_HALF_WIDTH, _HALF_WIDTH) + _HALF_WIDTH
+        steps = np.rint(logit(np.clip(self.probability, 1e-9, 1 - 1e-9)) / _STEP)
+        points: Ints = np.clip(steps, -_HALF_WIDTH, _HALF_WIDTH).astype(np.int64) + _HALF_WIDTH
+        return points
 
     @cached_property
     def tally(self) -> tuple[Floats, Floats]:

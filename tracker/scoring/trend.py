@@ -27,6 +27,7 @@ def _change(sample: Sample) -> float:
     scores, half = (sample.probability - sample.outcome) ** 2, len(sample) // 2
     earlier, later = scores[:half], scores[half:]
     parts = np.concatenate([(earlier.mean() - earlier) / len(earlier), (later - later.mean()) / len(later)])
+    effect = widening(parts, sample.batch, sample)
     # Scores that never vary would make any change look certain, so allow for one surprise not yet seen.
-    variance = ((parts**2).sum() + 0.25 / half**2) * widening(parts, sample.batch, sample)
+    variance = (parts**2).sum() * effect + (0.5 * effect / half) ** 2
     return float((later.mean() - earlier.mean()) / math.sqrt(variance))

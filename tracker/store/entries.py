@@ -57,16 +57,16 @@ def add_forecasts(connection: Connection, added: Sequence[tuple[int, Forecast]])
 
 
 def correct_latest_forecast(connection: Connection, question_id: int, belief: Belief) -> None:
-    row = connection.execute(select(latest_forecast_id(question_id))).scalar_one()
+    row = connection.execute(select(of_latest_forecast("id", question_id))).scalar_one()
     values = {field: value for field, value in belief._asdict().items() if field != "options"}
     connection.execute(forecasts.update().where(forecasts.c.id == row).values(values))
     connection.execute(options.delete().where(options.c.forecast_id == row))
     _insert_options(connection, [(question_id, row, belief)])
 
 
-def latest_forecast_id(question_id: int | ColumnElement[int]) -> ColumnElement[int]:
+def of_latest_forecast(column: str, question_id: int | ColumnElement[int]) -> ColumnElement[Any]:
     each = forecasts.alias()
-    newest_first = select(each.c.id).order_by(each.c.made_at.desc(), each.c.id.desc())
+    newest_first = select(each.c[column]).order_by(each.c.made_at.desc(), each.c.id.desc())
     return newest_first.where(each.c.question_id == question_id).limit(1).scalar_subquery()
 
 

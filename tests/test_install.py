@@ -1,0 +1,29 @@
+import json
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from tests.conftest import ROOT
+
+
+def test_the_wheel_runs_the_loop_outside_the_checkout(tmp_path):
+    def run(*command, **options):
+        return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    venv.create(home := tmp_path / "clean")
+    python = home / "bin" / "python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
+    # The libraries are borrowed, so that the test needs no network. The checkout is not on this path.
+    (next(home.glob("lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    assert run(python, "-c", "import tracker; print(tracker.__file__)").startswith(str(home))
+
+    command = home / "bin" / "tracker"
+    run(command, "add", "Will it rain today?", "70")
+    assert run(home / "bin" / "tracker-prompt") == "1 due\n"
+    run(command, "resolve", "1", "yes")
+    assert json.loads(run(command, "score", "--json"))["brier"] == pytest.approx(0.09)
+    assert "report.html" in run(command, "report")

@@ -1,0 +1,220 @@
+"""What needs a real terminal, a real shell, or a close look at the screen."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+import pexpect
+import pytest
+from rich.cells import cell_len
+
+from tests.conftest import BIN, finish, spawn
+from tests.test_transfers import fatebook
+
+
+@contextmanager
+def terminal(*arguments, program=BIN / "tracker", status=0):
+    environment = os.environ | {"TERM": "xterm", "PATH": f"{BIN}:{os.environ['PATH']}"}
+    child = pexpect.spawn(str(program), list(arguments), encoding="utf-8", timeout=60, env=environment)
+    with closing(child):
+        yield child
+        child.expect(pexpect.EOF)
+    assert child.exitstatus == status
+    assert "Traceback" not in child.before
+
+
+def press(child, cue, key):
+    """A key counts only once the program has started to listen for one."""
+    child.expect_exact(cue)
+    seen = child.before
+    child.waitnoecho()
+    child.send(key)
+    return seen
+
+
+def answer(child, *cues_and_answers):
+    for cue, text in cues_and_answers:
+        child.expect_exact(cue)
+        child.sendline(text)
+
+
+@pytest.fixture
+def due(cli):
+    early = ["--at", "3 days ago", "--by", "1d"]
+    cli("add", "Rain?", 73, "--why", "Dark clouds", "--criteria", "At my window", *early)
+    cli("add", "Flat?", "--option", "Canal=61", "--option", "Mill=29", *early)
+    cli("add", "Hours?", "--range", "4..9", *early)
+
+
+@pytest.mark.usefixtures("due")
+def test_review_hides_the_forecast_until_the_answer(cli):
+    cli("add", "Idle?", 40, "--at", "2m")
+    cli("add", "Fresh?", 40)
+    with terminal("review") as child:
+        card = press(child, "[q] quit", "y")
+        assert "At my window" in card and "73%" not in card and "clouds" not in card
+        reveal = press(child, "[q] quit", "2")
+        assert all(part in reveal for part in ("73%", "Dark clouds", "0.073")) and "61%" not in reveal
+        assert "4..9" not in press(child, "[q] quit", "1")
+        answer(child, ("Outcome", "1.5"))
+        assert "Idle?" in press(child, "[q] quit", "a")
+        press(child, "any other key", " ")
+    assert [cli.json("show", number)["outcome"] for number in range(1, 6)] == ["yes", "Mill", 11.5, "ambiguous", None]
+
+
+@pytest.mark.usefixtures("due")
+def test_the_other_keys_of_review(cli):
+    with terminal("review") as child:
+        for key in "nzt":
+            press(child, "[q] quit", key)
+        answer(child, ("Note", "Ask Sam"))
+        press(child, "[q] quit", "u")
+        answer(child, ("Probability", "150"), ("Probability", "20"), ("deadline", "2w"), ("Why", ""))
+        for key in "sq":
+            press(child, "[q] quit", key)
+    first = cli.json("show", 1)
+    assert (first["status"], first["probability"], first["notes"][0]["text"]) == ("open", 0.2, "Ask Sam")
+    assert cli.ids("due") == [3]
+
+
+@pytest.mark.usefixtures("due")
+def test_ctrl_c_in_review_loses_nothing_and_no_lock_is_held(cli):
+    with terminal("review", status=130) as child:
+        press(child, "[q] quit", "n")
+        child.expect_exact("Flat?")
+        cli("add", "Meanwhile", 50)
+        press(child, "[q] quit", "z")
+        child.expect_exact("Something else has changed")
+        press(child, "[q] quit", "\x03")
+    assert (cli.json("show", 1)["outcome"], cli.ids("list")) == ("no", [2, 3, 4])
+
+
+def test_add_asks_for_each_part_and_again_after_a_bad_answer(cli):
+    with terminal("add") as child:
+        answer(child, ("Question: ", ""), ("Question: ", "ain?\x01R"), ("Probability: ", "1"), ("1% or 100%", "7:3"))
+        answer(
+            child,
+            ("Deadline", "31 Feb"),
+            ("Deadline", "2099-01-01"),
+            ("Tags", "Home"),
+            ("Why", "Clouds"),
+            ("Criteria", ""),
+        )
+    shown = cli.json("show", 1)
+    assert [shown[key] for key in ("title", "probability", "due", "tags")] == ["Rain?", 0.7, "2099-01-01", ["home"]]
+    assert shown["forecasts"][0]["why"] == "Clouds"
+
+
+def test_ctrl_c_in_add_saves_nothing(path):
+    with terminal("add", "Rain?", status=130) as child:
+        child.expect_exact("Probability: ")
+        child.sendintr()
+    assert not path.exists()
+
+
+def test_import_asks_whose_forecasts_and_shows_progress(cli, write):
+    with terminal("import", str(write(fatebook({}, {"by": "Kit", "p": "0.1"})))) as child:
+        answer(child, ("Which is you", "Lee"), ("Which is you", "Kit"))
+    assert cli.json("show", 1)["probability"] == 0.1
+    with terminal("import", str(write("title,p\n" + f"{'x' * 200},50\n" * 6000))) as child:
+        child.expect_exact("Saving")
+
+
+@pytest.mark.parametrize("command", ["add", "review", "resolve", "import"])
+def test_without_a_terminal_nothing_waits(command):
+    with spawn(command, stdin=subprocess.PIPE) as process:
+        assert process.wait(timeout=60) == 1
+
+
+HOSTILE = "\x1b]0;owned\x07\x1b[31m[bold]x[/red]\x9b\u202e"
+
+
+def test_escape_codes_and_markup_are_shown_as_text(cli, write):
+    cli(
+        "add", HOSTILE, "--option", f"{HOSTILE}=50", "--option", "B=5", "-t", HOSTILE, "--why", HOSTILE, "--by", "today"
+    )
+    commands = ["", "list", "due", "resolve 1 \x1b]", "show 1", "list --all", "tags", "show 1 --json", "export", "undo"]
+    for screen in [*(cli(*command.split()) for command in commands), cli.refuses("resolve", 1, "\x1b[0m")]:
+        assert not set(screen) & set("\x1b\x07\x9b\u202e")
+    assert r"\x1b[31m[bold]x[/red]" in cli("show", 1)
+    assert cli.json("show", 1)["title"] == HOSTILE
+
+
+@pytest.mark.parametrize("width", [40, 60, 80])
+def test_screens_fit(cli, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    cli("demo", "--keep", "demo.db")
+    cli("restore", "demo.db")
+    numbers = [
+        cli.json("add", title, "--range", "-1000000..1e12", "--by", "today", "-t", title[:60], "--why", title)["id"]
+        for title in ("明日は東京で雨が降るでしょうか" * 9, "👩‍👩‍👧 🎉 " * 40, "A very long title " * 40, "x" * 300)
+    ]
+    commands = [
+        "demo",
+        "list --all",
+        "list --resolved",
+        "due",
+        "tags",
+        "calibration --per month",
+        "distribution",
+        "score --group horizon",
+        "",
+    ]
+    for command in (*commands, *(f"{verb} {number}" for number in numbers for verb in ("show", "snooze"))):
+        assert max(map(cell_len, cli(*command.split()).splitlines())) <= width, command
+
+
+@pytest.mark.parametrize(("no_color", "has_colour"), [("", True), ("1", False)])
+def test_colour(monkeypatch, no_color, has_colour):
+    monkeypatch.setenv("NO_COLOR", no_color)
+    with terminal("add", "Rain?", "70") as child:
+        child.expect_exact("Rain?")
+        assert ("\x1b[" in child.before) == has_colour
+
+
+def test_the_prompt_counts_what_due_lists(cli, path, due):
+    cli("snooze", 1)
+    assert finish(spawn(program="tracker-prompt")) == (0, "2 due\n", "")
+    assert finish(spawn(f"--db={path}x", program="tracker-prompt")) == (0, "", "")
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert finish(spawn(program="tracker-prompt")) == (0, "", "")
+    path.write_text("ruined")
+    assert finish(spawn(program="tracker-prompt")) == (0, "", "")
+
+
+def test_the_prompt_loads_only_the_standard_library_and_platformdirs(monkeypatch):
+    monkeypatch.delenv("TRACKER_DB")
+    script = (
+        "import sys; old = set(sys.modules); from tracker.prompt import main; main(); print(*set(sys.modules) - old)"
+    )
+    loaded = {name.split(".")[0] for name in subprocess.check_output([sys.executable, "-c", script], text=True).split()}
+    assert loaded - sys.stdlib_module_names == {"tracker", "platformdirs"}
+
+
+SHELLS = {
+    "bash": (["--norc"], 'eval "$(_TRACKER_COMPLETE=source_bash tracker)"'),
+    "zsh": (["-f"], 'autoload -Uz compinit; compinit -u; eval "$(_TRACKER_COMPLETE=source_zsh tracker)"'),
+    "fish": (["--no-config"], "env _TRACKER_COMPLETE=source_fish tracker | source"),
+}
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_completion_in_a_real_shell(cli, tmp_path, shell):
+    if not shutil.which(shell):
+        pytest.skip(f"{shell} is not installed")
+    cli("add", "Umbrella \\$(touch ran) `touch ran` it's [/x]", 70, "-t", "weather")
+    cli("add", "Second", 70)
+    options, setup = SHELLS[shell]
+    with terminal(*options, program=shell) as child:
+        child.sendline(f"{setup}; echo READY$HOME")
+        child.expect_exact("READY/")
+        child.send("tracker lis\t-t wea\t\n")
+        child.expect_exact("#1")
+        child.send("tracker resolve \t\t")
+        child.expect(r"1\s+2" if shell == "bash" else "Umbrella")
+        child.send("\x15exit 0\n")
+    assert not (tmp_path / "ran").exists()

@@ -1,0 +1,307 @@
+"""Importing again, other tools' exports, and our own."""
+
+import csv
+import io
+import json
+import tempfile
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from icalendar import Calendar
+
+import tracker
+
+pytestmark = pytest.mark.usefixtures("travel")
+
+
+def counts(result):
+    return [result[key] for key in ("added", "updated", "unchanged", "skipped")]
+
+
+def test_a_dry_run_shows_the_first_rows_and_changes_nothing(cli, write):
+    screen = cli.words("import", write("claim,chance,deadline\nRain,70,2027-02-01\n"), "--dry-run")
+    assert "title ← claim" in screen and "70%, asked Wed 6 Jan 2027, due Mon 1 Feb 2027, open" in screen
+    assert not cli.path.exists()
+
+
+def test_a_later_version_adds_what_is_new_and_the_journal_stays(cli, write, travel):
+    rows = "title,p,outcome\nSame,10,\nSame,20,\nEdited,30,\nDeleted,40,\nDisputed,50,\nReopened,60,yes\n"
+    cli("import", write(rows))
+    travel("2027-01-07T12:00Z")
+    for command in ("update 2 25", "edit 3 --title New --probability 35", "delete 4", "resolve 5 no", "reopen 6"):
+        cli(*command.split())
+    before = cli("export")
+    assert counts(cli.json("import", write(rows))) == [0, 0, 6, 0]
+
+    result = cli.json("import", write(rows.replace("20,", "20,yes").replace("50,", "50,yes") + "Same,70,\n"))
+    assert counts(result) == [1, 1, 5, 0]
+    assert [conflict[:2] for conflict in result["conflicts"]] == ["#3", "#5", "#6"]
+    assert [cli.json("show", number)["outcome"] for number in (1, 2, 5, 6)] == [None, "yes", "no", None]
+    assert [each["uncounted"] for each in cli.json("show", 2)["forecasts"]] == [None, None]
+    cli("undo")
+    assert cli("export") == before
+
+
+def test_importing_again_from_another_time_zone_adds_nothing(cli, write, set_zone):
+    rows = "id,title,p,created\n1,A,20,2026-01-01\n1,A,60,2026-07-01\n"
+    cli("import", write(rows))
+    set_zone("America/New_York")
+    assert counts(cli.json("import", write(rows))) == [0, 0, 1, 0]
+    assert counts(cli.json("import", write(rows + "1,A,80,2026-08-01\n"))) == [0, 1, 0, 0]
+    assert [each["probability"] for each in cli.json("show", 1)["forecasts"]] == [0.2, 0.6, 0.8]
+
+
+def test_an_undone_import_can_be_made_again(cli, write):
+    cli("import", write("title,p\nA,20\n"))
+    cli("undo")
+    assert counts(cli.json("import", "file.csv")) == [1, 0, 0, 0]
+
+
+FATEBOOK = {
+    "Question title": "Rain?",
+    "Multiple choice option": "",
+    "Forecast created by": "Ash",
+    "Forecast (scale = 0-1)": "0.6",
+    "Forecast created at": "2026-03-03 09:03:7",
+    "Question created at": "2026-03-03 09:03:7",
+    "Question resolve by": "2026-04-04 15:00:0",
+    "Resolution": "YES",
+    "Resolved at": "2026-03-05 09:03:7",
+    "Your Brier score for this question": "0.32",
+    "Question notes": "At the window",
+    "Question comments": "Ash: Hm; Kit: Ha",
+    "Question tags": "Home; weather",
+}
+SHORT = dict(
+    zip(["title", "option", "by", "p", "at", "asked", "due", "outcome", "resolved", "score"], FATEBOOK, strict=False)
+)
+
+
+def fatebook(*rows, without=()):
+    out = io.StringIO()
+    sheet = csv.DictWriter(out, [name for name in FATEBOOK if name not in without], extrasaction="ignore")
+    sheet.writeheader()
+    sheet.writerows(FATEBOOK | {SHORT[key]: value for key, value in row.items()} for row in rows)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("layout", ["current", "no tags", "oldest"])
+def test_fatebook(cli, write, set_zone, layout):
+    set_zone("Pacific/Honolulu")
+    rows = [
+        {"p": "0.9", "at": "2026-03-04 09:03:7"},
+        {"by": "Kit", "p": "0.1"},
+        {},
+        {"title": "Hidden", "p": ""},
+        {"title": "Theirs", "by": "Kit"},
+    ]
+    content = fatebook(
+        *rows, without=["Question tags", "Multiple choice option"][: ["current", "no tags", "oldest"].index(layout)]
+    )
+    if layout == "oldest":
+        content = content.replace("Resolution,Resolved at", "Question resolution,Question resolved at")
+    assert '"Ash", "Kit"' in cli.refuses("import", write(content))
+    assert counts(cli.json("import", "file.csv", "--me", "ash")) == [1, 0, 0, 0]
+    shown = cli.json("show", 1)
+    assert [(each["probability"], each["made_at"]) for each in shown["forecasts"]] == [
+        (0.6, "2026-03-02T23:03:07-10:00"),
+        (0.9, "2026-03-03T23:03:07-10:00"),
+    ]
+    assert (shown["due"], shown["criteria"], shown["notes"][0]["text"]) == (
+        "2026-04-05",
+        "At the window",
+        "Ash: Hm; Kit: Ha",
+    )
+    assert shown["tags"] == (["home", "weather"] if layout == "current" else [])
+    assert cli.json("score", "--method", "fatebook")["brier"] == pytest.approx(0.16 + 0.01)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "outcomes"),
+    [
+        ({}, {"outcome": "NO"}, {"Rain?": "A"}),
+        ({"outcome": "NO"}, {"outcome": "NO"}, {"Rain?": "other"}),
+        ({"outcome": "NO", "score": ""}, {"outcome": "NO", "score": ""}, {"Rain?": "ambiguous"}),
+        ({"outcome": "", "resolved": ""}, {"outcome": "", "resolved": "", "at": "2026-03-04 00:00:0"}, {"Rain?": None}),
+        ({}, {}, {"Rain?: A": "yes", "Rain?: B": "yes"}),
+        ({}, {"outcome": "NO", "p": "0.5"}, {"Rain?: A": "yes", "Rain?: B": "no"}),
+        ({}, {"outcome": "NO", "resolved": "2026-03-09 00:00:0"}, {"Rain?: A": "yes", "Rain?: B": "no"}),
+        ({}, {"outcome": "", "resolved": ""}, {"Rain?: A": "yes", "Rain?: B": None}),
+    ],
+)
+def test_fatebook_choices(cli, write, a, b, outcomes):
+    cli("import", write(fatebook({"option": "A"} | a, {"option": "B", "p": "0.4"} | b)))
+    assert {each["title"]: each["outcome"] for each in cli.json("list", "--all")} == outcomes
+    cli("export", "-o", "all.json")
+    assert cli.json("import", "all.json", "--db", "other.db")["added"] == len(outcomes)
+
+
+def test_a_fatebook_choice_that_turns_out_not_to_be_exclusive(cli, write):
+    rows = [{"option": "A"}, {"option": "B", "p": "0.4"}]
+    cli("import", write(fatebook(*(row | {"outcome": "", "resolved": ""} for row in rows))))
+    result = cli.json("import", write(fatebook(*rows)))
+    assert result["added"] == 2 and "now separate questions" in result["conflicts"][0]
+
+
+def test_predictionbook(cli, write):
+    rows = """uuid,description_with_group,mean_confidence,outcome,created_at,deadline,last_judgement_at,visibility
+a,Mine,1,false,2023-08-01 16:25:04 +1000,2023-09-01 08:00:00 +1000,2023-09-02 10:00:00 UTC,visible_to_creator
+b,Shared,0,,2023-08-01 16:25:04 UTC,2033-09-01 12:00:00 UTC,,visible_to_everyone
+"""
+    assert "mean of everyone's" in cli.words("import", write(rows))
+    mine, shared = cli.json("show", 1), cli.json("show", 2)
+    assert [mine[key] for key in ("probability", "outcome", "asked_at", "due", "notes")] == [
+        0.01,
+        "no",
+        "2023-08-01T06:25:04+00:00",
+        "2023-09-01",
+        [],
+    ]
+    assert "mean of everyone" in shared["notes"][0]["text"]
+    assert cli.json("import", write(rows.replace("Mine", "Renamed")))["added"] == 0
+
+
+def test_manifold(cli, write):
+    markets = [("BINARY", 50, 0.2), ("BINARY", 99, 0.6), ("BINARY", 49, 0.9), ("BINARY", 70, 0.995), ("POLL", 80, None)]
+    file = write(
+        json.dumps(
+            [
+                {"outcomeType": kind, "uniqueBettorCount": n, "probability": price, "p": 0.5}
+                for kind, n, price in markets
+            ]
+        )
+    )
+    spread = cli.json("distribution", "--file", file)
+    keys = ("count", "dropped", "mean", "best_constant_brier", "expected_brier")
+    assert [spread[key] for key in keys] == pytest.approx([2, 1, 0.4, 0.24, 0.2])
+    assert cli.json("distribution", "--file", file, "--min-bettors", 0)["count"] == 3
+    assert "--crowd" in cli.refuses("import", file)
+
+
+texts = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=12).map(
+    "{}x".format
+) | st.sampled_from(["=1+1", "'=x", "-5", "@a", "NA", 'a,"b";\r\nc', "1.50"])
+chances = st.floats(0, 1)
+kinds = st.one_of(
+    st.tuples(
+        st.lists(st.fixed_dictionaries({"probability": chances, "crowd": st.none() | chances}), min_size=1, max_size=3),
+        st.sampled_from(["yes", "no"]),
+    ),
+    st.tuples(
+        st.lists(
+            st.fixed_dictionaries({"options": st.fixed_dictionaries(dict.fromkeys(["-1", "é;="], st.floats(0, 0.5)))}),
+            min_size=1,
+            max_size=3,
+        ),
+        st.sampled_from(["-1", "é;=", "other"]),
+    ),
+    st.tuples(
+        st.lists(
+            st.fixed_dictionaries({"range": st.tuples(st.floats(-1e9, 0), st.floats(0, 1e9))}), min_size=1, max_size=3
+        ),
+        st.floats(-9, 9),
+    ),
+)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(
+        st.tuples(texts, kinds, st.sampled_from(["resolve", "resolve", "void", "reopen", "delete", "snooze"])),
+        min_size=1,
+        max_size=5,
+    )
+)
+def test_exports_come_back_whole(questions):
+    folder = Path(tempfile.mkdtemp(dir="."))
+    with tracker.Journal(folder / "first.db") as journal:
+        for text, (beliefs, outcome), ending in questions:
+            times = (datetime(2026, 1, 1, 9, 30, 0, 123) + timedelta(days=3 * step) for step in range(9))
+            number = journal.add(text, **beliefs[0], at=next(times), by="20d", tags=text, criteria=text, why=text).id
+            for belief in beliefs[1:]:
+                journal.update(number, **belief, at=next(times))
+            journal.note(number, text)
+            if ending in ("resolve", "void", "reopen"):
+                journal.resolve(number, "void" if ending == "void" else outcome, note=text)
+            if ending in ("reopen", "delete", "snooze"):
+                getattr(journal, ending)(number)
+        for ending in ("json", "csv"):
+            file = journal.export_file(folder / f"all.{ending}")
+            with tracker.Journal(folder / f"{ending}.db") as copy:
+                copy.import_file(file)
+                assert "".join(copy.export(ending)) == "".join(journal.export(ending))
+                assert [(q.title, q.brier) for q in copy.questions(status="all")] == [
+                    (q.title, q.brier) for q in journal.questions(status="all")
+                ]
+                for again in (copy.import_file(file), journal.import_file(file)):
+                    assert (again.added, again.updated, again.conflicts) == (0, 0, [])
+
+
+def test_a_second_computer_gains_what_is_new_and_loses_nothing(cli):
+    cli("add", "Shared", 50, "--at", "yesterday")
+    cli("export", "-o", "one.json")
+    cli("add", "Only there", 10, "--db", "second.db")
+    cli("import", "one.json", "--db", "second.db")
+    cli("edit", 2, "--title", "Renamed", "--db", "second.db")
+    for command in ("update 1 80", "note 1 Hm", "resolve 1 yes", "export -o two.json"):
+        cli(*command.split())
+    assert counts(cli.json("import", "two.json", "--db", "second.db")) == [0, 1, 0, 0]
+    shown = cli.json("show", 2, "--db", "second.db")
+    assert (shown["title"], shown["probability"], shown["outcome"], len(shown["notes"])) == ("Renamed", 0.8, "yes", 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 1', '"version": 2', "newer release"),
+        ('"probability": 0.5', '"probability": 50', "0 to 1"),
+        ('"kind": "binary"', '"kind": "range"', "range question"),
+        ('"title": "One"', '"title": 5', "must be text"),
+        ('"asked_on"', '"asked"', "missing or wrong"),
+        ('"id": 1', '"id": 1e30', "out of range"),
+    ],
+)
+def test_a_mangled_export_is_refused(cli, write, old, new, cause):
+    cli("add", "One", 50)
+    assert cause in cli.refuses("import", write(cli("export").replace(old, new)))
+
+
+def test_formulas_stay_text_in_a_spreadsheet(cli):
+    cli("add", "=1+1", "--range", "-5..5", "--why", "@me", "--criteria", "- first", "-t", "+x")
+    (row,) = csv.DictReader(io.StringIO(cli("export", "--format", "csv")))
+    assert [row[key] for key in ("title", "why", "criteria", "tags", "low")] == [
+        "'=1+1",
+        "'@me",
+        "'- first",
+        "'+x",
+        "-5.0",
+    ]
+
+
+def test_the_calendar(cli):
+    def events():
+        return Calendar.from_ical(cli("export", "--format", "ics")).walk("VEVENT")
+
+    cli("add", "One; two, \\n", 50, "--by", "friday", "--criteria", "x\nEND:VEVENT")
+    cli("add", "Undated", 50)
+    cli("add", "Resolved", 50, "--by", "friday")
+    cli("resolve", 3, "no")
+    (before,) = events()
+    cli("edit", 1, "--by", "2027-02-01")
+    (after,) = events()
+    assert (after["uid"], after.start, after.end) == (before["uid"], date(2027, 2, 1), date(2027, 2, 2))
+    assert after["sequence"] > before["sequence"] and after["summary"].startswith("One; two,")
+
+
+def test_an_export_replaces_a_file_only_with_force(cli, write):
+    cli("add", "One", 50)
+    file = write("precious", "out.json")
+    assert "--force" in cli.refuses("export", "-o", file)
+    assert "--format" in cli.refuses("export", "-o", "out.txt")
+    assert "Cannot write" in cli.refuses("export", "-o", "missing/out.json")
+    assert file.read_text() == "precious"
+    cli("export", "-o", file, "--force")
+    assert file.read_text() == cli("export")

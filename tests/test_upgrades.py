@@ -1,0 +1,120 @@
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import create_engine
+
+from tests.test_safety import backups, sql
+from tests.test_undo import content
+from tracker.store import upgrades
+from tracker.store.models import Model
+
+RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
+REBUILD = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "test", {previous!r}
+
+def upgrade():
+    keep = {{"sqlite_autoincrement": {fresh_ids}}}
+    with op.batch_alter_table("questions", recreate="always", table_kwargs=keep) as table:
+        table.add_column(sa.Column("mood", sa.Text))
+    {then}
+"""
+
+
+def schema(path):
+    """Every column, constraint and index, in no particular order."""
+    statements = sql(path, "SELECT name, sql FROM sqlite_master WHERE sql NOT NULL AND name <> 'alembic_version'")
+    return {name: {line.strip(" ,\t") for line in text.replace('"', "").splitlines()} for name, text in statements}
+
+
+@pytest.fixture
+def full(cli, path):
+    """A journal from the first release, whose highest id belongs to a deleted question."""
+    with closing(sqlite3.connect(path)) as journal:
+        journal.executescript((RELEASES[0] / "journal.sql").read_text(encoding="utf-8"))
+    cli("list")
+    return content(path)
+
+
+@pytest.fixture
+def next_release(tmp_path, monkeypatch):
+    def install(then="pass", fresh_ids=True):
+        folder = shutil.copytree(upgrades.MIGRATIONS, tmp_path / "migrations")
+        script = REBUILD.format(previous=upgrades.REVISION, then=then, fresh_ids=fresh_ids)
+        (folder / "versions" / "test.py").write_text(script)
+        monkeypatch.setattr(upgrades, "MIGRATIONS", folder)
+        monkeypatch.setattr(upgrades, "REVISION", "test")
+
+    return install
+
+
+def test_the_migrations_match_the_models(cli, path, tmp_path):
+    cli("add", "One", 10)
+    engine = create_engine(f"sqlite:///{tmp_path}/models.db")
+    Model.metadata.create_all(engine)
+    engine.dispose()
+    assert schema(path) == schema(tmp_path / "models.db")
+    assert (
+        max(re.match(r"\d+", each.name)[0] for each in upgrades.MIGRATIONS.glob("versions/*.py")) == upgrades.REVISION
+    )
+
+
+def test_rebuilding_the_questions_table_loses_nothing(cli, path, full, next_release):
+    before, (highest,) = schema(path), sql(path, "SELECT seq FROM sqlite_sequence WHERE name = 'questions'")[0]
+    assert highest > full["questions"][-1][0] and all(full.values())
+    next_release()
+    assert "Upgraded" in cli.attempt("list").err
+    assert content(path) == full | {"questions": [(*row, None) for row in full["questions"]]}
+    assert schema(path) == before | {"questions": before["questions"] | {"mood TEXT"}}
+    assert content(backups(path, "before-upgrade*")[-1]) == full
+    assert cli.json("add", "New", 50)["id"] == highest + 1
+
+
+@pytest.mark.usefixtures("full")
+@pytest.mark.parametrize(
+    "fault",
+    [{"then": "raise RuntimeError('halfway')"}, {"then": "op.execute('DELETE FROM questions')"}, {"fresh_ids": False}],
+)
+def test_a_failed_upgrade_leaves_the_old_journal_whole(cli, next_release, fault):
+    next_release(**fault)
+    assert "it is as it was" in cli.refuses("add", "New", 50)
+
+
+@pytest.mark.usefixtures("full")
+def test_a_journal_from_a_newer_release_is_refused_untouched(cli, path):
+    sql(path, "UPDATE alembic_version SET version_num = '9999'")
+    shutil.copy(path, "newer.db")
+    for command in ("list", "add X 50", "restore newer.db"):
+        assert "newer release" in cli.refuses(*command.split())
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_what_a_release_stored_opens_whole(cli, path, release):
+    def assert_holds(found, stored):
+        """Later versions may add keys."""
+        if isinstance(stored, dict):
+            for key, value in stored.items():
+                assert_holds(found[key], value)
+        elif isinstance(stored, list):
+            for pair in zip(found, stored, strict=True):
+                assert_holds(*pair)
+        else:
+            assert found == stored
+
+    with closing(sqlite3.connect(path)) as journal:
+        journal.executescript((release / "journal.sql").read_text(encoding="utf-8"))
+    cli("import", release / "export.json", "--db", "imported.db")
+    stored = json.loads((release / "export.json").read_text())["questions"]
+    for journal in (path, "imported.db"):
+        assert_holds(cli.json("export", "--db", journal)["questions"], stored)
+        assert cli.json("doctor", "--db", journal)["problem"] is None
+        assert cli.json("score", "--method", "first", "--db", journal)["brier"] == pytest.approx(
+            (0.09 + 0.13 + 0.04) / 3
+        )

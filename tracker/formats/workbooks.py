@@ -1,0 +1,71 @@
+"""XLSX and ODS workbooks, as the rows of one sheet."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+from tracker.errors import InputError, listed
+from tracker.formats.headers import HEADER_WITHIN, likeness
+from tracker.formats.source import MAX_COLUMNS, MAX_UNPACKED_BYTES, Source, past_limit
+from tracker.formats.table import Line, cell_text
+
+# A sheet is held as a full rectangle, so one stray value in a far corner could take gigabytes.
+MAX_EMPTY_CELLS, EMPTY_PER_FILLED = 5_000_000, 10
+_FILLED_CELL = re.compile(rb' r=["\']([A-Z]{1,3})(\d{1,9})["\'][^<>/]{0,200}>')
+
+
+def sheet_lines(source: Source) -> Iterator[Line]:
+    """The sheet that was named, or the only one that has a header."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    def lines(name: str) -> Iterator[Line]:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.width > MAX_COLUMNS:
+            raise past_limit("columns", MAX_COLUMNS)
+        rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.start else []
+        return ((number, [cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
+
+    def has_header(name: str) -> bool:
+        top = islice((row for _, row in lines(name) if any(row)), HEADER_WITHIN)
+        return any(likeness(row, source.reading) > 1 for row in top)
+
+    try:
+        if source.data.startswith(b"PK"):
+            _check_archive(source.data)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        names = workbook.sheet_names
+        if wanted := source.reading.sheet:
+            names = [name for name in names if name.casefold() == wanted.casefold()]
+        elif len(names) > 1:
+            names = list(filter(has_header, names))
+        if len(names) != 1:
+            sheets = listed(names or workbook.sheet_names)
+            raise InputError(f"The workbook has the sheets {sheets}. Say which to read with --sheet NAME.")
+        return lines(names[0])
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"The workbook cannot be read ({error}). Save it again as XLSX, ODS or CSV.") from None
+
+
+def _check_archive(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise past_limit("bytes when unpacked", MAX_UNPACKED_BYTES)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                with archive.open(name) as sheet:
+                    _check_extent(sheet)
+
+
+def _check_extent(sheet: IO[bytes]) -> None:
+    filled = width = height = 0
+    while chunk := sheet.read(2**22):
+        if cells := _FILLED_CELL.findall(chunk):
+            columns, rows = map(set, zip(*cells, strict=True))
+            numbers = (sum((letter - 64) * 26**power for power, letter in enumerate(name[::-1])) for name in columns)
+            filled, width, height = filled + len(cells), max(width, *numbers), max(height, *map(int, rows))
+    if width * height - filled > (limit := max(MAX_EMPTY_CELLS, EMPTY_PER_FILLED * filled)):
+        raise past_limit(f"empty cells (a sheet has values as far as row {height:,} and column {width:,})", limit)
