@@ -7,7 +7,7 @@ from typer import Argument, Option
 from tracker.cli.options import AnyId, Filters, Text, Texts, choices, question_id
 from tracker.cli.run import Run
 from tracker.parsing.numbers import parse_probability_range, parse_whole_number
-from tracker.views import questions
+from tracker.views import lists, questions
 
 ROWS_ON_SCREEN = 50
 Limit = Annotated[Text, Option(metavar="N", help=f"At most this many; 0 for all. {ROWS_ON_SCREEN} on screen.")]
@@ -51,7 +51,7 @@ def list_(
         scored=run.as_json or status == "resolved",
     )
     if_none = "No question matches." if everything else f"No {status} question matches. --all looks at every one."
-    run.show_reading(found, questions.listing, if_none)
+    run.show_reading(found, lists.listing, if_none)
 
 
 def due(run: Run, limit: Limit = None, *, filters: Filters) -> None:
@@ -62,7 +62,7 @@ def due(run: Run, limit: Limit = None, *, filters: Filters) -> None:
       tracker due
     """
     found = run.journal.due(filters.filter(), limit=_limit(run, limit))
-    run.show_reading(found, questions.listing, "Nothing is due.", "`tracker review` goes through them.")
+    run.show_reading(found, lists.listing, "Nothing is due.", "`tracker review` goes through them.")
 
 
 def show(run: Run, question: AnyId = None) -> None:

@@ -1,8 +1,10 @@
 """Questions as they stand, by id."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from functools import cache, partial
+from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
@@ -11,6 +13,8 @@ from tracker.journal.filters import among
 from tracker.records import Belief, Entry, Question
 from tracker.store import entries
 from tracker.store.models import forecasts, options, questions, resolutions, tags
+
+T = TypeVar("T", Belief, Question)
 
 
 def entry(connection: Connection, question_id: int) -> Entry:
@@ -49,15 +53,26 @@ def standing(connection: Connection, ids: Sequence[int], scores: Mapping[int, fl
         .outerjoin(resolutions, r.question_id == q.id)
         .where(among(q.id, ids))
     )
-    rows = connection.execute(query).all()
+    # The driver's own rows, as converting each in turn would double the cost of a long list.
+    rows = connection.execute(query).cursor.fetchall()
     if not rows:
         return []
-    numbers, titles, kinds, *plain, joined, outcomes, chance, crowd, low, high, confidence = zip(*rows, strict=True)
+    numbers, titles, kinds, units, *days, joined, outcomes, chance, crowd, low, high, confidence = zip(
+        *rows, strict=True
+    )
     named = _latest_options(connection, [n for n, p, end in zip(numbers, chance, low, strict=True) if p is end is None])
-    beliefs = map(Belief, chance, crowd, map(named.get, numbers), low, high, confidence)
+    beliefs = _records(Belief, chance, crowd, map(named.get, numbers), low, high, confidence)
+    day = cache(lambda text: text and date.fromisoformat(text))
     labels = map(cache(lambda names: tuple(sorted(names.split(","))) if names else ()), joined)
-    built = map(Question, numbers, titles, kinds, beliefs, *plain, labels, outcomes, map(scores.get, numbers))
+    dates = (map(day, column) for column in days)
+    built = _records(
+        Question, numbers, titles, kinds, beliefs, units, *dates, labels, outcomes, map(scores.get, numbers)
+    )
     return list(map(dict(zip(numbers, built, strict=True)).__getitem__, ids))
+
+
+def _records(record: type[T], *columns: Iterable[object]) -> Iterator[T]:
+    return map(partial(tuple.__new__, record), zip(*columns, strict=True))
 
 
 def _latest_options(connection: Connection, ids: list[int]) -> dict[int, dict[str, float]]:

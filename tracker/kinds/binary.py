@@ -39,7 +39,8 @@ class Binary(Kind):
         return self.abbreviate(belief) + crowd
 
     def abbreviate(self, belief: Belief) -> str:
-        return percent(self.chances(belief)[0])
+        assert belief.probability is not None
+        return percent(belief.probability)
 
     def chances(self, belief: Belief) -> list[float]:
         assert belief.probability is not None

@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Real
 
 from tracker.errors import InputError, quoted
@@ -108,6 +109,7 @@ def parse_probability_range(text: str) -> tuple[float, float]:
     return low, high
 
 
+@lru_cache(maxsize=1024)
 def percent(chance: float) -> str:
     """Say a probability, with enough digits that only a certainty shows as 0% or 100%."""
     value = chance * 100

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker import clock
 from tracker.parsing.days import say_day
-from tracker.views import plots, questions, words
+from tracker.views import lists, plots, words
 from tracker.views.screen import Screen
 from tracker.views.words import count
 
@@ -45,7 +45,7 @@ def today(screen: Screen, glance: Today) -> None:
     for title, found in (("Due", glance.due), ("Coming up", glance.coming)):
         if found:
             screen.heading(f"{title} ({found.total:,})")
-            questions.rows(screen, found)
+            lists.rows(screen, found)
     if not glance.due:
         screen.gap()
         screen.say("Nothing is due.")

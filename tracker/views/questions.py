@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
-from functools import cache, partial
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from tracker import clock
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
 from tracker.records import AMBIGUOUS, Entry, Question
-from tracker.views.screen import Screen, cut, pad, width_of
-from tracker.views.words import decimal
+from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
-    from tracker.journal.browsing import Listing, Timeline
+    from tracker.journal.browsing import Timeline
 
 _UNCOUNTED = {"slip": "not counted: replaced within a minute", "hindsight": "not counted: after the resolution"}
 
@@ -64,64 +62,6 @@ def resolved(screen: Screen, question: Question) -> None:
 def deleted(screen: Screen, question: Question) -> None:
     echo(screen, question, "Deleted")
     screen.say("`tracker undo` brings it back.", "dim")
-
-
-def listing(screen: Screen, found: Listing, if_none: str, hint: str = "") -> None:
-    if not found:
-        screen.say(if_none)
-        return
-    rows(screen, found, header=True)
-    if more := found.total - len(found):
-        screen.say(f"… and {more:,} more. --limit 0 shows all.", "dim")
-    if hint:
-        screen.say(hint, "dim")
-
-
-def rows(screen: Screen, found: Sequence[Question], *, header: bool = False) -> None:
-    """One line a question, or two on a narrow screen. Cells repeat, so each distinct one is laid out once."""
-    today = clock.today()
-    when, tags = cache(partial(_when, today)), cache(hashtags)
-    beliefs = [KINDS[each.kind].abbreviate(each.belief) for each in found]
-    states = [when(each.due, each.snoozed_until) if each.outcome is None else outcome(each) for each in found]
-    any_resolved, any_open = (any((each.outcome is None) == is_open for each in found) for is_open in (False, True))
-    titles = "Said", "Due" if not any_resolved else "Due/outcome" if any_open else "Outcome"
-    id_width = len(str(max(each.id for each in found))) + 1
-    belief_width, state_width = (
-        min(max(map(width_of, {title, *cells})), most)
-        for title, cells, most in zip(titles, (beliefs, states), (11, 14), strict=True)
-    )
-    score_width = 7 * any(each.brier is not None for each in found)
-
-    @cache
-    def middle(belief: str, state: str) -> str:
-        return f"  {pad(belief, belief_width, right=True)}  {pad(state, state_width)}"
-
-    room = screen.width - (2 if screen.is_narrow else id_width + belief_width + state_width + score_width + 6)
-    if header and not screen.is_narrow:
-        screen.line((f"{'':{id_width}}{middle(*titles)}{'  Brier'[:score_width]}  Question", "dim"))
-    for each, belief, state in zip(found, beliefs, states, strict=True):
-        score = "" if not score_width else " " * score_width if each.brier is None else f"  {decimal(each.brier)}"
-        lead = f"#{each.id}".rjust(id_width) + middle(belief, state) + score
-        title, labels = cut(each.title, room), tags(each.tags)
-        labels = f"  {labels}" if labels.isprintable() and width_of(title + labels) + 2 <= room else ""
-        style = "warn" if each.outcome is None and each.due and each.due < today else "accent"
-        if screen.is_narrow:
-            screen.line((cut(lead, screen.width), style))
-            lead = ""
-        screen.line((lead, style), f"  {title}", (labels, "dim"))
-
-
-def _when(today: date, due: date | None, snoozed_until: date | None) -> str:
-    if snoozed_until and snoozed_until > today:
-        return f"snoozed {snoozed_until.day} {snoozed_until:%b}"
-    if due is None:
-        return "–"
-    days = (due - today).days
-    if days in (-1, 0, 1):
-        return ("yesterday", "today", "tomorrow")[days + 1]
-    if -100 < days < 0:
-        return f"{-days} days ago"
-    return say_day(due)[:-5] if 0 < days < 180 else say_day(due)[4:]
 
 
 def timeline(screen: Screen, shown: Timeline) -> None:

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"bold": "1", "dim": "2", "warn": "33", "accent": "36"}
+# Stand for the other half of a wide character, and for a character that joins its neighbours.
+_FILLER, _JOINING = "\0", "\1"
 PROSE_WIDTH = 80
 NARROW = 60
 
@@ -25,9 +27,24 @@ def safe_lines(text: str) -> str:
     return "\n".join(map(safe, re.split(r"\r?\n", text)))
 
 
+class _Cells(dict[int, str]):
+    """For `str.translate`: gives each character as many places as it has columns, far faster than measuring."""
+
+    def __missing__(self, code: int) -> str:
+        from rich.cells import get_character_cell_size
+
+        character = chr(code)
+        self[code] = (_JOINING, character, _FILLER + character)[get_character_cell_size(character)]
+        return self[code]
+
+
+_CELLS = _Cells()
+
+
 def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
+    cells = text if text.isascii() else text.translate(_CELLS)
+    if _JOINING not in cells:
+        return len(cells)
     from rich.cells import cell_len
 
     return cell_len(text)
@@ -39,11 +56,19 @@ def _chop(text: str, width: int) -> list[str]:
     return chop_cells(text, max(width, 2))
 
 
-def cut(text: str, width: int) -> str:
+def fit(text: str, width: int) -> tuple[str, int]:
+    """Safe text, cut short if it is wider than `width`, and the columns that it leaves free."""
     text = safe(text)
-    if width_of(text) <= width:
-        return text
-    return (text[: width - 1] if text.isascii() else _chop(text[: 8 * width], width - 1)[0]).rstrip() + "…"
+    cells = text if text.isascii() else text.translate(_CELLS)
+    is_simple = _JOINING not in cells
+    if (free := width - (len(cells) if is_simple else width_of(text))) >= 0:
+        return text, free
+    start = cells[: width - 1].replace(_FILLER, "") if is_simple else _chop(text[: 8 * width], width - 1)[0]
+    return start.rstrip() + "…", 0
+
+
+def cut(text: str, width: int) -> str:
+    return fit(text, width)[0]
 
 
 def pad(text: str, width: int, *, right: bool = False) -> str:
@@ -82,9 +107,12 @@ class Screen:
 
     def line(self, *parts: Part) -> None:
         """One line as it is; the caller sees to its width."""
-        self._lines.append(
-            "".join([safe(part) if isinstance(part, str) else self._styled(*part) for part in parts]).rstrip()
-        )
+        pieces = [safe(part) if isinstance(part, str) else self.paint(*part) for part in parts]
+        self._lines.append("".join(pieces).rstrip())
+
+    def painted(self, lines: Iterable[str]) -> None:
+        """Many lines, whose every part has been through `paint` or `fit`."""
+        self._lines += lines
 
     def gap(self) -> None:
         if self._lines and self._lines[-1]:
@@ -130,5 +158,5 @@ class Screen:
             cells = (pad(cell, width, right=at > 0) for at, (cell, width) in enumerate(zip(row, widths, strict=False)))
             self.line(("  ".join(cells), "dim" if row is header else ""))
 
-    def _styled(self, text: str, style: str) -> str:
+    def paint(self, text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m" if self._in_colour and style and text else safe(text)

@@ -1,0 +1,91 @@
+"""Lists of questions. One may run to 100,000 rows, so each distinct cell is laid out only once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from tracker import clock
+from tracker.kinds import KINDS
+from tracker.parsing.days import say_day
+from tracker.records import Question
+from tracker.views.questions import hashtags
+from tracker.views.screen import Screen, fit, pad, safe, width_of
+from tracker.views.words import decimal
+
+if TYPE_CHECKING:
+    from tracker.journal.browsing import Listing
+
+WIDEST_BELIEF, WIDEST_STATE = 11, 14
+
+
+def listing(screen: Screen, found: Listing, if_none: str, hint: str = "") -> None:
+    if not found:
+        screen.say(if_none)
+        return
+    rows(screen, found, header=True)
+    if more := found.total - len(found):
+        screen.say(f"… and {more:,} more. --limit 0 shows all.", "dim")
+    if hint:
+        screen.say(hint, "dim")
+
+
+def rows(screen: Screen, found: Sequence[Question], *, header: bool = False) -> None:
+    """One line a question, or two on a narrow screen."""
+    facts = list(_facts(found))
+    distinct = set(facts)
+    beliefs, states, scores, styles = map(set, zip(*distinct, strict=True))
+    state_title = "Due" if "" not in styles else "Outcome" if styles == {""} else "Due/outcome"
+    id_width = len(str(max(found).id)) + 1
+    belief_width = min(max(map(width_of, {"Said", *beliefs})), WIDEST_BELIEF)
+    state_width = min(max(map(width_of, {state_title, *states})), WIDEST_STATE)
+    score_width = 7 if any(scores) else 0
+
+    def columns(belief: str, state: str, score: str) -> str:
+        text = f"  {pad(belief, belief_width, right=True)}  {pad(state, state_width)}{score:>{score_width}}"
+        return fit(text, screen.width - id_width)[0]
+
+    heading = " " * id_width + columns("Said", state_title, "Brier"[:score_width])
+    if header and not screen.is_narrow:
+        screen.line((f"{heading}  Question", "dim"))
+    room, gap = (screen.width - 2, "\n  ") if screen.is_narrow else (screen.width - len(heading) - 2, "  ")
+    middles = {each: screen.paint(columns(*each[:3]), each[3]) + gap for each in distinct}
+
+    @cache
+    def tags_within(tags: tuple[str, ...], free: int) -> str:
+        labels = safe(f"  {hashtags(tags)}")
+        return screen.paint(labels, "dim") if tags and width_of(labels) <= free else ""
+
+    def line(question: Question, middle: str) -> str:
+        title, free = fit(question.title, room)
+        return f"{f'#{question.id}':>{id_width}}{middle}{title}{tags_within(question.tags, free)}"
+
+    screen.painted(map(line, found, map(middles.__getitem__, facts)))
+
+
+def _facts(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
+    """What was said, the deadline or the outcome, the score, and the style of them all."""
+    today = clock.today()
+    when = cache(partial(_when, today))
+    for _, _, name, belief, unit, _, due, snoozed_until, _, outcome, brier in found:
+        kind = KINDS[name]
+        if outcome is None:
+            yield kind.abbreviate(belief), when(due, snoozed_until), "", "warn" if due and due < today else "accent"
+        else:
+            score = "" if brier is None else decimal(brier)
+            yield kind.abbreviate(belief), kind.describe_outcome(outcome, unit), score, ""
+
+
+def _when(today: date, due: date | None, snoozed_until: date | None) -> str:
+    if snoozed_until and snoozed_until > today:
+        return f"snoozed {snoozed_until.day} {snoozed_until:%b}"
+    if due is None:
+        return "–"
+    days = (due - today).days
+    if days in (-1, 0, 1):
+        return ("yesterday", "today", "tomorrow")[days + 1]
+    if -100 < days < 0:
+        return f"{-days} days ago"
+    return say_day(due)[:-5] if 0 < days < 180 else say_day(due)[4:]
