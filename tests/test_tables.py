@@ -78,6 +78,7 @@ VARIANTS = {
     "title and empty rows": "My forecasts, 2026\n;;;\n\n"
     + text(separator=";").replace("\nNone", "\n;;;\n\nNone")
     + "\n\n",
+    "no-break spaces": text().replace(" ", "\xa0"),
     "other names": text(
         header=["Question ", "CONFIDENCE (%)", "Result", "createdAt"], probability=["70", "25.5", "100"]
     ),
@@ -139,6 +140,14 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(cli, write, content,
     assert cause in cli.refuses("import", file)
     cli("import", file, *([options] if options.startswith("--sheet") else options.split()))
     assert understood(cli)[:3] == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("≥ über $$$", "utf-8"), ("✅ → é", "utf-8"), ("£ ½ °C ß", "cp1252"), ("ÀÉÎ… €5", "cp1252")]
+)
+def test_short_files_full_of_symbols_are_not_garbled(cli, write, title, encoding):
+    cli("import", write(f"title,p\n{title},41\n".encode(encoding)))
+    assert cli.json("show", 1)["title"] == title
 
 
 def test_one_in_a_column_of_percents_is_one_percent(cli, write):

@@ -1,6 +1,7 @@
 """A column of probabilities. Its scale belongs to the whole column, never to one cell."""
 
 import re
+from collections.abc import Container
 from decimal import Decimal
 
 from tracker.errors import InputError, quoted
@@ -43,9 +44,9 @@ def scale_of(table: Table, column: int | None, if_ambiguous: str | None = None) 
     )
 
 
-def read_chances(table: Table, column: int | None, scale: str, *, required: bool = False) -> list[float | None]:
+def read_chances(table: Table, column: int | None, scale: str, blanks: Container[str] = BLANKS) -> list[float | None]:
     def parse(text: str) -> float | None:
-        if text.lower() in BLANKS and not required:
+        if text.lower() in blanks:
             return None
         if not text:
             raise InputError("The probability is missing. Fill it in, or remove the row.")

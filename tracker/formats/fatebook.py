@@ -1,7 +1,9 @@
 """Fatebook's export: one row a forecast, other people's among them, in any of its three layouts."""
 
+import unicodedata
 from collections import defaultdict
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -86,8 +88,8 @@ def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> lis
             Row,
             table.read(columns["title"], clean_title),
             table.read(columns["option"], lambda text: text and clean_line(text, "option's name")),
-            table.cells(columns["author"]),
-            read_chances(table, chances, reading.scale or scale_of(table, chances)),
+            table.read(columns["author"], partial(unicodedata.normalize, "NFC")),
+            read_chances(table, chances, reading.scale or scale_of(table, chances), blanks=[""]),
             times("forecast time"),
             times("created"),
             times("due"),

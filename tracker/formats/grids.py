@@ -93,7 +93,7 @@ def _from_records(documents: list[Any]) -> Table:
     records = documents
     if len(documents) == 1 and isinstance(whole := documents[0], list):
         records = whole
-    elif len(documents) == 1:  # An object that only wraps the array of records.
+    elif len(documents) == 1 and isinstance(whole, dict):  # An object that only wraps the array of records.
         arrays = [each for each in whole.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
         records = arrays[0] if len(arrays) == 1 else documents
     if len(records) > MAX_ROWS:

@@ -115,11 +115,15 @@ def _read_column(table: Table, name: str, column: int | None, reading: Reading) 
 
     def parse(text: str) -> object:
         if kind.lower() == "int64":
-            return parse_whole_number(text, "a whole number")
+            return parse_whole_number(text.removesuffix(".0"), "a whole number")
         try:
             if name == "options":
                 return dict(json.loads(text).items())
-            return float(text.replace(",", ".")) if kind == _NUMBER else re.sub(f"^'{_FORMULA}", "", text)
+            return (
+                float(text.replace(",", ".").replace("−", "-"))
+                if kind == _NUMBER
+                else re.sub(f"^'{_FORMULA}", "", text)
+            )
         except (ValueError, AttributeError, RecursionError):
             raise InputError(f"{quoted(text)} is not as tracker wrote it. Export the file again.") from None
 

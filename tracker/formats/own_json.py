@@ -52,7 +52,9 @@ def read(source: Source) -> Contents | None:
         return None
     if whole.get("version") != VERSION:
         version = quoted(whole.get("version"))
-        raise InputError(f"The export has version {version}, from a newer release. Upgrade tracker to read it.")
+        raise InputError(
+            f"The export has version {version}, not the number {VERSION}. If it is from a newer release, upgrade."
+        )
     if len(source.documents) > 1 or not isinstance(whole.get("questions"), list):
         raise InputError('The file is not one export with one list of "questions". Export it again.')
     contents, uids = Contents("tracker's JSON", []), set()

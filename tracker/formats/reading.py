@@ -1,6 +1,7 @@
 """How to read a file, and what reading it gave."""
 
 import hashlib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -49,4 +50,5 @@ class Contents:
 
 def uid_from(*stated: object) -> str:
     """The same for the same facts, so that a question is known again when its file comes back."""
-    return hashlib.blake2b("\0".join(map(str, stated)).encode(errors="replace"), digest_size=12).hexdigest()
+    text = unicodedata.normalize("NFC", "\0".join(map(str, stated)))
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()

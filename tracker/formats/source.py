@@ -1,6 +1,7 @@
 """A file's bytes as text or JSON, within the limits on what is read."""
 
 import json
+import math
 import re
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,8 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 100_000_000
 MAX_CELL_LENGTH = 2**17
 MAX_NESTING = 20
+
+_OPENS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
 
 def past_limit(what: str, limit: int) -> InputError:
@@ -60,7 +63,7 @@ class Source:
     @cached_property
     def documents(self) -> list[Any]:
         """The file's JSON value, or one for each of its lines; none if the file is not JSON."""
-        if self.is_workbook or not re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", self.text):
+        if self.is_workbook or not (self.path.suffix.lower().startswith(".json") or _OPENS_JSON.match(self.text)):
             return []
         if self.text.count("{") + self.text.count("[") > 4 * MAX_ROWS:
             raise past_limit("JSON objects and arrays", 4 * MAX_ROWS)
@@ -79,5 +82,10 @@ class Source:
 
 
 def _decode(data: bytes) -> str | None:
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The library's score for odd-looking text would turn down symbols and emoji, or garble them as
+    # Windows-1252. So no reading is dropped for its looks, and that encoding comes last.
+    readings = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
+    )
+    best = min(readings, key=lambda each: each.encoding == "cp1252", default=None)
     return None if best is None else str(best)

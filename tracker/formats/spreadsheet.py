@@ -85,7 +85,7 @@ class Sheet:
             Row,
             range(len(table.rows)),
             untitled or table.read(column("title"), clean_title, self._joined("title", " / ")),
-            read_chances(table, column("probability"), scale, required=True),
+            read_chances(table, column("probability"), scale, blanks=()),
             read_chances(table, column("crowd"), crowd_scale),
             self._outcomes(),
             *(read_times(table, column(field), self.reading.dates) for field in ("created", "due", "resolved")),

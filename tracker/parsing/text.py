@@ -12,7 +12,7 @@ MAX_NAME = 200
 MAX_TAGS = 100
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_BREAKS = re.compile(r"[\t\r\n]+")
+_BREAKS = re.compile(r"[\t\r\n\xa0]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 

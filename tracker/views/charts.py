@@ -94,13 +94,8 @@ def calibration(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tuple[flo
     axes.plot(*zip(*curve, strict=True), color=ORANGE, linewidth=1.6, label="Best rising fit")
     for bucket in buckets:
         if bucket.count:
-            label = (
-                f"{bucket.count / 1000:.1f}k"
-                if 1000 <= bucket.count < 10_000
-                else f"{bucket.count // 1000}k"
-                if bucket.count >= 1000
-                else str(bucket.count)
-            )
+            thousands = bucket.count / 1000
+            label = str(bucket.count) if thousands < 1 else f"{thousands:.{int(thousands < 10)}f}k"
             axes.text(bucket.center, 1.06, label, horizontalalignment="center", fontsize=8)
     axes.text(-0.07, 1.06, "Count", horizontalalignment="right", fontsize=8)
     axes.set(xlabel="You said", ylabel="Came true", ylim=(-0.03, 1.1))
@@ -123,7 +118,7 @@ def _over_questions(axes: Axes, points: Sequence[Point], field: str, **style: ob
 @_chart(4.6, 3.1)
 def brier(axes: Axes, points: Sequence[Point], baseline: float) -> None:
     _over_questions(axes, points, "running_brier", color=BLUE, linewidth=2.4, label="All so far", zorder=3)
-    _over_questions(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, label="Last 20")
+    _over_questions(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, alpha=0.7, label="Last 20")
     axes.axhline(baseline, color=MUTED, linestyle="--", linewidth=1, label="A coin")
     axes.set(ylim=(0, axes.get_ylim()[1] * 1.2), ylabel="Brier score")
     axes.legend(loc="upper center", ncols=3, fontsize=9, columnspacing=1.2, borderaxespad=0)

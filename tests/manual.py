@@ -1,0 +1,46 @@
+"""Writes the generated parts of the manual. Run it with `make docs`."""
+
+import contextlib
+import io
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
+
+from tracker.cli.commands import COMMANDS
+from tracker.cli.main import run
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def output_of(*arguments):
+    with contextlib.redirect_stdout(io.StringIO()) as out, patch.dict(os.environ, COLUMNS="80"):
+        assert run([*map(str, arguments)]) == 0
+    return out.getvalue()
+
+
+def reference():
+    sections = [["tracker"], *(["tracker", name] for name in COMMANDS)]
+    pages = (f"## {' '.join(words)}\n\n```text\n{output_of(*words[1:], '--help')}```\n" for words in sections)
+    return "\n".join(["# Command reference\n\nGenerated from `--help` by `make docs`.\n", *pages])
+
+
+def take_picture():
+    from playwright.sync_api import sync_playwright
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        output_of("demo", "--keep", f"{folder}/demo.db")
+        output_of("report", "--db", f"{folder}/demo.db", "-o", f"{folder}/page.html")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1000, "height": 1200})
+        page.goto(f"file://{folder}/page.html")
+        box = page.locator("section").nth(1).bounding_box()
+        page.screenshot(
+            path=DOCS / "report.png", clip={"x": 0, "y": 0, "width": 1000, "height": box["y"] + box["height"] + 24}
+        )
+
+
+if __name__ == "__main__":
+    (DOCS / "commands.md").write_text(reference(), encoding="utf-8")
+    take_picture()
