@@ -19,7 +19,7 @@ from tracker.scoring.evidence import (
 from tracker.scoring.intervals import Z95
 from tracker.scoring.record import Floats
 
-PROOF = math.log(20)
+PROOF = math.log(25)  # At most 4% false alarms, which leaves 1% for the conclusions about ranges.
 ENOUGH = 50  # Independent questions, before finding nothing is worth saying.
 
 # The rival for "uneven" lets each fifth of the scale shift on its own, and has the weight left over.
