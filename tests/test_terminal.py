@@ -72,6 +72,8 @@ def test_the_other_keys_of_review(cli):
             press(child, "[q] quit", key)
         answer(child, ("Note", "Ask Sam"))
         press(child, "[q] quit", "u")
+        answer(child, ("Probability", ""))
+        press(child, "[q] quit", "u")
         answer(child, ("Probability", "150"), ("Probability", "20"), ("deadline", "2w"), ("Why", ""))
         for key in "sq":
             press(child, "[q] quit", key)

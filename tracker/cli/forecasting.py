@@ -1,5 +1,6 @@
 """The commands of the daily loop."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -25,7 +26,7 @@ from tracker.kinds import KINDS, parse_belief
 from tracker.parsing.days import say_day
 from tracker.parsing.text import clean_note, clean_tags
 from tracker.parsing.titles import deadline_in, title_and_tags
-from tracker.records import Belief, Entry
+from tracker.records import Belief, Entry, Outcome
 from tracker.views import questions
 from tracker.views.screen import Screen
 
@@ -88,9 +89,9 @@ def _says_nothing(belief: Belief) -> bool:
     return belief._replace(crowd=None) == Belief()
 
 
-def ask_update(entry: Entry, belief: Belief) -> Belief:
+def read_update(entry: Entry, crowd: float | None, text: str) -> Belief:
     kind = KINDS[entry.kind]
-    return ask(kind.prompt, lambda text: kind.believe(kind.parse(text)._replace(crowd=belief.crowd), entry.belief))
+    return kind.believe(kind.parse(text)._replace(crowd=crowd), entry.belief)
 
 
 def update(
@@ -112,7 +113,8 @@ def update(
     number, belief = question_id(run, question), stated.belief(probability)
     if _says_nothing(belief):
         run.needs_terminal("The probability")
-        belief = ask_update(run.journal.entry(number), belief)
+        entry = run.journal.entry(number)
+        belief = ask(KINDS[entry.kind].prompt, partial(read_update, entry, belief.crowd))
     run.show(run.journal.update(number, **belief.as_arguments(), by=by, why=why, at=at), questions.forecast)
 
 
@@ -151,17 +153,16 @@ def resolve(
       tracker resolve 1 yes --note "It poured"
     """
     number = question_id(run, question)
+    answer: Outcome
     if outcome is None:
         run.needs_terminal("The outcome")
         entry = run.journal.entry(number)
         draw(Screen.say, entry.title, "bold")
-    answer = ask_outcome(entry) if outcome is None else outcome
+        kind = KINDS[entry.kind]
+        answer = ask(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief))
+    else:
+        answer = outcome
     run.show(run.journal.resolve(number, answer, note=note, at=at), questions.resolved)
-
-
-def ask_outcome(entry: Entry, start: str = "") -> str | float:
-    kind = KINDS[entry.kind]
-    return ask(kind.outcome_prompt, lambda text: kind.resolve(text, entry.belief), start)
 
 
 def reopen(run: Run, question: Annotated[Text, id_argument("resolved")] = None) -> None:

@@ -1,24 +1,27 @@
 """`tracker review`: one key an answer, each saved at once. No lock is held while it waits."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
 from tracker import clock
-from tracker.cli.forecasting import ask_outcome, ask_update
+from tracker.cli.forecasting import read_update
 from tracker.cli.options import Filters
 from tracker.cli.run import Run, ask, draw
 from tracker.errors import InputError, TrackerError
 from tracker.kinds import KINDS
 from tracker.parsing.text import clean_note
-from tracker.records import AMBIGUOUS, Belief, Entry, Outcome
+from tracker.records import AMBIGUOUS, Entry, Outcome
 from tracker.views import review as views
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
     from tracker.journal.journal import Journal
 
+T = TypeVar("T")
 MOST_IDLE = 10
 
 
@@ -38,6 +41,11 @@ def review(run: Run, *, filters: Filters) -> None:
         Walk(journal, due, idle).run()
     else:
         run.show_reading("Nothing is due.", Screen.say)
+
+
+def _or_go_back(parse: Callable[[str], T]) -> Callable[[str], T | None]:
+    """An empty answer returns to the question's keys."""
+    return lambda text: parse(text) if text.strip() else None
 
 
 class Walk:
@@ -73,7 +81,7 @@ class Walk:
                 return self._resolve(entry, answers[key])
             # Where no key gives the outcome, typing a number starts the answer.
             if key == "e" or (len(answers) == 1 and re.match(r"[-\d.]", key)):
-                return self._resolve(entry, ask_outcome(entry, "" if key == "e" else typed))
+                return self._type_outcome(entry, "" if key == "e" else typed)
 
     def _last_chance(self) -> None:
         """A slip on the last question should be as easy to take back as any other."""
@@ -83,6 +91,12 @@ class Walk:
                 self._undo()
                 return
         self._quit()
+
+    def _type_outcome(self, entry: Entry, start: str) -> None:
+        kind = KINDS[entry.kind]
+        outcome = ask(kind.outcome_prompt, _or_go_back(partial(kind.resolve, belief=entry.belief)), start)
+        if outcome is not None:
+            self._resolve(entry, outcome)
 
     def _resolve(self, entry: Entry, outcome: Outcome) -> None:
         draw(views.revealed, self.journal.resolve(entry.id, outcome), entry)
@@ -95,7 +109,10 @@ class Walk:
     def _update(self, entry: Entry) -> None:
         from tracker.journal.deadlines import parse_deadline
 
-        belief, today, by = ask_update(entry, Belief()), clock.today(), None
+        belief = ask(KINDS[entry.kind].prompt, _or_go_back(partial(read_update, entry, None)))
+        if belief is None:
+            return
+        today, by = clock.today(), None
         if entry.due and (entry.due <= today or entry.is_overdue(clock.now())):
             by = ask("New deadline [1w]", lambda text: parse_deadline(text.strip() or "1w", today, today) or "none")
         why = ask("Why (optional)", clean_note)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection
+from sqlalchemy import ColumnElement, Connection, select
 
 from tracker import clock
 from tracker.errors import one_of
@@ -18,6 +18,7 @@ from tracker.scoring.groups import PERIODS, Members, by_period
 from tracker.scoring.history import History, trace
 from tracker.scoring.record import CHOICE, Ints
 from tracker.scoring.summary import Group, Score, score_groups, summarize
+from tracker.store.models import questions
 
 GROUPINGS = ("tag", "horizon", *PERIODS)
 MOST_PERIODS = 8
@@ -36,6 +37,7 @@ class Overview:
 @dataclass(frozen=True)
 class Report:
     overview: Overview
+    is_dated: bool  # False if every question came from a file with no dates.
     calibration: Calibration
     distribution: Distribution
     by_tag: list[Group]
@@ -47,7 +49,7 @@ class Report:
 
 class Review:
     def __init__(self, connection: Connection, which: ColumnElement[bool], method: str) -> None:
-        self._connection = connection
+        self._connection, self._which = connection, which
         self._arrays = Arrays(connection, which)
         self._record = self._arrays.record
         self._analysis = Analysis(self._record, method)
@@ -71,12 +73,14 @@ class Review:
     def report(self) -> Report:
         analysis, scores = self._analysis, self._analysis.scores
         commonest_tags = sorted(self._members("tag").items(), key=lambda tag: -len(tag[1]))[:MOST_TAGS]
+        has_dates = questions.c.batch.is_(None)
         choices = np.flatnonzero(self._record.questions.kind == CHOICE)
         # Only a forecast that beat an even split is a good call, and only one that lost to it a surprise.
         by_score = np.argsort(scores.brier, kind="stable")
         lead = (scores.baseline - scores.brier)[by_score]
         return Report(
             overview=self.overview(),
+            is_dated=self._connection.scalar(select(questions.c.id).where(self._which, has_dates)) is not None,
             calibration=self.calibration(next((p for p in PERIODS if len(self._members(p)) <= MOST_PERIODS), "year")),
             distribution=self.distribution(),
             by_tag=score_groups(analysis, dict(commonest_tags)),

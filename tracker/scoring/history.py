@@ -40,7 +40,7 @@ class History:
 
     def spaced(self, most: int) -> list[Point]:
         """At most this many points for a chart, without the first few, whose swings would flatten the rest."""
-        first = min(len(self) // 10, ROLLING)
+        first = min(len(self) // 10, max(ROLLING, len(self) // 100))
         return self._at(np.rint(np.linspace(first, len(self) - 1, min(most, len(self) - first))).astype(int))
 
     def _at(self, chosen: Ints) -> list[Point]:

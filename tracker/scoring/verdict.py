@@ -85,8 +85,9 @@ def _no_fault(samples: list[Sample]) -> Finding:
     fits = [_fit(sample, used) for sample in samples]
     ends = logistic(np.array([used, *(fitted + sign * Z95 * error for fitted, error in fits for sign in (-1, 1))]))
     low, high = ends.min(axis=0), ends.max(axis=0)
-    widest = int((count**0.5 * (high - low)).argmax())
-    could_be = float(low[widest]), float(high[widest])
+    # The line says least about near-certainties, so they are the example only if there is no other.
+    widest = int((count**0.5 * (high - low) * np.where(np.abs(used) < 5, 1, 1e-9)).argmax())
+    could_be = round(float(low[widest]), 5), round(float(high[widest]), 5)
     return Finding("no_fault_found", len(samples[0]), stated=_as_said(ends[0, widest]), could_be=could_be)
 
 

@@ -118,7 +118,8 @@ def _over_questions(axes: Axes, points: Sequence[Point], field: str, **style: ob
 @_chart(4.6, 3.1)
 def brier(axes: Axes, points: Sequence[Point], baseline: float) -> None:
     _over_questions(axes, points, "running_brier", color=BLUE, linewidth=2.4, label="All so far", zorder=3)
-    _over_questions(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, alpha=0.7, label="Last 20")
+    faintness = 0.7 if points[-1].questions < 2000 else 0.3  # In a long record, twenty questions are mostly noise.
+    _over_questions(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, alpha=faintness, label="Last 20")
     axes.axhline(baseline, color=MUTED, linestyle="--", linewidth=1, label="A coin")
     axes.set(ylim=(0, axes.get_ylim()[1] * 1.2), ylabel="Brier score")
     axes.legend(loc="upper center", ncols=3, fontsize=9, columnspacing=1.2, borderaxespad=0)
