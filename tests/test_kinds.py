@@ -78,6 +78,7 @@ def both(cli):
         (1, "void", "ambiguous"),
         (2, "-3.5", -3.5),
         (2, "0", 0),
+        (2, "7 °C", 7),
     ],
 )
 def test_outcomes(cli, number, typed, outcome):
@@ -102,6 +103,8 @@ def test_outcomes(cli, number, typed, outcome):
         (["add", "X", "--range", "1...5"], "two dots"),
         (["add", "X", "--confidence", "90"], "needs a range"),
         (["update", 1, *options(North_Road=20)], "Canal Wharf 56%"),
+        (["update", 1, *options(north=0)], "short for"),
+        (["resolve", 2, "7 °F"], "not a number"),
         (["update", 1, "70"], "choice question"),
         (["update", 3, "--range", "1..2"], "yes/no question"),
         (["edit", 2, "--probability", "70"], "range question"),

@@ -150,6 +150,23 @@ def test_short_files_full_of_symbols_are_not_garbled(cli, write, title, encoding
     assert cli.json("show", 1)["title"] == title
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("title,Confidence (1-10)\nA,8\n", "rating"),
+        ("Question,Prediction,Confidence,Outcome\nRain?,No,80,No\n", "picks yes or no"),
+        ("title,p,Resolved\nA,80,yes\n", '--map "outcome=Resolved"'),
+    ],
+)
+def test_columns_that_do_not_mean_what_they_seem_to(cli, write, content, cause):
+    assert cause in cli.refuses("import", write(content))
+
+
+def test_an_open_rows_resolution_date_is_its_deadline(cli, write):
+    cli("import", write("title,p,Resolution date,outcome\nA,80,2027-03-31,\n"))
+    assert [cli.json("show", 1)[key] for key in ("due", "asked_on")] == ["2027-03-31", "2027-01-06"]
+
+
 def test_one_in_a_column_of_percents_is_one_percent(cli, write):
     assert "p, in percent" in cli("import", write("title,p\nA,1\nB,70\n"))
     assert [each["probability"] for each in cli.json("list")] == [0.01, 0.7]

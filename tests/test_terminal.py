@@ -94,6 +94,14 @@ def test_ctrl_c_in_review_loses_nothing_and_no_lock_is_held(cli):
     assert (cli.json("show", 1)["outcome"], cli.ids("list")) == ("no", [2, 3, 4])
 
 
+def test_in_review_a_digit_never_picks_another_number(cli):
+    cli("add", "Rooms?", "--option", "2=30", "--option", "3=40", "--by", "today")
+    with terminal("review") as child:
+        assert "[b] 2  [c] 3" in press(child, "[q] quit", "c")
+        press(child, "any other key", " ")
+    assert cli.json("show", 1)["outcome"] == "3"
+
+
 def test_add_asks_for_each_part_and_again_after_a_bad_answer(cli):
     with terminal("add") as child:
         answer(child, ("Question: ", ""), ("Question: ", "ain?\x01R"), ("Probability: ", "1"), ("1% or 100%", "7:3"))

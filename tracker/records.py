@@ -94,6 +94,9 @@ class Entry:
     def is_overdue(self, moment: datetime) -> bool:
         return self.closes_at is not None and self.closes_at <= moment
 
+    def is_running(self, moment: datetime) -> bool:
+        return self.closes_at is not None and moment < self.closes_at
+
     @property
     def was_ever_resolved(self) -> bool:
         return self.resolution is not None or any(each.field == "resolution" for each in self.corrections)

@@ -159,7 +159,7 @@ def resolve(
         entry = run.journal.entry(number)
         draw(Screen.say, entry.title, "bold")
         kind = KINDS[entry.kind]
-        answer = ask(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief))
+        answer = ask(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief, unit=entry.unit))
     else:
         answer = outcome
     run.show(run.journal.resolve(number, answer, note=note, at=at), questions.resolved)

@@ -72,7 +72,7 @@ class Walk:
         answers = KINDS[entry.kind].answer_keys(entry.belief) | {"a": AMBIGUOUS}
         draw(views.card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers)
         actions = {"s": self._snooze, "u": self._update, "t": self._note, "z": self._undo, "q": self._quit}
-        actions |= dict.fromkeys(("k", " ", "\r", "\n"), self._skip)
+        actions |= dict.fromkeys("k ", self._skip)
         while True:
             typed = typer.getchar()
             if (key := typed.lower()) in actions:
@@ -94,7 +94,9 @@ class Walk:
 
     def _type_outcome(self, entry: Entry, start: str) -> None:
         kind = KINDS[entry.kind]
-        outcome = ask(kind.outcome_prompt, _or_go_back(partial(kind.resolve, belief=entry.belief)), start)
+        outcome = ask(
+            kind.outcome_prompt, _or_go_back(partial(kind.resolve, belief=entry.belief, unit=entry.unit)), start
+        )
         if outcome is not None:
             self._resolve(entry, outcome)
 
@@ -136,6 +138,7 @@ class Walk:
             draw(Screen.say, f"Undid: {undone}")
 
     def _skip(self, _: Entry) -> None:
+        draw(Screen.say, "→ Skipped.")
         self.place += 1
 
     def _quit(self, _: Entry | None = None) -> None:

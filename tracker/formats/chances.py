@@ -25,6 +25,9 @@ def scale_of(table: Table, column: int | None, if_ambiguous: str | None = None) 
     large = next((text for text, value in bare.items() if 1 < value <= 100), None)
     small = next((text for text, value in bare.items() if 0 < value < 1), None)
     marked = next((text for text in texts if text.endswith("%")), None)
+    if rating := re.search(r"(?:\b[01] ?(?:-|–|to)|out of|/) ?(?:[2-9]|10)\b", table.header[column]):
+        name = quoted(table.header[column])
+        raise InputError(f"The column {name} is a rating ({rating[0]}), not a probability. Turn it into percent first.")
     if says_percent(table.header[column]):
         # A workbook's cell that shows 70% holds 0.7, whatever its header says.
         if large or not small or table.line_word != WORKBOOK_ROW:

@@ -28,6 +28,8 @@ _NAMES = {
 }
 NAMES = {field: names.split(", ") for field, names in _NAMES.items()}
 _KNOWN = {name for names in NAMES.values() for name in names if name}
+_SIDES = ("prediction", "my prediction", "forecast", "my forecast", "guess", "my guess", "pick", "my answer")
+_YES_OR_NO = "(?i)y|yes|n|no|true|false"
 _JOINED = ("title", "tags", "why")
 _UNITS = r"\((?:[^a-z]|scale|percent|pct|yes|no|true|false|[ynmd])*\)|\b(?:in )?(?:percent|pct)\b|\bin %"
 
@@ -65,7 +67,30 @@ def assign(table: Table, mapping: dict[str, str]) -> Columns:
     for field in sorted(NAMES.keys() - mapping, key=lambda field: (field != "probability", field)):
         taken = {column for found in columns.values() for column in found}
         columns[field] = _usual(table, field, [at for at in range(len(table.header)) if at not in taken])
+    _settle_yes_no_columns(table, columns, mapping)
     return {field: columns[field] for field in NAMES if columns[field]}
+
+
+def _settle_yes_no_columns(table: Table, columns: Columns, mapping: dict[str, str]) -> None:
+    """A column of yes and no under a header that usually holds something else."""
+    if columns["resolved"] and "resolved" not in mapping and _holds(table, at := columns["resolved"][0], _YES_OR_NO):
+        if not columns["outcome"]:
+            raise InputError(
+                f"The column {quoted(table.header[at])} holds yes and no, not dates.\n"
+                f"If it is what happened, say --map {quoted(f'outcome={table.header[at]}')}. If not, --map resolved=."
+            )
+        columns["resolved"] = []
+    side = find(table, *_SIDES)
+    if (
+        side is not None
+        and "probability" not in mapping
+        and side not in columns["outcome"]
+        and _holds(table, side, _YES_OR_NO)
+    ):
+        raise InputError(
+            f"The column {quoted(table.header[side])} picks yes or no, so an 80 beside a no may mean a 20% chance.\n"
+            "Give the chance of yes in every row, then name that column with --map probability=COLUMN."
+        )
 
 
 def missing(table: Table, field: str) -> InputError:

@@ -45,6 +45,7 @@ class Contents:
     bad_rows: list[BadRow] = field(default_factory=list)
     left_out: int = 0  # Sound rows that are not the user's forecasts.
     undated_resolutions: set[str] = field(default_factory=set)  # By uid.
+    lookalikes: list[list[Entry]] = field(default_factory=list)  # Told apart only by their place in the file.
     split_from: dict[str, str] = field(default_factory=dict)  # An option's uid, and its whole question's.
 
 

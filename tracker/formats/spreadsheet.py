@@ -59,10 +59,20 @@ class Sheet:
             self.contents.remarks.append(f"Not used: {listed(unused)}. --map FIELD=COLUMN takes one.")
         if "outcome" not in self.columns:
             self.contents.remarks.append("No column looks like the outcome, so every question is open.")
-        for uid, rows in self._questions(self._rows()):
+        alike: dict[object, list[Entry]] = defaultdict(list)
+        for stated, uid, rows in self._questions(self._rows()):
             if rows := self._sound(rows):
-                self.contents.entries.append(self._entry(uid, rows))
+                self.contents.entries.append(entry := self._entry(uid, rows))
+                alike[stated].append(entry)
                 self.first_rows.append(rows[0].number)
+        self.contents.lookalikes = [group for group in alike.values() if len(group) > 1]
+        entries = self.contents.entries
+        if early := sum(
+            each.resolution[0] == "no" for each in entries if each.resolution and each.is_running(self.now)
+        ):
+            self.contents.remarks.append(
+                f"Resolved NO before the deadline: {early:,}. Leave an open one's outcome blank."
+            )
         self.contents.bad_rows = self.table.bad_rows()
         return self.contents
 
@@ -103,7 +113,7 @@ class Sheet:
             return [{"yes": RIGHT, "no": WRONG}.get(outcome or "", outcome) for outcome in outcomes]
         return outcomes
 
-    def _questions(self, rows: Iterator[Row]) -> Iterator[tuple[str, list[Row]]]:
+    def _questions(self, rows: Iterator[Row]) -> Iterator[tuple[object, str, list[Row]]]:
         """Bad rows are counted too, so that mending one later changes no other question's uid."""
         groups: dict[str | int, list[Row]] = defaultdict(list)
         for row in rows:
@@ -115,7 +125,7 @@ class Sheet:
             first = group[0]
             stated = (first.uuid,) if first.uuid else (first.title, first.created, first.id)
             seen[stated] += 1
-            yield uid_from(*stated, seen[stated]), group
+            yield stated, uid_from(*stated, seen[stated]), group
 
     def _sound(self, rows: list[Row]) -> list[Row]:
         """The rows that make sense, alone and beside the others of their question."""
@@ -155,7 +165,9 @@ class Sheet:
             )
             for row in rows
         ]
-        due = stated.due and day_in(stated.due)
+        # On a question that is still open, a "resolution date" can only be when it is expected.
+        deadline = stated.due or (stated.resolved if stated.outcome in (None, OPEN) else None)
+        due = deadline and day_in(deadline)
         entry = Entry(
             uid=uid,
             title=first.title or "",

@@ -118,7 +118,7 @@ class Forecasting(Core):
         with self._changing("resolve", question_id) as change:
             change.require_open()
             entry = change.entry
-            outcome = KINDS[entry.kind].resolve(outcome, entry.belief)
+            outcome = KINDS[entry.kind].resolve(outcome, entry.belief, entry.unit)
             resolved_at = change.now if at is None else clock.latest(clock.past(at), change.now)
             _require_after_first(entry, resolved_at, "A resolution")
             resolution = Resolution(outcome, resolved_at, change.now, clean_note(note))

@@ -1,17 +1,18 @@
 """What a file adds to the journal. It only ever adds: where the two disagree, the journal stays."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from tracker import clock
 from tracker.errors import InputError, quoted
 from tracker.formats.reading import Contents
 from tracker.journal.filters import among
 from tracker.kinds import KINDS
-from tracker.records import Entry, Forecast, Note, Resolution
+from tracker.records import NO_BATCH, Entry, Forecast, Note, Resolution
 from tracker.store import entries
 from tracker.store.models import questions
 
@@ -28,6 +29,7 @@ class Plan:
     amended: list[int] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     deleted: int = 0
+    namesakes: int = 0  # Titles of new questions that the journal has already.
 
     @property
     def updated(self) -> int:
@@ -37,6 +39,8 @@ class Plan:
 def plan_merge(connection: Connection, contents: Contents) -> Plan:
     plan, deleted = Plan(), entries.deleted_uids(connection)
     is_first = entries.next_id(connection) == 1
+    if not is_first:
+        _pair_lookalikes(connection, contents)
     for chunk in _chunks(contents.entries):
         known = {} if is_first else _by_uid(connection, [entry.uid for entry in chunk])
         for entry in chunk:
@@ -49,6 +53,11 @@ def plan_merge(connection: Connection, contents: Contents) -> Plan:
     if wholes := {contents.split_from[entry.uid] for entry in plan.new if entry.uid in contents.split_from}:
         for whole in _by_uid(connection, list(wholes)).values():
             plan.conflicts.append(f"{_name(whole)}: its options are now separate questions; you may delete it")
+    if not is_first:
+        new_titles = {entry.title for entry in plan.new}
+        plan.namesakes = len(
+            set(connection.scalars(select(questions.c.title).where(among(questions.c.title, new_titles))))
+        )
     # Only a journal that has never given out an id can take those of an export.
     if is_first and len({entry.id for entry in plan.new} - {0}) == len(plan.new):
         plan.new.sort(key=lambda entry: entry.id)
@@ -69,6 +78,37 @@ def carry_out(connection: Connection, plan: Plan, progress: Progress = lambda do
         entries.change(connection, question_id, amended=True)
 
 
+def _pair_lookalikes(connection: Connection, contents: Contents) -> None:
+    """Rows with one title may have been moved or added to, so each takes the uid of the question it resembles."""
+    known = _by_uid(connection, [entry.uid for group in contents.lookalikes for entry in group])
+    undated = contents.undated_resolutions
+
+    def opening(entry: Entry) -> object:
+        return entry.forecasts[0].probability
+
+    def whole(entry: Entry) -> object:
+        return opening(entry), entry.resolution and entry.resolution.outcome
+
+    for rows in contents.lookalikes:
+        uids = [entry.uid for entry in rows]
+        is_undated = [uid in undated for uid in uids]
+        paired: dict[int, str] = {}
+        for likeness in (whole, opening):
+            waiting: dict[object, deque[str]] = defaultdict(deque)
+            taken = set(paired.values())
+            for uid in uids:
+                if uid in known and uid not in taken:
+                    waiting[likeness(known[uid])].append(uid)
+            for place, entry in enumerate(rows):
+                if place not in paired and (queue := waiting[likeness(entry)]):
+                    paired[place] = queue.popleft()
+        taken = set(paired.values())
+        spare = (uid for uid in uids if uid not in taken)
+        for place, entry in enumerate(rows):
+            entry.uid = paired.get(place) or next(spare)
+            (undated.add if is_undated[place] else undated.discard)(entry.uid)
+
+
 def _chunks(whole: list[Entry]) -> Iterator[list[Entry]]:
     return (whole[start : start + CHUNK] for start in range(0, len(whole), CHUNK))
 
@@ -82,21 +122,35 @@ def _name(entry: Entry) -> str:
 
 
 def _merge(plan: Plan, ours: Entry, theirs: Entry, resolution_is_undated: bool) -> None:
-    differences = [name for name in ("title", "due", "kind") if getattr(ours, name) != getattr(theirs, name)]
+    stated = {name: getattr(theirs, name) for name in ("title", "due", "kind")}
+    differences = [
+        f"{name} ({quoted(value)})" for name, value in stated.items() if value not in (None, getattr(ours, name))
+    ]
     if set(theirs.tags) - set(ours.tags):
         differences.append("tags")
+    added = _new_forecasts(ours, theirs, differences) if ours.kind == theirs.kind else []
     if ours.kind == theirs.kind:
-        added = _new_forecasts(ours, theirs, differences)
         history = sorted([*ours.forecasts, *added], key=lambda each: each.made_at)
         plan.forecasts += [(ours.id, each) for each in added]
         if added and (ours.was_ever_resolved or theirs.amended):
             plan.amended.append(ours.id)
-        if resolution := _new_resolution(ours, theirs, history, differences):
+        # With nothing but a title to go by, another probability may well mean another question.
+        is_doubtful = theirs.batch == NO_BATCH and ours.forecasts[0].belief != theirs.forecasts[0].belief
+        if (
+            is_doubtful
+            and theirs.resolution
+            and not ours.resolution
+            and not any(c.field == "forecast" for c in ours.corrections)
+        ):
+            differences.append("the outcome")
+        elif resolution := _new_resolution(ours, theirs, history, differences):
             if resolution_is_undated or resolution.resolved_at < ours.asked_at:
                 resolution = resolution._replace(resolved_at=max(resolution.resolved_at, history[-1].made_at))
             plan.resolutions.append((ours.id, resolution))
-    noted = {note.text for note in ours.notes}
-    plan.notes += [(ours.id, note) for note in theirs.notes if note.text not in noted]
+    # A reason that was filled in afterwards is kept, but not passed off as given at the time.
+    reasons = [Note(each.why, clock.now()) for each in theirs.forecasts if each.why and ours.kind == theirs.kind]
+    noted = {note.text for note in ours.notes} | {each.why for each in (*ours.forecasts, *added)}
+    plan.notes += {note.text: (ours.id, note) for note in (*reasons, *theirs.notes) if note.text not in noted}.values()
     if differences:
         plan.conflicts.append(f"{_name(ours)}: the file differs in {', '.join(dict.fromkeys(differences))}")
 
@@ -116,7 +170,7 @@ def _new_forecasts(ours: Entry, theirs: Entry, differences: list[str]) -> list[F
         match = next((each for each in same_time if each.belief == forecast.belief), same_time[0])
         unmatched.remove(match)
         if match.belief != forecast.belief:
-            differences.append("a forecast")
+            differences.append(f"a forecast ({KINDS[theirs.kind].describe(forecast.belief)})")
     if added and (ours.resolution or not _is_one_question(ours.kind, [*ours.forecasts, *added])):
         differences.append("having more forecasts")
         return []

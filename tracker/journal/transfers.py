@@ -110,7 +110,10 @@ class Transfers(Core):
                     self._file.backups.take_before("import")
                 carry_out(connection, plan, progress)
                 step.description = f"import {name} ({len(plan.new):,} added, {plan.updated:,} updated)"
-        deleted = [f"Not brought back: {plan.deleted:,} that you deleted."] if plan.deleted else []
+        counts = {
+            "Not brought back, as you deleted them": plan.deleted,
+            "Added as new, though the journal has a question of that title": plan.namesakes,
+        }
         return Imported(
             added=len(plan.new),
             updated=plan.updated,
@@ -119,7 +122,7 @@ class Transfers(Core):
             dry_run=dry_run,
             format=contents.format,
             columns=contents.columns,
-            remarks=contents.remarks + deleted,
+            remarks=contents.remarks + [f"{what}: {count:,}." for what, count in counts.items() if count],
             conflicts=plan.conflicts,
             bad_rows=contents.bad_rows,
             sample=contents.entries[:SAMPLE],

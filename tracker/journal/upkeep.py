@@ -44,7 +44,10 @@ class Upkeep(Core):
         self._require_journal()
         with self._file.reading() as connection:
             check_pages(driver_of(connection), self.path)
-            target = check_output(file, self.path, force=force) if file else self._file.backups.new_path("manual")
+            if not file or Path(file).is_dir():
+                name = self._file.backups.new_path("manual")
+                file = Path(file) / name.name if file else name
+            target = check_output(file, self.path, force=force)
             with plain_faults(target), whole_file(target) as draft:
                 copy(driver_of(connection), draft)
         return target

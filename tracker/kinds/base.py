@@ -29,11 +29,11 @@ class Kind(ABC):
             raise InputError(f"This is a {self.noun} question. Give it {self.how_to_forecast}.")
         return self._complete(stated, standing)
 
-    def resolve(self, typed: Outcome, belief: Belief) -> Outcome:
+    def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
         """The outcome that `typed` names."""
         if isinstance(typed, str) and typed.strip().lower() in AMBIGUOUS_WORDS:
             return AMBIGUOUS
-        return self._outcome(typed, belief)
+        return self._outcome(typed.strip().removesuffix(unit) if unit and isinstance(typed, str) else typed, belief)
 
     def check_history(self, beliefs: Sequence[Belief]) -> None:  # noqa: B027
         """Refuse a run of beliefs, oldest first, that do not make one question."""

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from tracker.errors import InputError, listed, quoted
 from tracker.kinds.base import AMBIGUOUS_WORDS, Kind
@@ -49,7 +49,7 @@ class Choice(Kind):
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
         options = dict(standing.options or {}) if standing else {}
-        spellings, named = {name.casefold(): name for name in options}, set()
+        spellings, earlier, named = {name.casefold(): name for name in options}, set(options), set()
         for typed, chance in (stated.options or {}).items():
             name = clean_line(typed, "option's name")
             name = spellings.setdefault(name.casefold(), name)
@@ -61,6 +61,11 @@ class Choice(Kind):
                 raise _repeated(name)
             named.add(name)
             options[name] = check_probability(chance)
+        for name, longer in product(named - earlier, earlier - named):
+            if len(name) > 2 and fold(longer).startswith(fold(name)):
+                raise InputError(
+                    f"{quoted(name)} may be short for {quoted(longer)}. Give that one in full, or name both."
+                )
         if remainder(options) < 0:
             total = f"{(1 - remainder(options)) * 100:.9g}%"
             shown = self.describe(Belief(options=options))
@@ -107,4 +112,6 @@ class Choice(Kind):
         return list((belief.options or {}).values())
 
     def answer_keys(self, belief: Belief) -> dict[str, str]:
-        return dict(zip("123456789", belief.options or (), strict=False)) | {"o": OTHER}
+        # Beside options such as "2" and "3", digits would be taken for the answer itself.
+        keys = "bcdfghijl" if any(name[0].isdigit() for name in belief.options or ()) else "123456789"
+        return dict(zip(keys, belief.options or (), strict=False)) | {"o": OTHER}

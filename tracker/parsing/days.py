@@ -93,10 +93,15 @@ def _nearby_day(found: _Found) -> Span:
 def _weekday(found: _Found) -> Span:
     which, weekday, today = found.words["which"], WEEKDAYS[found.words["name"]], found.today
     if which == "next":
-        return _day(_monday(today) + timedelta(days=7 + weekday))
+        return _weekday_of_week(found)
     if which == "last":
         return _day(today - timedelta(days=(today.weekday() - weekday) % 7 or 7))
     return _day(today + timedelta(days=(weekday - today.weekday()) * found.direction % 7 * found.direction))
+
+
+def _weekday_of_week(found: _Found) -> Span:
+    days = 7 * _SHIFTS[found.words["which"]] + WEEKDAYS[found.words["name"]]
+    return _day(_monday(found.today) + timedelta(days=days))
 
 
 def _distance(found: _Found) -> Span:
@@ -153,6 +158,7 @@ _RULES: list[tuple[str, Callable[[_Found], Span]]] = [
     ("today|tonight|tomorrow|yesterday", _nearby_day),
     (r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", _date),
     (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _weekday),
+    (rf"(?P<name>{WEEKDAY}) (?P<which>this|next|last) week", _weekday_of_week),
     (
         rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?(?P<unit>{UNIT}|[dwmy]|wks?|mo|yrs?)"
         r"(?P<ago> ago)?",
@@ -177,8 +183,8 @@ _SHORTHANDS = {"eod": "today", "end day": "today"} | {
 
 def parse_span(text: str, today: date, direction: int) -> Span:
     """The days that a phrase covers. `direction` says which way `friday`, `March` and `3m` look."""
-    words = re.sub(r"\b(the|of)\b|,|(?<=[a-z])\.", " ", text.lower()).split()
-    phrase = " ".join(words[1:] if words[:1] in (["by"], ["on"], ["until"]) else words)
+    phrase = " ".join(re.sub(r"\b(the|of)\b|,|(?<=[a-z])\.", " ", text.lower()).split())
+    phrase = re.sub("^((by|on) or before|on or by|by|on|until|before(?= end )) ", "", phrase)
     try:
         span = _span(phrase, today, direction)
     except InputError:
@@ -195,6 +201,8 @@ def _span(phrase: str, today: date, direction: int) -> Span | None:
     for pattern, read in _RULES:
         if words := re.fullmatch(pattern, phrase):
             return read(_Found(words, today, direction))
+    if within := re.fullmatch(rf"(.*(?:{MONTH}|q[1-4]).*) (this|next) year", phrase):
+        return _span(f"{within[1]} {today.year + _SHIFTS[within[2]]}", today, direction)
     cue, _, rest = phrase.partition(" ")
     if cue in ("before", "end", "in") and len(rest) < 50 and (span := _span(rest, today, direction)):
         return {"before": _day(span.first - timedelta(days=1)), "end": _day(span.last), "in": span}[cue]

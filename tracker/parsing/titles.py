@@ -2,32 +2,20 @@
 
 import re
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from tracker.errors import InputError
-from tracker.parsing.days import BACKWARD, COUNT, FORWARD, MONTHS, UNIT, WEEKDAYS, Span, parse_span
+from tracker.parsing.days import BACKWARD, COUNT, FORWARD, MONTH, MONTHS, UNIT, WEEKDAY, Span, parse_span
 from tracker.parsing.text import clean_tags, clean_title
 
-_LONGEST_PHRASE = 7
+_LONGEST_PHRASE = 8
 # "On 2 January", asked on the 6th, is more likely about last week than next year.
 _RECENT = timedelta(days=45)
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_CUES = _words("by before until till on in within during")
-_UNCUED = _words("today tonight tomorrow this next")
-_PAST_TENSE = _words("was were did has had")
-# After one of these, a day is a starting point or a yardstick: "higher than today".
-_NOT_A_DEADLINE_AFTER = _words("than from since after as of vs versus like unlike starting the beyond")
-_NOT_A_DEADLINE_BEFORE = _words("of after from before ago later earlier last next following")
-# Only these may follow a bare year or month: "by 2030 votes" and "in March Madness" are not dates.
-_JOINERS = _words("and or but if with without at to be as for in on unless than according while when")
-_CHANGE = (
-    r"\b(ris|rais|grow|increas|decreas|fall|drop|shrink|declin|cut|reduc|climb|jump|up|down|win|los|lead|trail"
-    r"|beat|exceed|miss|differ|chang|mov|improv|expand|outnumber)(e|es|ed|s|n|ing)?\b"
-)
+_LIMITS = ("by", "before", "until", "till")
+_WINDOWS = ("in", "within", "during")
+_UNCUED = ("today", "tonight", "tomorrow", "this", "next")
+_PAST_TENSE = ("was", "were", "did", "has", "had")
 _REPHRASINGS = (
     ("^till ", "until "),
     ("^during ", "in "),
@@ -35,6 +23,29 @@ _REPHRASINGS = (
     ("^(in|within) the next ", "within "),
     ("^this (morning|afternoon|evening)$", "today"),
 )
+
+_DATE_WORD = rf"(?:{MONTH}|{WEEKDAY}|{UNIT}|q[1-4]|fy\d*|today|tomorrow|next|last|following)\b"
+# Words on either side which show that the date is only part of a longer one.
+_CONTINUES = rf"(?:(?:[,'’]|the|and|or|to) )?(?:\d|{_DATE_WORD})|and a\b|[%+$]|(?:of|after|from|before|ago|later|earlier|once|et)\b"
+_BEGAN = rf"\b(?:{UNIT}|time|or|q[1-4]|\d+(?:st|nd|rd|th)|(?:by|on|in|\d) (?:{MONTH}|{WEEKDAY}))$"
+# Words in front which make it a yardstick or a bygone: "dearer than today", "the bug I found today".
+_COMPARED = r"\b(?:than|from|since|after|as|of|vs|versus|like|unlike|starting|the|beyond)$"
+_BYGONE = r"\b(?:i|we|you|he|she|they) (?:\w+[^e]ed|found|bought|sent|met|made|got|saw|took|wrote|sold|paid|had|did)$"
+_MARGIN = (
+    r"\b(?:ris|rais|grow|increas|decreas|fall|drop|shrink|declin|cut|reduc|climb|jump|up|down|win|los|lead|trail"
+    r"|beat|exceed|miss|differ|chang|mov|improv|expand|outnumber)(?:e|es|ed|s|n|ing)?\b"
+)
+# Only these may follow a bare year or month: "by 2030 votes" and "in March Madness" are not dates.
+_ENDS = r"$|\W|(?:and|or|but|if|with|without|at|to|be|as|for|in|on|unless|than|according|while|when|i)\b"
+
+
+class _Phrase(NamedTuple):
+    """Words of a title that the grammar of days can read, and those around them."""
+
+    before: list[str]
+    words: list[str]
+    after: list[str]
+    span: Span
 
 
 def title_and_tags(typed: str) -> tuple[str, tuple[str, ...]]:
@@ -55,69 +66,70 @@ def deadline_in(title: str, today: date) -> date | None:
         return None
     days, position = set(), 0
     while position < len(words):
-        length, span = _longest_phrase(words, position, today)
-        if span and _is_plain(words, position, position + length, span, today):
-            days.add(span.last)
-        position += length
+        phrase = _longest_phrase(words, position, today)
+        if phrase and _is_a_deadline(phrase, today):
+            if _is_a_fragment(phrase):
+                return None
+            days.add(phrase.span.last)
+        position += len(phrase.words) if phrase else 1
     return day if len(days) == 1 and (day := days.pop()) >= today else None
 
 
-def _longest_phrase(words: list[str], start: int, today: date) -> tuple[int, Span | None]:
-    if words[start].lower() in _CUES | _UNCUED:
+def _longest_phrase(words: list[str], start: int, today: date) -> _Phrase | None:
+    if words[start].lower() in (*_LIMITS, *_WINDOWS, *_UNCUED, "on"):
         for end in range(min(start + _LONGEST_PHRASE, len(words)), start, -1):
-            if words[end - 1].lower() not in ("the", "of", ",", "."):
-                try:
-                    return end - start, parse_span(_in_grammar(words[start:end]), today, FORWARD)
-                except InputError:
-                    continue
-    return 1, None
+            if words[end - 1].lower() not in ("the", "of", ",", ".") and (span := _read(words[start:end], today)):
+                return _Phrase(words[:start], words[start:end], words[end:], span)
+    return None
 
 
-def _in_grammar(words: list[str]) -> str:
-    phrase = " ".join(words).lower()
+def _read(words: list[str], today: date, direction: int = FORWARD) -> Span | None:
+    text = _said(words)
     for pattern, replacement in _REPHRASINGS:
-        phrase = re.sub(pattern, replacement, phrase)
-    return phrase
+        text = re.sub(pattern, replacement, text)
+    try:
+        return parse_span(text, today, direction)
+    except InputError:
+        return None
 
 
-def _is_plain(words: list[str], start: int, end: int, span: Span, today: date) -> bool:
-    before, phrase = [word.lower() for word in words[:start]], [word.lower() for word in words[start:end]]
-    cue, last = phrase[0], phrase[-1]
-    following, after_that = [*words[end : end + 2], "", ""][:2]
-    ends_there = not following[:1].isalnum() or following.lower() in _JOINERS
+def _said(words: list[str]) -> str:
+    return " ".join(words).lower()
 
-    if following.lower() in _NOT_A_DEADLINE_BEFORE or following[:1].isdigit() or following in ("%", "+", "$"):
-        return False
-    if following in (",", "the") and after_that[:1].isdigit():
+
+def _is_a_fragment(phrase: _Phrase) -> bool:
+    return bool(re.match(_CONTINUES, _said(phrase.after)) or re.search(_BEGAN, _said(phrase.before)))
+
+
+def _is_a_deadline(phrase: _Phrase, today: date) -> bool:
+    before, after, span = _said(phrase.before), _said(phrase.after), phrase.span
+    cue, _, rest = _said(phrase.words).partition(" ")
+    if cue not in _LIMITS and re.search(_BYGONE, before):
         return False
     if cue in _UNCUED:
-        is_a_name = start > 0 and words[start].istitle() and words[start - 1][0].isupper()
-        return not is_a_name and not _NOT_A_DEADLINE_AFTER.intersection(before[-1:])
-    if re.fullmatch(rf"\w+ (the next )?(({COUNT}) ?)?({UNIT}|[a-z]{{1,3}})", " ".join(phrase)) and (
-        last not in MONTHS and last not in WEEKDAYS and not last.startswith("eo")
+        is_a_name = phrase.words[0].istitle() and bool(phrase.before) and phrase.before[-1][0].isupper()
+        return not is_a_name and not re.search(_COMPARED, before)
+    if length := re.fullmatch(
+        rf"(?:the next (?=\D+$)|(?:the next )?(?:{COUNT}) ?)(?:({UNIT})|[dwmy]|wks?|mo|yrs?)", rest
     ):
-        # A length of time: "within 10 days" is a deadline, "late by 2 weeks" and "in 5m" are not.
-        counted = len(phrase) > 2 and re.fullmatch(UNIT, last) is not None
-        return counted and cue in ("in", "within", "during")
-    if last in ("sat", "sun") or (phrase[1:-1] == ["the"] and last != "weekend"):
+        # "Within 10 days" is a deadline; "late by 2 weeks" and "a mile in 5m" are not.
+        return cue in _WINDOWS and length[1] is not None
+    if re.fullmatch(rf"sat|sun|(?:the )?{UNIT}|the (?!weekend)\w+", rest) or (
+        cue == "on" and (span.last - span.first).days > 1
+    ):
         return False
-    if cue == "on" and span.last - span.first > timedelta(days=1):
+    if rest.isdigit():
+        is_a_margin = cue == "by" and re.search(_MARGIN, before)
+        return bool(re.match(_ENDS, after)) and not is_a_margin and span.last.year < today.year + 100
+    if rest in MONTHS and not re.match(_ENDS, after) and phrase.after[0][0].isupper():
         return False
-    if len(phrase) == 2 and last.isdigit():
-        is_a_margin = cue == "by" and re.search(_CHANGE, " ".join(before))
-        return ends_there and not is_a_margin and span.last.year < today.year + 100
-    if last in MONTHS and not ends_there and following[0].isupper() and following != "I":
-        return False
-    return not _has_just_passed(phrase, span, today)
+    return not _has_just_passed(phrase, today)
 
 
-def _has_just_passed(phrase: list[str], span: Span, today: date) -> bool:
+def _has_just_passed(phrase: _Phrase, today: date) -> bool:
     """Whether a date with no year could as well be the one that has just gone by."""
-    looks_ahead = phrase[0] in ("by", "before", "until", "till") and not any(w[0].isdigit() for w in phrase)
-    if looks_ahead or span.last - today < timedelta(days=300):
+    looks_ahead = phrase.words[0].lower() in _LIMITS and not re.search(r"\d", _said(phrase.words))
+    if looks_ahead or phrase.span.last - today < timedelta(days=300):
         return False
-    try:
-        earlier = parse_span(_in_grammar(phrase), today, BACKWARD)
-    except InputError:
-        return False
-    return timedelta(0) < today - earlier.last < _RECENT
+    earlier = _read(phrase.words, today, BACKWARD)
+    return earlier is not None and timedelta(0) < today - earlier.last < _RECENT
