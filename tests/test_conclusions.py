@@ -60,6 +60,19 @@ def test_no_fault_found_says_how_much_could_hide():
         )
 
 
+@pytest.mark.parametrize("chance", [0.99, 1])
+def test_what_could_hide_behind_near_certainty(chance):
+    low, high = tracker.evaluate([chance] * 60, [1] * 60).finding.could_be
+    assert (low, high) == pytest.approx(stats.binomtest(60, 60).proportion_ci(method="wilson"))
+
+
+def test_a_yearly_list_with_a_gross_fault_gets_its_verdict():
+    assert tracker.evaluate([0.9] * 100, np.arange(100) < 20, batches=[2026] * 100).verdict not in NO_FAULT
+    assert (
+        tracker.evaluate(*draw(np.random.default_rng(0), 200, shift=-2.5), batches=[2026] * 200).verdict == "too_high"
+    )
+
+
 def test_a_calibrated_forecaster_of_rare_events_is_left_alone():
     random = np.random.default_rng(0)
     stated = random.choice([0, 0.0004, 0.0014, 0.9999, 1], 200_000)

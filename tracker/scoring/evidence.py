@@ -13,11 +13,12 @@ import numpy as np
 from tracker.scoring.record import Flags, Floats, Ints, Record, runs, sums
 
 # (stretch, shift, prior weight): the rival's log-odds are stretch × the stated ones + shift.
-RIVALS: dict[str, list[tuple[float, float, int]]] = {
-    "overconfident": [(0.1, 0, 2), (0.3, 0, 5), (0.5, 0, 27), (0.7, 0, 6), (0.85, 0, 1)],
+# The far-fetched ones are there so that a gross fault in one batch does not pass for a shared fate.
+RIVALS: dict[str, list[tuple[float, float, float]]] = {
+    "overconfident": [(-1, 0, 0.1), (-0.5, 0, 0.1), (0.1, 0, 2), (0.3, 0, 5), (0.5, 0, 27), (0.7, 0, 6), (0.85, 0, 1)],
     "underconfident": [(3, 0, 2), (2, 0, 13), (1.5, 0, 4), (1.2, 0, 1)],
-    "too_high": [(1, -1.5, 2), (1, -0.8, 11), (1, -0.5, 3), (1, -0.2, 1)],
-    "too_low": [(1, 1.5, 2), (1, 0.8, 11), (1, 0.5, 3), (1, 0.2, 1)],
+    "too_high": [(1, -3, 0.1), (1, -2.2, 0.1), (1, -1.5, 2), (1, -0.8, 11), (1, -0.5, 3), (1, -0.2, 1)],
+    "too_low": [(1, 3, 0.1), (1, 2.2, 0.1), (1, 1.5, 2), (1, 0.8, 11), (1, 0.5, 3), (1, 0.2, 1)],
 }
 FAULT = np.array([fault for fault, rivals in RIVALS.items() for _ in rivals])
 STRETCH, SHIFT, _PARTS = np.array([rival for rivals in RIVALS.values() for rival in rivals]).T

@@ -16,7 +16,7 @@ from tracker.scoring.evidence import (
     logit,
     mixture,
 )
-from tracker.scoring.intervals import Z95
+from tracker.scoring.intervals import wilson
 from tracker.scoring.record import Floats
 
 PROOF = math.log(25)  # At most 4% false alarms, which leaves 1% for the conclusions about ranges.
@@ -24,7 +24,7 @@ ENOUGH = 50  # Independent questions, before finding nothing is worth saying.
 
 # The rival for "uneven" lets each fifth of the scale shift on its own, and has the weight left over.
 _BANDS = np.searchsorted(LOG_ODDS, logit(np.array([1e-9, 0.195, 0.395, 0.605, 0.805])))
-_BAND_SHIFTS = (STRETCH == 1) & (np.abs(SHIFT) > 0.6)
+_BAND_SHIFTS = (STRETCH == 1) & np.isin(np.abs(SHIFT), (0.8, 1.5))
 _ALL_WEIGHTS = np.append(WEIGHT, 1 - WEIGHT.sum())
 
 
@@ -62,18 +62,26 @@ def _by_band(sample: Sample) -> Floats:
     return either
 
 
-def _uneven(sample: Sample, band: int) -> Finding:
+def _bands(sample: Sample) -> list[tuple[float, float, float]]:
+    """For each fifth of the scale: how many forecasts, their mean probability, and the share that came true."""
     hits, misses = sample.tally
-    true, count, stated = (
-        np.add.reduceat(each, _BANDS)[band] for each in (hits, hits + misses, (hits + misses) * logistic(LOG_ODDS))
+    totals = (
+        np.add.reduceat(each, _BANDS).tolist() for each in (hits + misses, (hits + misses) * logistic(LOG_ODDS), hits)
     )
-    return Finding("uneven", len(sample), stated=_as_said(stated / count), behaved_like=float(true / count))
+    return [
+        (count, _as_said(said / (count or 1)), true / (count or 1)) for count, said, true in zip(*totals, strict=True)
+    ]
+
+
+def _uneven(sample: Sample, band: int) -> Finding:
+    _, stated, came_true = _bands(sample)[band]
+    return Finding("uneven", len(sample), stated=stated, behaved_like=came_true)
 
 
 def _fault(sample: Sample, rival: int) -> Finding:
     """Illustrate the fault where it costs most: by how far off a probability is, and how much it is used."""
     used, count = _used(sample)
-    fitted, _ = _fit(sample, used)
+    fitted = _fit(sample, used, count)
     direction = np.sign((STRETCH[rival] - 1) * used + SHIFT[rival])
     worst = int((count**0.5 * direction * (logistic(fitted) - logistic(used))).argmax())
     stated, behaved_like = _as_said(logistic(used)[worst]), float(logistic(fitted)[worst])
@@ -81,14 +89,15 @@ def _fault(sample: Sample, rival: int) -> Finding:
 
 
 def _no_fault(samples: list[Sample]) -> Finding:
-    used, count = _used(samples[0])
-    fits = [_fit(sample, used) for sample in samples]
-    ends = logistic(np.array([used, *(fitted + sign * Z95 * error for fitted, error in fits for sign in (-1, 1))]))
-    low, high = ends.min(axis=0), ends.max(axis=0)
-    # The line says least about near-certainties, so they are the example only if there is no other.
-    widest = int((count**0.5 * (high - low) * np.where(np.abs(used) < 5, 1, 1e-9)).argmax())
-    could_be = round(float(low[widest]), 5), round(float(high[widest]), 5)
-    return Finding("no_fault_found", len(samples[0]), stated=_as_said(ends[0, widest]), could_be=could_be)
+    """How far off the most used fifth of the scale could still be, on either reading."""
+    readings = [_bands(sample) for sample in samples]
+    band = readings[0].index(max(readings[0]))
+    stated = readings[0][band][1]
+    ends = [stated]
+    for sample, bands in zip(samples, readings, strict=True):
+        count, _, came_true = bands[band]
+        ends += wilson(came_true, count / sample.clear_discount)
+    return Finding("no_fault_found", len(samples[0]), stated=stated, could_be=(min(ends), max(ends)))
 
 
 def _used(sample: Sample) -> tuple[Floats, Floats]:
@@ -97,26 +106,22 @@ def _used(sample: Sample) -> tuple[Floats, Floats]:
     return LOG_ODDS[count > 0], count[count > 0]
 
 
-def _fit(sample: Sample, at: Floats) -> tuple[Floats, Floats]:
-    """True log-odds as a line in the stated ones: its height and standard error `at` some of them."""
-
-    def terms(log_odds: Floats) -> Floats:
-        return np.array([np.ones(len(log_odds)), np.clip(log_odds, -7, 7)])  # A 100% must not pull the line.
-
-    used, count = _used(sample)
-    hits, inputs = sample.tally[0][np.searchsorted(LOG_ODDS, used)], terms(used)
+def _fit(sample: Sample, used: Floats, count: Floats) -> Floats:
+    """The true log-odds at each of the `used` ones, by logistic regression."""
+    hits = sample.tally[0][np.searchsorted(LOG_ODDS, used)]
+    inputs = np.array([np.ones(len(used)), np.clip(used, -7, 7)])  # A 100% must not pull the line.
     line = calibrated = np.array([0.0, 1.0])
     pull = np.eye(2) / 4  # A weak prior, for outcomes that are all alike.
     for _ in range(40):
         chance = logistic(line @ inputs)
-        covariance = np.linalg.inv((inputs * count * chance * (1 - chance)) @ inputs.T + pull)
-        step = covariance @ (inputs @ (hits - count * chance) - pull @ (line - calibrated))
+        curvature = (inputs * count * chance * (1 - chance)) @ inputs.T + pull
+        step = np.linalg.solve(curvature, inputs @ (hits - count * chance) - pull @ (line - calibrated))
         largest = np.abs(step @ inputs).max()
         line = line + step / max(1, largest)
         if largest < 1e-3:
             break
-    variance = ((covariance @ terms(at)) * terms(at)).sum(axis=0)
-    return line @ terms(at), np.sqrt(variance * sample.discount)
+    fitted: Floats = line @ inputs
+    return fitted
 
 
 def _as_said(chance: float) -> float:
