@@ -237,8 +237,10 @@ def test_snooze_moves_neither_deadline_nor_score(cli, travel):
 
 def test_again_keeps_tags_criteria_and_length(cli):
     cli("add", "Gym three times", 60, "--by", "7d", "-t", "health", "--criteria", "An hour each", "--at", "2026-12-01")
+    cli("update", 1, 65, "--at", "2026-12-01T00:00:30")
+    cli("update", 1, 5, "--at", "2026-12-07")
     cli("resolve", 1, "no")
-    assert cli.json("again", 1)["probability"] == 0.6
+    assert cli.json("again", 1)["probability"] == 0.65
     cli("again", 1, 40)
     new = cli.json("show", 3)
     assert [new[key] for key in ("probability", "due", "tags", "criteria")] == [

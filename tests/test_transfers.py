@@ -55,6 +55,32 @@ def test_rows_with_one_title_may_be_moved_and_added_to(cli, write):
     assert counts(cli.json("import", later)) == [0, 0, 4, 0]
 
 
+def test_mending_a_skipped_row_adds_its_forecast(cli, write):
+    rows = "id,title,p,created,tags\n1,A,6o,2026-03-01,\n1,A,80,2026-03-11,a\n1,A,90,2026-03-12,b\n"
+    cli("import", write(rows), "--skip-bad")
+    cli("import", write(rows.replace("6o", "60")))
+    shown = cli.json("show", 1)
+    assert [(each["probability"], each["made_at"][8:10]) for each in shown["forecasts"]] == [
+        (0.6, "01"),
+        (0.8, "11"),
+        (0.9, "12"),
+    ]
+    assert shown["tags"] == ["a", "b"]
+
+
+def test_a_new_row_never_changes_how_an_old_one_is_known(cli, write):
+    rows = "title,p,created\nA,60,2026-03-01 00:00\n"
+    cli("import", write(rows))
+    assert counts(cli.json("import", write(rows + "B,70,2026-03-02 09:30\n"))) == [1, 0, 1, 0]
+
+
+def test_a_title_alone_does_not_carry_an_outcome_to_another_forecast(cli, write):
+    cli("import", write("title,p,outcome,due\nPromoted,90,,2025-12-31\n"))
+    result = cli.json("import", write("title,p,outcome,due\nPromoted,10,no,2026-12-31\n"))
+    assert (counts(result), cli.json("show", 1)["outcome"]) == ([0, 0, 1, 0], None)
+    assert "a forecast (10%), the outcome (NO)" in result["conflicts"][0]
+
+
 def test_importing_again_from_another_time_zone_adds_nothing(cli, write, set_zone):
     rows = "id,title,p,created\n1,A,20,2026-01-01\n1,A,60,2026-07-01\n"
     cli("import", write(rows))
@@ -153,7 +179,21 @@ def test_a_fatebook_choice_that_turns_out_not_to_be_exclusive(cli, write):
     rows = [{"option": "A"}, {"option": "B", "p": "0.4"}]
     cli("import", write(fatebook(*(row | {"outcome": "", "resolved": ""} for row in rows))))
     result = cli.json("import", write(fatebook(*rows)))
-    assert result["added"] == 2 and "now separate questions" in result["conflicts"][0]
+    assert result["added"] == 2 and "divides its options differently" in result["conflicts"][0]
+
+
+def test_a_later_fatebook_export(cli, write):
+    first = fatebook({}, {"title": "Flat", "option": "A"})
+    later = fatebook(
+        {}, {"title": "Flat", "option": "A"}, {"title": "Flat", "option": "B", "p": "0.1", "outcome": "NO"}
+    )
+    cli("import", write(first))
+    assert cli.json("import", write(later.replace("Kit: Ha", "Kit: Ha; Ash: Ho")))["conflicts"][0].startswith(
+        '#2 "Flat: A"'
+    )
+    assert cli.json("import", write(first))["updated"] == 0
+    assert [note["text"] for note in cli.json("show", 1)["notes"]] == ["Ash: Hm; Kit: Ha; Ash: Ho"]
+    assert "Leave --map out" in cli.refuses("import", "file.csv", "--map", "title=x")
 
 
 def test_predictionbook(cli, write):
@@ -271,6 +311,7 @@ def test_a_second_computer_gains_what_is_new_and_loses_nothing(cli):
         ('"kind": "binary"', '"kind": "range"', "range question"),
         ('"title": "One"', '"title": 5', "must be text"),
         ('"asked_on"', '"asked"', "missing or wrong"),
+        ('"made_at": "2027', '"made_at": "2031', "in the future"),
         ('"id": 1', '"id": 1e30', "out of range"),
     ],
 )

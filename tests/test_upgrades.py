@@ -95,6 +95,7 @@ def test_a_journal_from_a_newer_release_is_refused_untouched(cli, path):
         assert "newer release" in cli.refuses(*command.split())
 
 
+@pytest.mark.usefixtures("travel")
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_what_a_release_stored_opens_whole(cli, path, release):
     def assert_holds(found, stored):

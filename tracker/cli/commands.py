@@ -94,7 +94,7 @@ def today(run: Run, version: Annotated[bool, typer.Option("--version", help="Sho
       tracker add "Will it rain tomorrow?" 70
     """
     if version:
-        print(f"tracker {tracker.__version__}")
+        run.report({"version": tracker.__version__}, f"tracker {tracker.__version__}")
         raise typer.Exit
     if run.context.invoked_subcommand is None:
         from tracker.views import dashboard

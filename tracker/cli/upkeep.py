@@ -38,7 +38,9 @@ def restore(
     """
     kept = run.journal.restore(run.required(file, "backup file", str))
     run.report(
-        {"path": run.journal.path, "kept": kept}, "Restored. What it replaced is kept as" if kept else "Restored.", kept
+        {"path": run.journal.path, "kept": kept},
+        "Restored. To take that back, run: tracker restore" if kept else "Restored.",
+        kept,
     )
 
 

@@ -1,11 +1,15 @@
 """An entry from one of tracker's own files, held to the rules of one that was typed."""
 
 from dataclasses import replace
+from datetime import timedelta
 
+from tracker import clock
 from tracker.errors import InputError, one_of
 from tracker.kinds import KINDS
 from tracker.parsing.text import clean_line, clean_note, clean_tags, clean_title
 from tracker.records import Correction, Entry, Forecast, Note
+
+CLOCKS_DIFFER_BY = timedelta(days=1)
 
 
 def checked(entry: Entry) -> Entry:
@@ -17,6 +21,10 @@ def checked(entry: Entry) -> Entry:
     for number, limit in ((entry.id, 2**40), (entry.batch or 0, 2**60), (entry.amended + 0, 2)):
         if type(number) is not int or not 0 <= number < limit:
             raise InputError("The id, batch or amended mark is out of range. Export the file again.")
+
+    moments = [each.made_at for each in entry.forecasts] + ([entry.resolution.resolved_at] if entry.resolution else [])
+    if min(moments) < entry.asked_at or max(moments) > clock.now() + CLOCKS_DIFFER_BY:
+        raise InputError("A forecast or the resolution is dated before the question, or in the future. Correct it.")
 
     forecasts: list[Forecast] = []
     for each in sorted(entry.forecasts, key=lambda forecast: forecast.made_at):

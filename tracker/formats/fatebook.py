@@ -2,6 +2,8 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from itertools import groupby
@@ -12,12 +14,12 @@ from tracker.errors import InputError, WhoseForecastsError, listed, quoted
 from tracker.formats.chances import read_chances, scale_of
 from tracker.formats.headers import find
 from tracker.formats.outcomes import OPEN, RIGHT, WRONG, parse_outcome
-from tracker.formats.reading import Contents, Reading, uid_from
+from tracker.formats.reading import Contents, Foreign, Reading, uid_from
 from tracker.formats.table import Table
 from tracker.formats.times import read_times
 from tracker.kinds.choice import MAX_OPTIONS, OTHER, RESERVED, remainder
 from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
-from tracker.records import AMBIGUOUS, Belief, Entry, Forecast, Note, Resolution
+from tracker.records import AMBIGUOUS, Belief, Forecast, Note, Resolution
 
 _HEADERS = {
     "title": ("Question title",),
@@ -59,6 +61,7 @@ def read(table: Table, reading: Reading) -> Contents | None:
         return None
     if absent := [_HEADERS[field][0] for field in _ESSENTIAL if columns[field] is None]:
         raise InputError(f"This Fatebook export lacks the column {listed(absent)}. Export it again.")
+    reading.refuse_map("Fatebook's export")
     rows = _rows(table, columns, reading)
     me = _whose(rows, reading.me)
     named = {field: table.header[at] for field, at in columns.items() if at is not None and field != "score"}
@@ -67,14 +70,15 @@ def read(table: Table, reading: Reading) -> Contents | None:
     questions: dict[tuple[datetime, str], list[Row]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row.asked_at, row.made_at)):
         questions[row.asked_at, row.title].append(row)
+    left_out = 0
     for everyones in questions.values():
         mine = [row for row in everyones if row.author == me and row.probability is not None]
-        contents.left_out += len(everyones) - len(mine)
+        left_out += len(everyones) - len(mine)
         if mine:
-            _add_question(contents, mine, everyones)
+            contents.entries += _questions(mine, everyones)
     contents.remarks.append(f"Took the forecasts of {me}, as fractions, with times in UTC.")
-    if contents.left_out:
-        contents.remarks.append(f"Left out {contents.left_out:,} rows that are other people's or hidden.")
+    if left_out:
+        contents.remarks.append(f"Left out {left_out:,} rows that are other people's or hidden.")
     return contents
 
 
@@ -129,11 +133,12 @@ def _whose(rows: list[Row], me: str | None) -> str:
     return matches[0]
 
 
-def _add_question(contents: Contents, mine: list[Row], everyones: list[Row]) -> None:
+def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[Foreign]:
+    """One of Fatebook's questions is one here too, unless its options are not exclusive."""
     first = mine[0]
     uid = uid_from("fatebook", first.title, first.asked_at)
     if not first.option:
-        contents.entries.append(_binary(uid, first.title, mine))
+        yield _binary(uid, first.title, mine)
         return
     # Someone else's row may be the only sign of the option that won.
     options = list({row.option: row for row in everyones}.values())
@@ -146,13 +151,13 @@ def _add_question(contents: Contents, mine: list[Row], everyones: list[Row]) -> 
         won = next((row.option for row in options if row.outcome == "yes"), OTHER)
         outcome = AMBIGUOUS if is_void else won if won in (forecasts[-1].belief.options or ()) else OTHER
         resolution = Resolution(outcome, max(times), clock.now()) if times else None
-        contents.entries.append(_entry(uid, first.title, "choice", first, forecasts, resolution))
+        choice = _entry(uid, first.title, "choice", first, forecasts, resolution)
+        yield replace(choice, other_forms=tuple({uid_from(uid, row.option) for row in mine}))
         return
     for option in dict.fromkeys(row.option for row in mine):
         rows = [row._replace(outcome=AMBIGUOUS) if is_void else row for row in mine if row.option == option]
         title = f"{first.title[: MAX_TITLE - len(option) - 2]}: {option}"
-        contents.entries.append(_binary(uid_from(uid, option), title, rows))
-        contents.split_from[contents.entries[-1].uid] = uid
+        yield replace(_binary(uid_from(uid, option), title, rows), other_forms=(uid,))
 
 
 def _exclusive_forecasts(rows: list[Row]) -> list[Forecast]:
@@ -169,7 +174,7 @@ def _exclusive_forecasts(rows: list[Row]) -> list[Forecast]:
     return forecasts if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else []
 
 
-def _binary(uid: str, title: str, rows: list[Row]) -> Entry:
+def _binary(uid: str, title: str, rows: list[Row]) -> Foreign:
     now, last = clock.now(), rows[-1]
     forecasts = [Forecast(Belief(row.probability), row.made_at, now) for row in rows]
     resolution = Resolution(last.outcome, last.resolved_at, now) if last.resolved_at and last.outcome != OPEN else None
@@ -178,11 +183,11 @@ def _binary(uid: str, title: str, rows: list[Row]) -> Entry:
 
 def _entry(
     uid: str, title: str, kind: str, row: Row, forecasts: list[Forecast], resolution: Resolution | None
-) -> Entry:
+) -> Foreign:
     # "Resolve by" is a midnight in some zone, so the nearest day in UTC is the day that was meant.
     due = (row.due + timedelta(hours=12)).date() if row.due else None
-    asked_at = min(row.asked_at, forecasts[0].made_at)
-    return Entry(
+    asked_at = min(row.asked_at, forecasts[0].made_at, resolution.resolved_at if resolution else row.asked_at)
+    return Foreign(
         uid=uid,
         title=title,
         kind=kind,

@@ -43,6 +43,7 @@ COLUMNS = {
     "tags": _TEXT,
     "criteria": _TEXT,
     "batch": "Int64",
+    "amended": "int64",
     "uid": _TEXT,
 }
 # A spreadsheet would run this as a formula. An apostrophe in front makes it text; reading takes one off.
@@ -68,7 +69,7 @@ def _row(entry: Entry, forecast: Forecast) -> tuple[Any, ...]:
         *(belief.low, belief.high, belief.confidence, entry.unit, forecast.why),
         *(forecast.made_at, entry.asked_at, entry.due, entry.closes_at),
         *((outcome, None) if isinstance(outcome, str) else (None, outcome)),
-        *(resolved_at, "; ".join(entry.tags) or None, entry.criteria, entry.batch, entry.uid),
+        *(resolved_at, "; ".join(entry.tags) or None, entry.criteria, entry.batch, entry.amended, entry.uid),
     )
 
 
@@ -86,6 +87,7 @@ def read(table: Table, reading: Reading) -> Contents | None:
         return None
     if absent := [name for name, column in columns.items() if column is None]:
         raise InputError(f"This export of tracker's lacks the column {listed(absent)}. Export it again.")
+    reading.refuse_map("tracker's own CSV")
     values = [_read_column(table, name, column, reading) for name, column in columns.items()]
     questions: dict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
     for number, cells in enumerate(zip(*values, strict=True)):
@@ -141,6 +143,7 @@ def _entry(rows: list[dict[str, Any]]) -> Entry:
     return Entry(
         **{name: first[name] for name in own},
         id=first["id"] or 0,
+        amended=bool(first["amended"]),
         asked_on=clock.day_of(first["asked_at"]),
         forecasts=forecasts,
         tags=(first["tags"] or "",),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tracker.errors import one_of
+from tracker.errors import InputError, one_of
 from tracker.records import Entry
 
 _CHOICES = {"scale": ("percent", "fraction"), "dates": ("dmy", "mdy"), "right_means": ("happened", "called-it")}
@@ -30,10 +30,23 @@ class Reading:
             if (value := getattr(self, name)) is not None:
                 setattr(self, name, one_of(value, choices, f"--{name.replace('_', '-')}"))
 
+    def refuse_map(self, format: str) -> None:
+        if self.map:
+            raise InputError(f"This is {format}, whose columns are known. Leave --map out.")
+
 
 class BadRow(NamedTuple):
     line: int
     problem: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Foreign(Entry):
+    """An entry from a file that is not tracker's own, with what that file leaves unsure."""
+
+    is_known_by_title_alone: bool = False
+    resolution_is_dated: bool = True
+    other_forms: tuple[str, ...] = ()  # Its uids in an export that joined or split its options otherwise.
 
 
 @dataclass
@@ -43,10 +56,7 @@ class Contents:
     columns: dict[str, str] = field(default_factory=dict)  # What each field was taken from.
     remarks: list[str] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
-    left_out: int = 0  # Sound rows that are not the user's forecasts.
-    undated_resolutions: set[str] = field(default_factory=set)  # By uid.
-    lookalikes: list[list[Entry]] = field(default_factory=list)  # Told apart only by their place in the file.
-    split_from: dict[str, str] = field(default_factory=dict)  # An option's uid, and its whole question's.
+    lookalikes: list[list[Foreign]] = field(default_factory=list)  # Told apart only by their place in the file.
 
 
 def uid_from(*stated: object) -> str:

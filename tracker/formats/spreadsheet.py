@@ -11,11 +11,11 @@ from tracker.errors import InputError, listed, quoted
 from tracker.formats import headers
 from tracker.formats.chances import read_chances, scale_of
 from tracker.formats.outcomes import OPEN, RIGHT, WRONG, parse_outcome, what_happened
-from tracker.formats.reading import Contents, Reading, uid_from
+from tracker.formats.reading import Contents, Foreign, Reading, uid_from
 from tracker.formats.table import Table
-from tracker.formats.times import day_in, read_times
+from tracker.formats.times import bare_if_midnight, day_in, read_times
 from tracker.parsing.text import clean_note, clean_tags, clean_title
-from tracker.records import NO_BATCH, Belief, Entry, Forecast, Resolution
+from tracker.records import NO_BATCH, Belief, Forecast, Resolution
 
 _JUDGING_HEADERS = ("correct", "right", "was i right")
 
@@ -59,10 +59,10 @@ class Sheet:
             self.contents.remarks.append(f"Not used: {listed(unused)}. --map FIELD=COLUMN takes one.")
         if "outcome" not in self.columns:
             self.contents.remarks.append("No column looks like the outcome, so every question is open.")
-        alike: dict[object, list[Entry]] = defaultdict(list)
-        for stated, uid, rows in self._questions(self._rows()):
-            if rows := self._sound(rows):
-                self.contents.entries.append(entry := self._entry(uid, rows))
+        alike: dict[object, list[Foreign]] = defaultdict(list)
+        for stated, uid, group in self._questions(self._rows()):
+            if rows := self._sound(group):
+                self.contents.entries.append(entry := self._entry(uid, group[0].created, rows))
                 alike[stated].append(entry)
                 self.first_rows.append(rows[0].number)
         self.contents.lookalikes = [group for group in alike.values() if len(group) > 1]
@@ -123,7 +123,7 @@ class Sheet:
             if len(group) > 1:
                 group.sort(key=lambda row: self._start(row.created))
             first = group[0]
-            stated = (first.uuid,) if first.uuid else (first.title, first.created, first.id)
+            stated = (first.uuid,) if first.uuid else (first.title, bare_if_midnight(first.created), first.id)
             seen[stated] += 1
             yield stated, uid_from(*stated, seen[stated]), group
 
@@ -154,10 +154,11 @@ class Sheet:
             return "outcome", "is not the outcome on another row with this id. Make them agree."
         return None
 
-    def _entry(self, uid: str, rows: list[Row]) -> Entry:
+    def _entry(self, uid: str, created: date | None, rows: list[Row]) -> Foreign:
+        """`created` is the question's earliest time, even if the row that gives it is bad."""
         first, now = rows[0], self.now
-        stated = first if len(rows) == 1 else Row(*(_latest(rows, field) for field in Row._fields))
-        past = [first.created] if first.created else [first.due, first.outcome != OPEN and first.resolved]
+        stated = first if len(rows) == 1 else _combined(rows)
+        past = [created] if created else [first.due, first.outcome != OPEN and first.resolved]
         asked_at = min([now, *(self._start(when) for when in past if when)])
         forecasts = [
             Forecast(
@@ -168,7 +169,7 @@ class Sheet:
         # On a question that is still open, a "resolution date" can only be when it is expected.
         deadline = stated.due or (stated.resolved if stated.outcome in (None, OPEN) else None)
         due = deadline and day_in(deadline)
-        entry = Entry(
+        entry = Foreign(
             uid=uid,
             title=first.title or "",
             kind="binary",
@@ -178,6 +179,7 @@ class Sheet:
             due=due,
             closes_at=self._close(due) if due else None,
             tags=stated.tags or (),
+            is_known_by_title_alone=not (created or first.id or first.uuid),
         )
         if asked_at == now:
             entry.batch = int(uid_from(first.id)[:12], 16) + 1 if first.id else NO_BATCH
@@ -196,17 +198,22 @@ class Sheet:
             "Settle it with --right-means happened or --right-means called-it."
         )
 
-    def _resolved_at(self, entry: Entry, stated: Row) -> datetime:
+    def _resolved_at(self, entry: Foreign, stated: Row) -> datetime:
         if stated.resolved and (end := self._end(stated.resolved)) >= entry.asked_at:
             return end
-        self.contents.undated_resolutions.add(entry.uid)
+        entry.resolution_is_dated = False
         last_forecast = entry.forecasts[-1].made_at
         if entry.closes_at and entry.closes_at <= self.now:
             return max(entry.closes_at - clock.TICK, last_forecast)
         return last_forecast
 
 
+def _combined(rows: list[Row]) -> Row:
+    latest = Row(*(_latest(rows, field) for field in Row._fields))
+    return latest._replace(tags=clean_tags({tag for row in rows for tag in row.tags or ()}))
+
+
 def _latest(rows: list[Row], field: str) -> Any:
     """The last value that a question's rows give for a field."""
-    blanks = (None, OPEN) if field == "outcome" else (None, ())
+    blanks = (None, OPEN) if field == "outcome" else (None,)
     return next((value for row in reversed(rows) if (value := getattr(row, field)) not in blanks), None)

@@ -19,10 +19,13 @@ def read_times(table: Table, column: int | None, order: str | None) -> list[date
         return [None] * len(table.rows)
     order = _day_order(table, column, order)
     found = table.read(column, lambda text: _parse(text, order))
-    # Spreadsheets and pandas write bare days as midnights.
-    if all(each.tzinfo is None and each.time() == time() for each in found if isinstance(each, datetime)):
-        return [each.date() if isinstance(each, datetime) else each for each in found]
-    return found
+    days = list(map(bare_if_midnight, found))
+    return found if any(isinstance(each, datetime) for each in days) else days
+
+
+def bare_if_midnight(when: date | None) -> date | None:
+    """Spreadsheets and pandas write bare days as midnights."""
+    return when.date() if isinstance(when, datetime) and when.tzinfo is None and when.time() == time() else when
 
 
 def _day_order(table: Table, column: int, given: str | None) -> str:

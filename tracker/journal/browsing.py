@@ -33,7 +33,7 @@ class Listing(list[Question]):
 class Timeline:
     question: Question
     entry: Entry
-    uncounted: list[str | None]  # For each forecast: "slip", "hindsight", or None if it stands.
+    uncounted: list[str | None]  # One for each forecast.
 
 
 class Browsing(Core):
@@ -103,14 +103,9 @@ class Browsing(Core):
             return rows.entry(connection, question_id)
 
     def show(self, question_id: int) -> Timeline:
-        from tracker.journal.arrays import Arrays  # Not at the top, as it loads numpy.
-
         with self._database.reading() as connection:
             entry = rows.entry(connection, question_id)
-            record = Arrays(connection, questions.c.id == question_id).record
-            marks = zip(record.slip, record.hindsight, strict=True)
-            uncounted = ["hindsight" if late else "slip" if slip else None for slip, late in marks]
-            return Timeline(rows.question(connection, question_id), entry, uncounted)
+            return Timeline(rows.question(connection, question_id), entry, rows.uncounted(connection, question_id))
 
     def tag_names(self) -> list[str]:
         with self._database.reading() as connection:

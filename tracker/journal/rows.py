@@ -41,6 +41,15 @@ def briers(connection: Connection, which: ColumnElement[bool]) -> dict[int, floa
     return dict(zip(analysis.record.questions.id[scores.question].tolist(), scores.brier.tolist(), strict=True))
 
 
+def uncounted(connection: Connection, question_id: int) -> list[str | None]:
+    """For each forecast: "slip", "hindsight", or None if it stands."""
+    from tracker.journal.arrays import Arrays
+
+    record = Arrays(connection, questions.c.id == question_id).record
+    marks = zip(record.slip, record.hindsight, strict=True)
+    return ["hindsight" if late else "slip" if slip else None for slip, late in marks]
+
+
 def standing(connection: Connection, ids: Sequence[int], scores: Mapping[int, float]) -> list[Question]:
     """In the order of `ids`."""
     q, f, r = questions.c, forecasts.c, resolutions.c

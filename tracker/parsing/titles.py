@@ -26,8 +26,11 @@ _REPHRASINGS = (
 
 _DATE_WORD = rf"(?:{MONTH}|{WEEKDAY}|{UNIT}|q[1-4]|fy\d*|today|tomorrow|next|last|following)\b"
 # Words on either side which show that the date is only part of a longer one.
-_CONTINUES = rf"(?:(?:[,'’]|the|and|or|to) )?(?:\d|{_DATE_WORD})|and a\b|[%+$]|(?:of|after|from|before|ago|later|earlier|once|et)\b"
-_BEGAN = rf"\b(?:{UNIT}|time|or|q[1-4]|\d+(?:st|nd|rd|th)|(?:by|on|in|\d) (?:{MONTH}|{WEEKDAY}))$"
+_CONTINUES = (
+    rf"(?:(?:[,'’]|the|and|or|to) )?(?:\d|{_DATE_WORD})|[%+$]"
+    r"|(?:and a|of|after|from|before|ago|later|earlier|once|et)\b"
+)
+_BEGAN = rf"\b(?:{UNIT}|time|or|q[1-4]|\d+(?:st|nd|rd|th)|(?:by|on|in|\d+) (?:{MONTH}|{WEEKDAY}))$"
 # Words in front which make it a yardstick or a bygone: "dearer than today", "the bug I found today".
 _COMPARED = r"\b(?:than|from|since|after|as|of|vs|versus|like|unlike|starting|the|beyond)$"
 _BYGONE = r"\b(?:i|we|you|he|she|they) (?:\w+[^e]ed|found|bought|sent|met|made|got|saw|took|wrote|sold|paid|had|did)$"

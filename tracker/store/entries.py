@@ -105,6 +105,10 @@ def add_notes(connection: Connection, added: Iterable[tuple[int, Note]]) -> None
     _insert(connection, notes, ("question_id", *Note._fields), ((question, *each) for question, each in added))
 
 
+def remove_note(connection: Connection, question_id: int, note: Note) -> None:
+    connection.execute(notes.delete().filter_by(question_id=question_id, **note._asdict()))
+
+
 def add_corrections(connection: Connection, added: Iterable[tuple[int, Correction]]) -> None:
     rows = ((question, *each) for question, each in added)
     _insert(connection, corrections, ("question_id", *Correction._fields), rows)

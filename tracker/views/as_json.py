@@ -67,6 +67,7 @@ _SHAPES: dict[str, Any] = {
     "Question": _question,
     "Timeline": _timeline,
     "Entry": _sampled_entry,
+    "Foreign": _sampled_entry,
     "Score": lambda score: _fields(score) | {"advice": words.verdict(score.finding)},
     "History": lambda history: {"points": history.points, "baseline": history.baseline, "trend": history.trend},
     "Today": lambda today: {
