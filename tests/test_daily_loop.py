@@ -279,6 +279,16 @@ def test_the_python_interface(path):
     assert frame[["id", "probability", "outcome"]].to_numpy().tolist() == [[1, 0.7, "yes"], [1, 0.9, "yes"]]
 
 
+def test_ids_and_times_from_a_data_frame_can_be_passed_back(path):
+    with tracker.Journal(path) as journal:
+        journal.add("Will it rain?", 0.7, at="2026-05-01T10:00")
+        row = journal.to_frame().iloc[0]
+        journal.note(row["id"], "From pandas")
+        journal.resolve(row["id"], True, at=row["made_at"])
+        shown = journal.show(row["id"])
+    assert (shown.entry.notes[0].text, shown.entry.resolution.resolved_at) == ("From pandas", row["made_at"])
+
+
 def test_a_closed_pipe_is_quiet(cli, write):
     cli("import", write("title,p\n" + "Question,50\n" * 5000))
     with spawn("list", "--limit", 0) as process:

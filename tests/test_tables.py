@@ -85,6 +85,7 @@ VARIANTS = {
     "a title headed Forecast": text(header=["Forecast", "Chance", "y_true", "Date"], outcome=["1.0", "0", "NA"]),
     "percent signs": text(probability=["70%", " 25,5 %", "100%"]),
     "extra column": text().replace("\n", ",extra\n"),
+    "nameless column": text().replace("\n", ",extra\n").replace("extra", "", 1),
     "day first": text(created=["25/03/2026", "3/4/2026", "01/12/2026"]),
     "month first": text(created=["3/25/26 2:30 PM", "4/3/26 9:00 AM", "12/1/26 23:00"]),
     "spelled dates": text(created=["25 March 2026", "Apr 3, 2026", "Tue Dec 01 2026 00:30:00 GMT-0100"]),
@@ -283,7 +284,15 @@ def far_corner(cell):
     return save
 
 
+def repeated_rows(path):
+    with zipfile.ZipFile(io.BytesIO(ods())) as plain, zipfile.ZipFile(path, "w") as repeated:
+        for name in plain.namelist():
+            many = b'<table:table-row table:number-rows-repeated="500000">'
+            repeated.writestr(name, plain.read(name).replace(b"<table:table-row>", many))
+
+
 PAST_LIMITS = {
+    "row 2,000,000": repeated_rows,
     "bytes": too_large,
     "lines": lambda path: path.write_text("title,p\n" + "a,5\n" * source.MAX_ROWS),
     "characters in a cell": lambda path: path.write_text("title,p\n" + "a" * 10**6 + ",5\n"),
@@ -291,7 +300,7 @@ PAST_LIMITS = {
     "levels of nesting": lambda path: path.write_text("[" * 10**6),
     "20 levels of nesting": lambda path: path.write_text('[{"p": ' + "[" * 30 + "]" * 30 + "}]"),
     "bytes when unpacked": zip_bomb,
-    "empty cells": far_corner("XFD1048576"),
+    "empty or repeated cells": far_corner("XFD1048576"),
     "column 95": far_corner("CQ1048576"),
 }
 

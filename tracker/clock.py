@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 from tracker.errors import InputError
-from tracker.parsing.days import check_year, parse_when
+from tracker.parsing.days import parse_when
 
 TICK = timedelta(microseconds=1)
 
@@ -43,7 +43,7 @@ def latest(when: date | datetime, present: datetime) -> datetime:
 
 def past(when: str | date | datetime) -> date | datetime:
     """The day or time that `--at` names, which must have begun."""
-    named = parse_when(when, today()) if isinstance(when, str) else check_year(when)
+    named = parse_when(when if isinstance(when, str) else when.isoformat(), today())
     if earliest(named) > now():
         raise InputError(f"{named} is in the future. --at records something that has already happened.")
     return named

@@ -120,6 +120,9 @@ class _TakesText(Command):
             vars(parameter)["_runtime_param"] = SimpleNamespace(coerce=lambda value, **_: value)
         return parameters
 
+    def get_help(self, ctx: Context) -> str:
+        return super().get_help(ctx).replace(" <str>", " " * 6)
+
 
 class _Commands(_TakesText, TyperGroup):
     def list_commands(self, ctx: Context) -> list[str]:

@@ -97,15 +97,17 @@ def distribution(
     Example:
       tracker distribution
     """
-    from tracker.journal.transfers import market_distribution
+    from tracker.formats.manifold import MarketsError
+    from tracker.scoring.distribution import describe
 
     fewest = parse_whole_number(min_bettors, "a number of bettors")
-    if file and (markets := how.read(run, lambda reading: market_distribution(file, reading, fewest))):
+    try:
+        _use_file(run, file, how, needs=None)
+    except MarketsError as markets:
         if filters.are_given:
-            raise InputError("Filters choose among your questions, not among markets. Leave them out.")
-        run.show(markets, scores.distribution)
+            raise InputError("Filters choose among your questions, not among markets. Leave them out.") from None
+        run.show(describe(markets.prices(fewest)), scores.distribution)
         return
-    _use_file(run, file, how, needs=None)
     run.show_reading(run.journal.distribution(filters.filter()), scores.distribution)
 
 

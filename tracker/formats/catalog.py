@@ -1,6 +1,7 @@
 """Every format, in the order that it is tried. A new one is a module and a line here."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from tracker.errors import InputError
 from tracker.formats import fatebook, ics, manifold, own_csv, own_json, predictionbook, spreadsheet
@@ -20,10 +21,10 @@ WRITERS: dict[str, Callable[[Sequence[Entry]], Iterator[str]]] = {
 }
 
 
-def read_file(source: Source, needs: str | None) -> Contents:
+def read_file(path: Path, reading: Reading, needs: str | None) -> Contents:
     """`needs` is a field that a table of no known format must have, besides the probability."""
-    contents = _contents(source, needs)
-    if contents.bad_rows and not source.reading.skip_bad:
+    contents = _contents(Source(path, reading), needs)
+    if contents.bad_rows and not reading.skip_bad:
         count = len(contents.bad_rows)
         which = "that row" if count == 1 else f"the {count:,} bad rows"
         raise InputError(f"{contents.bad_rows[0].problem}\nMend {which}, or take the rest with --skip-bad.")

@@ -44,7 +44,7 @@ def _under_header(lines: Iterable[Line], reading: Reading, line_word: str) -> Ta
     if (width := len(names)) > MAX_COLUMNS:
         raise past_limit("columns", MAX_COLUMNS)
     # A trailing separator leaves a nameless column, which must not absorb a value that split in two.
-    named = len(names) if line_word == WORKBOOK_ROW else max(at for at, name in enumerate(table.header, 1) if name)
+    named = max(at for at, name in enumerate(table.header, 1) if name)
     for number, row in chain(top[start + 1 :], filled):
         if row == names:
             continue
@@ -52,7 +52,7 @@ def _under_header(lines: Iterable[Line], reading: Reading, line_word: str) -> Ta
             raise past_limit("cells", MAX_CELLS)
         table.rows.append(row if len(row) >= width else row + [""] * (width - len(row)))
         table.lines.append(number)
-        if len(row) > named and (extra := "".join(row[named:]).strip()):
+        if len(row) > width and (extra := "".join(row[named:]).strip()):
             problem = f"{quoted(extra)} has no header above it. Quote any cell that holds the separator."
             table.reject(len(table.rows) - 1, problem)
     return table

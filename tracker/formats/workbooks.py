@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO, Any
+from xml.parsers import expat
 
 from tracker.errors import InputError, listed
 from tracker.formats.headers import HEADER_WITHIN, likeness
@@ -46,7 +47,7 @@ def sheet_lines(source: Source) -> Iterator[Line]:
             sheets = listed(names or workbook.sheet_names)
             raise InputError(f"The workbook has the sheets {sheets}. Say which to read with --sheet NAME.")
         return lines(names[0])
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError) as error:
         raise InputError(f"The workbook cannot be read ({error}). Save it again as XLSX, ODS or CSV.") from None
 
 
@@ -55,17 +56,40 @@ def _check_archive(data: bytes) -> None:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise past_limit("bytes when unpacked", MAX_UNPACKED_BYTES)
         for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                with archive.open(name) as sheet:
-                    _check_extent(sheet)
+            if name.startswith("xl/worksheets/") or name == "content.xml":
+                with archive.open(name) as part:
+                    stored, width, height = (_ods_extent if name == "content.xml" else _xlsx_extent)(part)
+                if width * height - stored > (limit := max(MAX_EMPTY_CELLS, EMPTY_PER_FILLED * stored)):
+                    reach = f"a sheet has values as far as row {height:,} and column {width:,}"
+                    raise past_limit(f"empty or repeated cells ({reach})", limit)
 
 
-def _check_extent(sheet: IO[bytes]) -> None:
-    filled = width = height = 0
+def _xlsx_extent(sheet: IO[bytes]) -> tuple[int, int, int]:
+    """How many values are stored, and the last column and row that have one."""
+    stored = width = height = 0
     while chunk := sheet.read(2**22):
         if cells := _FILLED_CELL.findall(chunk):
             columns, rows = map(set, zip(*cells, strict=True))
             numbers = (sum((letter - 64) * 26**power for power, letter in enumerate(name[::-1])) for name in columns)
-            filled, width, height = filled + len(cells), max(width, *numbers), max(height, *map(int, rows))
-    if width * height - filled > (limit := max(MAX_EMPTY_CELLS, EMPTY_PER_FILLED * filled)):
-        raise past_limit(f"empty cells (a sheet has values as far as row {height:,} and column {width:,})", limit)
+            stored, width, height = stored + len(cells), max(width, *numbers), max(height, *map(int, rows))
+    return stored, width, height
+
+
+def _ods_extent(content: IO[bytes]) -> tuple[int, int, int]:
+    stored = width = height = row = column = 0
+
+    def visit(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal stored, width, height, row, column
+        if tag == "table:table":
+            row = 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                stored, width, height = stored + 1, max(width, column), max(height, row)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = visit
+    parser.ParseFile(content)
+    return stored, width, height

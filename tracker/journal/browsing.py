@@ -105,7 +105,7 @@ class Browsing(Core):
     def show(self, question_id: int) -> Timeline:
         with self._database.reading() as connection:
             entry = rows.entry(connection, question_id)
-            return Timeline(rows.question(connection, question_id), entry, rows.uncounted(connection, question_id))
+            return Timeline(rows.question(connection, entry.id), entry, rows.uncounted(connection, entry.id))
 
     def tag_names(self) -> list[str]:
         with self._database.reading() as connection:

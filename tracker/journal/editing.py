@@ -58,7 +58,7 @@ class Editing(Core):
         if not (note := clean_note(text)):
             raise InputError("The note is empty. Give it a word or two.")
         with self._changing("note on", question_id) as change:
-            entries.add_notes(change.connection, [(question_id, Note(note, change.now))])
+            entries.add_notes(change.connection, [(change.entry.id, Note(note, change.now))])
             return change.result()
 
     def delete(self, question_id: int) -> Question:

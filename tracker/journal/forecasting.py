@@ -160,7 +160,7 @@ class Forecasting(Core):
         """Ask a question afresh, with as long to run. With no forecast, it starts as the old one started."""
         with self._database.reading() as connection:
             old = rows.entry(connection, question_id)
-            marks = rows.uncounted(connection, question_id) if len(old.forecasts) > 1 else [None]
+            marks = rows.uncounted(connection, old.id) if len(old.forecasts) > 1 else [None]
         stated = stated_belief(probability, crowd, options, range, confidence)
         opening = old.forecasts[marks.index(None) if None in marks else 0].belief._replace(crowd=None)
         belief = opening if stated == Belief() else KINDS[old.kind].believe(stated, opening)

@@ -1,5 +1,6 @@
 """Questions as they stand, by id."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
@@ -18,6 +19,7 @@ T = TypeVar("T", Belief, Question)
 
 
 def entry(connection: Connection, question_id: int) -> Entry:
+    question_id = operator.index(question_id)  # SQLite would take a numpy integer for a blob.
     found = entries.load(connection, questions.c.id == question_id) if 0 < question_id < 2**63 else []
     if not found:
         raise UnknownQuestionError(question_id)

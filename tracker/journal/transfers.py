@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from tracker.formats.reading import BadRow, Contents, Reading
-    from tracker.formats.source import Source
     from tracker.records import Entry
-    from tracker.scoring.distribution import Distribution
 
 SAMPLE = 5
 
@@ -42,20 +40,11 @@ class Imported:
     sample: list[Entry]
 
 
-def _source(path: str | os.PathLike[str], reading: Reading | None) -> Source:
+def _read(path: str | os.PathLike[str], reading: Reading | None, needs: str | None) -> Contents:
+    from tracker.formats.catalog import read_file
     from tracker.formats.reading import Reading
-    from tracker.formats.source import Source
 
-    return Source(Path(path).expanduser(), reading or Reading())
-
-
-def market_distribution(path: str | os.PathLike[str], reading: Reading, min_bettors: int) -> Distribution | None:
-    """The spread of prices in a saved list of Manifold markets, or None if the file is not one."""
-    from tracker.formats import manifold
-    from tracker.scoring.distribution import describe
-
-    source = _source(path, reading)
-    return describe(manifold.prices(source, min_bettors)) if manifold.recognises(source) else None
+    return read_file(Path(path).expanduser(), reading or Reading(), needs)
 
 
 class Transfers(Core):
@@ -67,9 +56,7 @@ class Transfers(Core):
     def of_file(
         self, path: str | os.PathLike[str], reading: Reading | None, needs: str | None
     ) -> tuple[Self, Imported]:
-        from tracker.formats.catalog import read_file
-
-        return self.in_memory(read_file(_source(path, reading), needs))
+        return self.in_memory(_read(path, reading, needs))
 
     def in_memory(self, contents: Contents) -> tuple[Self, Imported]:
         """It keeps this journal's path, only so that nothing it writes can replace that file."""
@@ -86,9 +73,7 @@ class Transfers(Core):
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Imported:
         """Add what is new in a file: all or nothing, after a backup, as one undo step."""
-        from tracker.formats.catalog import read_file
-
-        contents = read_file(_source(path, reading), needs="title")
+        contents = _read(path, reading, needs="title")
         return self.take(contents, quoted(Path(path).name.encode(errors="replace").decode()), dry_run, progress)
 
     def take(
