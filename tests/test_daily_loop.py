@@ -289,6 +289,17 @@ def test_ids_and_times_from_a_data_frame_can_be_passed_back(path):
     assert (shown.entry.notes[0].text, shown.entry.resolution.resolved_at) == ("From pandas", row["made_at"])
 
 
+def test_a_journal_made_from_a_file_never_touches_the_real_one(cli, write):
+    cli("add", "Mine", 50)
+    before = cli.path.read_bytes()
+    with tracker.Journal.from_file(write("p,outcome\n0.8,1\n")) as journal:
+        journal.add("In memory", 0.5)
+        assert journal.score().brier == pytest.approx(0.04)
+        with pytest.raises(tracker.TrackerError, match="in memory"):
+            journal.purge()
+    assert cli.path.read_bytes() == before
+
+
 def test_a_closed_pipe_is_quiet(cli, write):
     cli("import", write("title,p\n" + "Question,50\n" * 5000))
     with spawn("list", "--limit", 0) as process:

@@ -44,7 +44,8 @@ class Sheet:
         for field in ("probability", needs):
             if field and field not in self.columns:
                 raise headers.missing(table, field)
-        self.contents = Contents("a table", [])
+        named = {field: " + ".join(table.header[at] for at in found) for field, found in self.columns.items()}
+        self.contents = Contents("a table", [], named)
         self.first_rows: list[int] = []  # One for each entry.
         # Days repeat down a column, and finding a local midnight is slow.
         self._start = cache(clock.earliest)
@@ -52,13 +53,6 @@ class Sheet:
         self._close = cache(clock.close_of)
 
     def read(self) -> Contents:
-        named = {field: " + ".join(self.table.header[at] for at in found) for field, found in self.columns.items()}
-        self.contents.columns = named
-        used = {at for found in self.columns.values() for at in found}
-        if unused := [name for at, name in enumerate(self.table.header) if name and at not in used]:
-            self.contents.remarks.append(f"Not used: {listed(unused)}. --map FIELD=COLUMN takes one.")
-        if "outcome" not in self.columns:
-            self.contents.remarks.append("No column looks like the outcome, so every question is open.")
         alike: dict[object, list[Foreign]] = defaultdict(list)
         for stated, uid, group in self._questions(self._rows()):
             if rows := self._sound(group):
@@ -66,15 +60,20 @@ class Sheet:
                 alike[stated].append(entry)
                 self.first_rows.append(rows[0].number)
         self.contents.lookalikes = [group for group in alike.values() if len(group) > 1]
-        entries = self.contents.entries
-        if early := sum(
-            each.resolution[0] == "no" for each in entries if each.resolution and each.is_running(self.now)
-        ):
-            self.contents.remarks.append(
-                f"Resolved NO before the deadline: {early:,}. Leave an open one's outcome blank."
-            )
+        self.contents.remarks = list(self._remarks())
         self.contents.bad_rows = self.table.bad_rows()
         return self.contents
+
+    def _remarks(self) -> Iterator[str]:
+        used = {at for found in self.columns.values() for at in found}
+        if unused := [name for at, name in enumerate(self.table.header) if name and at not in used]:
+            yield f"Not used: {listed(unused)}. --map FIELD=COLUMN takes one."
+        if "outcome" not in self.columns:
+            yield "No column looks like the outcome, so every question is open."
+        # An unticked checkbox is saved as FALSE.
+        running = (each.resolution for each in self.contents.entries if each.is_running(self.now))
+        if early := sum(each.outcome == "no" for each in running if each):
+            yield f"Resolved NO before the deadline: {early:,}. Leave an open question's outcome blank."
 
     def _column(self, field: str) -> int | None:
         return self.columns[field][0] if field in self.columns else None

@@ -51,8 +51,7 @@ class Core:
         `notify` hears of what happens on the side, such as a new journal or an upgrade.
         """
         self.path = journal_path(path)
-        self._file = Database(self.path, notify)
-        self._database: Database | Memory = self._file
+        self._database: Database | Memory = Database(self.path, notify)
         self.last_step: int | None = None
 
     def __enter__(self) -> Self:
@@ -65,7 +64,13 @@ class Core:
         self._database.close()
 
     def exists(self) -> bool:
-        return self._database is not self._file or self._file.exists()
+        return isinstance(self._database, Memory) or self._database.exists()
+
+    @property
+    def _file(self) -> Database:
+        if isinstance(self._database, Memory):
+            raise InputError("This journal lives in memory, so it has no file to look after. Import into a real one.")
+        return self._database
 
     def undo(self, only: int | None = None) -> str:
         """Take back the latest step, and say what it was. With `only`, refuse unless it is that step."""

@@ -1,8 +1,10 @@
 """Which of the journal's questions and forecasts a file is talking about."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from operator import attrgetter
 
 from sqlalchemy import Connection
 
@@ -53,11 +55,10 @@ def pair_forecasts(ours: Entry, theirs: Entry) -> Iterator[tuple[Forecast, Forec
     # Two zones may also change their clocks on different days.
     shift = ours.asked_at - theirs.asked_at
     tolerance = timedelta(hours=1) if shift else timedelta()
-    unmatched = list(ours.forecasts)
+    unmatched, time_of = list(ours.forecasts), attrgetter("made_at")
     for forecast in theirs.forecasts:
         made_at = forecast.made_at + shift
-        same_time = [each for each in unmatched if abs(each.made_at - made_at) <= tolerance]
-        match = min(same_time, key=lambda each: each.belief != forecast.belief, default=None)
-        if match:
-            unmatched.remove(match)
-        yield forecast._replace(made_at=min(made_at, clock.now())), match
+        first = bisect_left(unmatched, made_at - tolerance, key=time_of)
+        same_time = range(first, bisect_right(unmatched, made_at + tolerance, key=time_of))
+        place = next((at for at in same_time if unmatched[at].belief == forecast.belief), first)
+        yield forecast._replace(made_at=min(made_at, clock.now())), unmatched.pop(place) if same_time else None

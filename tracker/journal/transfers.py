@@ -91,7 +91,8 @@ class Transfers(Core):
         else:
             with self._step(create=bool(contents.entries)) as (connection, step):
                 plan = plan_merge(connection, contents)
-                if (plan.new or plan.updated) and entries.next_id(connection) > 1 and self._database is self._file:
+                has_something_to_lose = entries.next_id(connection) > 1 and not isinstance(self._database, Memory)
+                if has_something_to_lose and (plan.new or plan.updated):
                     self._file.backups.take_before("import")
                 carry_out(connection, plan, progress)
                 step.description = f"import {name} ({len(plan.new):,} added, {plan.updated:,} updated)"
