@@ -167,6 +167,8 @@ def test_phrases_that_look_backward(typed, first, last):
             "Done by Friday next week?|Will the parcel I ordered come by next friday?": "2027-01-15",
             "Will we ship on or before Friday?|Will it ship by Friday, I wonder?": "2027-01-08",
             "Will I be married by 2030?|Done before the end of 2030?": "2030-12-31",
+            "Will I arrive on time on Friday?|Signed by Friday 5pm?|Can I bill 3 days by Friday?": "2027-01-08",
+            "Will I run 5 days this week?": "2027-01-10",
             "Will it be done by December?": "2027-12-31",
             "Will it rain this afternoon?|Will it rain today?": "2027-01-06",
             "Will it snow in the next month?": "2027-02-06",

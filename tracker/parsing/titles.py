@@ -30,7 +30,8 @@ _CONTINUES = (
     rf"(?:(?:[,'’]|the|and|or|to) )?(?:\d|{_DATE_WORD})|[%+$]"
     r"|(?:and a|of|after|from|before|ago|later|earlier|once|et)\b"
 )
-_BEGAN = rf"\b(?:{UNIT}|time|or|q[1-4]|\d+(?:st|nd|rd|th)|(?:by|on|in|\d+) (?:{MONTH}|{WEEKDAY}))$"
+_BEGAN = rf"\b(?:{UNIT} before|(?:this time|or|q[1-4]|\d+(?:st|nd|rd|th)|(?:by|on|in|\d+) (?:{MONTH}|{WEEKDAY})) \w+)$"
+_TIME_OF_DAY = r"(?:, )?\d\d?(?::\d\d| ?[ap]m)"
 # Words in front which make it a yardstick or a bygone: "dearer than today", "the bug I found today".
 _COMPARED = r"\b(?:than|from|since|after|as|of|vs|versus|like|unlike|starting|the|beyond)$"
 _BYGONE = r"\b(?:i|we|you|he|she|they) (?:\w+[^e]ed|found|bought|sent|met|made|got|saw|took|wrote|sold|paid|had|did)$"
@@ -101,7 +102,9 @@ def _said(words: list[str]) -> str:
 
 
 def _is_a_fragment(phrase: _Phrase) -> bool:
-    return bool(re.match(_CONTINUES, _said(phrase.after)) or re.search(_BEGAN, _said(phrase.before)))
+    after = _said(phrase.after)
+    continues = re.match(_CONTINUES, after) and not re.match(_TIME_OF_DAY, after)
+    return bool(continues or re.search(_BEGAN, _said([*phrase.before, phrase.words[0]])))
 
 
 def _is_a_deadline(phrase: _Phrase, today: date) -> bool:
