@@ -87,6 +87,11 @@ def test_one_shared_fate_is_one_piece_of_evidence():
     assert two_fates.trend == "unclear"
 
 
+def test_a_few_small_batches_that_all_went_one_way_prove_nothing():
+    chances = [0.1, 0.2, 0.3, 0.4, 0.7] * 2
+    assert tracker.evaluate(chances, [1] * 10, batches=[1] * 5 + [2] * 5).verdict == "too_early"
+
+
 def test_missing_labels_join_no_batch():
     for missing in (None, float("nan")):
         assert tracker.evaluate([0.9] * 60, [0] * 60, batches=[missing] * 60).verdict not in NO_FAULT

@@ -13,7 +13,6 @@ import numpy as np
 from tracker.scoring.record import Flags, Floats, Ints, Record, runs, sums
 
 # (stretch, shift, prior weight): the rival's log-odds are stretch × the stated ones + shift.
-# The far-fetched ones are there so that a gross fault in one batch does not pass for a shared fate.
 RIVALS: dict[str, list[tuple[float, float, float]]] = {
     "overconfident": [(-1, 0, 0.1), (-0.5, 0, 0.1), (0.1, 0, 2), (0.3, 0, 5), (0.5, 0, 27), (0.7, 0, 6), (0.85, 0, 1)],
     "underconfident": [(3, 0, 2), (2, 0, 13), (1.5, 0, 4), (1.2, 0, 1)],
@@ -23,6 +22,9 @@ RIVALS: dict[str, list[tuple[float, float, float]]] = {
 FAULT = np.array([fault for fault, rivals in RIVALS.items() for _ in rivals])
 STRETCH, SHIFT, _PARTS = np.array([rival for rivals in RIVALS.values() for rival in rivals]).T
 WEIGHT = _PARTS / 100
+# These keep a gross fault in a long list from passing for a shared fate. In small batches it is the
+# other way about: they would explain a shared fate away.
+_FAR_FETCHED, _LONG_LIST = _PARTS < 1, 30
 
 # Forecasts are tallied on a fine grid of log-odds, so the work does not grow with rivals × forecasts.
 _STEP, _HALF_WIDTH = 0.02, 690
@@ -100,7 +102,10 @@ class Sample:
     @cached_property
     def _residuals(self) -> Floats:
         """Taken from the best rival, so that a real fault is not mistaken for a shared fate."""
-        best = int(self._gains.sum(axis=1).argmax())
+        gains = self._gains.sum(axis=1)
+        if len(self) < _LONG_LIST * count_batches(self.batch):
+            gains[_FAR_FETCHED] = -np.inf
+        best = int(gains.argmax())
         residuals: Floats = self.outcome - _rival_tables()[0][best][self._grid_point]
         return residuals
 
