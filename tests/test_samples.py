@@ -1,4 +1,8 @@
-"""Public files with known answers. Each test skips if they are not beside the checkout."""
+"""Public files with known answers. Each test skips if they are not beside the checkout.
+
+NFL forecasts: FiveThirtyEight. Metaculus forecasts: collected by niplav. Niamey rain: Dimitriadis, Gneiting and
+Jordan. Admissions: a model fitted to a table from selva86/datasets. The Fatebook and Manifold files are invented.
+"""
 
 import pandas as pd
 import pytest
