@@ -215,7 +215,13 @@ b,Shared,0,,2023-08-01 16:25:04 UTC,2033-09-01 12:00:00 UTC,,visible_to_everyone
 
 
 def test_manifold(cli, write):
-    markets = [("BINARY", 50, 0.2), ("BINARY", 99, 0.6), ("BINARY", 49, 0.9), ("BINARY", 70, 0.995), ("POLL", 80, None)]
+    markets = [
+        ("BINARY", 50, 0.2),
+        ("Binary ", 99, 0.6),
+        ("BINARY", 49, 0.9),
+        ("BINARY", 70, 0.995),
+        ("POLL", 80, None),
+    ]
     file = write(
         json.dumps(
             [

@@ -21,10 +21,8 @@ class MarketsError(InputError):
         found = []
         for number, market in enumerate(self._markets, 1):
             try:
-                if (
-                    market["outcomeType"] == "BINARY"
-                    and check_number(market.get("uniqueBettorCount") or 0) >= min_bettors
-                ):
+                is_binary = str(market["outcomeType"]).strip().upper() == "BINARY"
+                if is_binary and check_number(market.get("uniqueBettorCount") or 0) >= min_bettors:
                     found.append(check_probability(market["probability"]))  # Not `p`, a market maker's parameter.
             except (InputError, KeyError, TypeError):
                 raise InputError(
