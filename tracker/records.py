@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
 AMBIGUOUS = "ambiguous"
 NO_BATCH = 0
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Stored times and arrays count from here.
 
 # "yes", "no", "ambiguous", "other", an option's name, or the number that a range question came to.
 Outcome = str | float
@@ -28,6 +29,11 @@ class Belief(NamedTuple):
         return {name: getattr(self, name) for name in ("probability", "crowd", "options", "confidence")} | {
             "range": ends
         }
+
+    def as_json(self) -> dict[str, Any]:
+        """Options become a list, as their order matters and a JSON tool may sort an object's keys."""
+        options = self.options and [{"name": name, "probability": chance} for name, chance in self.options.items()]
+        return self._asdict() | {"options": options}
 
 
 class Forecast(NamedTuple):

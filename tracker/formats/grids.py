@@ -100,7 +100,7 @@ def _from_records(documents: list[Any]) -> Table:
         raise past_limit("records", MAX_ROWS)
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
-            cell_text(record)
+            cell_text(record)  # Names the limit instead, if the cause is deep nesting.
             raise InputError(f'Record {number} is not an object like {{"title": "…", "probability": 0.7}}.')
     places: dict[str, int] = {}
     keys = {

@@ -29,10 +29,9 @@ def write(entries: Sequence[Entry]) -> Iterator[str]:
 
 def _document(entry: Entry) -> dict[str, Any]:
     def flat(forecast: Forecast) -> dict[str, Any]:
-        parts = forecast.belief._asdict() | forecast._asdict()
-        # A list, as the order of options matters and a JSON tool may sort an object's keys.
-        options = parts.pop("belief").options
-        return parts | {"options": options and [{"name": n, "probability": p} for n, p in options.items()]}
+        own = forecast._asdict()
+        del own["belief"]
+        return forecast.belief.as_json() | own
 
     return (
         {"id": entry.id}

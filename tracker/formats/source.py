@@ -11,6 +11,7 @@ from charset_normalizer import from_bytes
 
 from tracker.errors import InputError, quoted
 from tracker.formats.reading import Reading
+from tracker.store.files import SQLITE_OPENING
 
 MAX_BYTES = 2**30
 MAX_UNPACKED_BYTES = 2**31
@@ -40,7 +41,7 @@ class Source:
             raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
         if len(self.data) > MAX_BYTES:
             raise past_limit("bytes", MAX_BYTES)
-        if self.data.startswith(b"SQLite format 3"):
+        if self.data.startswith(SQLITE_OPENING):
             raise InputError(f"{path} is a database. Open a journal with --db, or a backup with `tracker restore`.")
 
     @property

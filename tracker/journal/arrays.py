@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Integer, Select, Table, case, 
 
 from tracker import clock
 from tracker.journal.filters import EVERY_QUESTION
-from tracker.records import AMBIGUOUS
+from tracker.records import AMBIGUOUS, EPOCH
 from tracker.scoring import groups
 from tracker.scoring.record import (
     BY_DAYS,
@@ -30,7 +30,6 @@ from tracker.store.models import forecasts, options, questions, resolutions, tag
 # SQLite prints integers quickly and floats inexactly, so a probability travels as a multiple of 2⁻⁶².
 _UNITS = 2**62
 _MISSING = -1
-_EPOCH = date(1970, 1, 1)
 _JULIAN_EPOCH = 2440587.5
 
 
@@ -117,7 +116,7 @@ def local_days(moments: Ints) -> Ints:
     """The user's day of each moment, found by asking the clock once a day rather than once a moment."""
     in_utc = set(np.unique_counts(moments // DAY).values.tolist())
     days = sorted({day + nearby for day in in_utc for nearby in (-1, 0, 1)})
-    starts = [round(clock.start_of(_EPOCH + timedelta(days=day)).timestamp()) * SECOND for day in days]
+    starts = [round(clock.start_of(EPOCH.date() + timedelta(days=day)).timestamp()) * SECOND for day in days]
     return np.array(days, np.int64)[np.searchsorted(starts, moments, side="right") - 1]
 
 

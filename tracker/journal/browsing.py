@@ -60,11 +60,8 @@ class Browsing(Core):
             "age": [q.asked_at, q.id],
             "probability": [chance.desc().nulls_last(), q.id],
         }
-        soonest, still_open, resolved = (
-            [q.due.nulls_last(), q.id],
-            matching.where(text(IS_OPEN)),
-            matching.join(resolutions),
-        )
+        soonest = [q.due.nulls_last(), q.id]
+        still_open, resolved = matching.where(text(IS_OPEN)), matching.join(resolutions)
         if sort:
             chosen = {"open": still_open, "resolved": resolved, "all": matching}[status]
             queries = [chosen.order_by(*orders.get(sort, soonest))]

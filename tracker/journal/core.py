@@ -33,6 +33,11 @@ class Change:
     def keep_old(self, field: str, old: str | None, new: str | None) -> None:
         entries.add_corrections(self.connection, [(self.entry.id, Correction(field, old, new, self.now))])
 
+    def alters_score(self) -> None:
+        """Doing so once the answer has been known marks the question as amended."""
+        if self.entry.was_ever_resolved:
+            self.set(amended=True)
+
     def require_open(self) -> None:
         if self.entry.resolution:
             number = self.entry.id

@@ -24,7 +24,7 @@ def move_deadline(change: Change, due: date | None, *, renew: bool = False) -> N
     old = change.entry.due
     if due != old:
         change.keep_old("deadline", say_day(old) if old else None, say_day(due) if due else None)
-        if change.entry.was_ever_resolved and len(change.entry.forecasts) > 1:  # It moves their weights.
-            change.set(amended=True)
+        if len(change.entry.forecasts) > 1:  # It moves their weights.
+            change.alters_score()
     if due != old or renew:
         change.set(due=due, closes_at=clock.close_of(due) if due else None, snoozed_until=None)

@@ -97,8 +97,7 @@ def _correct_forecast(change: Change, stated: Belief) -> None:
     if new != old:
         change.keep_old("forecast", kind.describe(old, entry.unit), kind.describe(new, entry.unit))
         entries.correct_latest_forecast(change.connection, entry.id, new)
-        if entry.was_ever_resolved:
-            change.set(amended=True)
+        change.alters_score()
 
 
 def _retag(change: Change, added: set[str], removed: set[str]) -> None:

@@ -50,8 +50,7 @@ class Forecasting(Core):
         """Ask a question and forecast it, with a `probability`, with `options`, or with a `range`."""
         stated = stated_belief(probability, crowd, options, range, confidence)
         kind = kind_of(stated)
-        belief = kind.believe(stated)
-        kind.check_history([belief])
+        belief = kind.first_belief(stated)
         title, title_tags = title_and_tags(title)
         now = clock.now()
         asked_at = now if at is None else clock.earliest(clock.past(at))
@@ -105,8 +104,7 @@ class Forecasting(Core):
                 )
             forecast = Forecast(belief, made_at, change.now, clean_note(why, "reason"))
             entries.add_forecasts(change.connection, [(entry.id, forecast)])
-            if entry.was_ever_resolved:
-                change.set(amended=True)
+            change.alters_score()
             if entry.snoozed_until and entry.snoozed_until <= day:  # The reminder has done its job.
                 change.set(snoozed_until=None)
             return change.result()

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from tracker.errors import InputError
 from tracker.store.backups import Backups
-from tracker.store.files import whole_file
+from tracker.store.files import SQLITE_OPENING, SQLITE_SUFFIXES, whole_file
 
 
 def check_output(given: str | os.PathLike[str], journal: Path, *, force: bool) -> Path:
     path = Path(given).expanduser().resolve()
-    own = [Path(f"{journal}{suffix}") for suffix in ("", "-journal", "-wal", "-shm")]
+    own = [Path(f"{journal}{suffix}") for suffix in SQLITE_SUFFIXES]
     with _explaining(path):
         if path in own or (path.exists() and journal.exists() and path.samefile(journal)):
             raise InputError(f"{path} is the journal itself. Choose another name.")
@@ -33,7 +33,7 @@ def starts_with(path: Path, opening: bytes) -> bool:
 
 def write_output(given: str | os.PathLike[str], pieces: Iterable[str], journal: Path, *, force: bool) -> Path:
     path = check_output(given, journal, force=force)
-    if starts_with(path, b"SQLite format 3"):
+    if starts_with(path, SQLITE_OPENING):
         raise InputError(f"{path} is a database, perhaps another journal. Choose another name.")
     with _explaining(path), whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.writelines(pieces)

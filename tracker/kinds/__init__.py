@@ -23,6 +23,4 @@ def kind_of(stated: Belief) -> Kind:
 def parse_belief(text: str) -> Belief:
     """A first forecast of any kind, typed on one line."""
     kind = max((kind for kind in KINDS.values() if kind.sign in text), key=lambda kind: bool(kind.sign))
-    belief = kind.believe(kind.parse(text))
-    kind.check_history([belief])
-    return belief
+    return kind.first_belief(kind.parse(text))

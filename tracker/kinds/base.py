@@ -29,6 +29,11 @@ class Kind(ABC):
             raise InputError(f"This is a {self.noun} question. Give it {self.how_to_forecast}.")
         return self._complete(stated, standing)
 
+    def first_belief(self, stated: Belief) -> Belief:
+        belief = self.believe(stated)
+        self.check_history([belief])
+        return belief
+
     def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
         """The outcome that `typed` names."""
         if isinstance(typed, str) and typed.strip().lower() in AMBIGUOUS_WORDS:

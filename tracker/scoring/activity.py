@@ -5,6 +5,7 @@ from datetime import date
 
 import numpy as np
 
+from tracker.records import EPOCH
 from tracker.scoring.record import Ints
 
 YEAR = 53 * 7
@@ -20,7 +21,7 @@ class Activity:
 
 
 def measure_activity(days: Ints, last_day: date) -> Activity:
-    days_ago = (last_day - date(1970, 1, 1)).days - days
+    days_ago = (last_day - EPOCH.date()).days - days
     counts = np.bincount(days_ago[days_ago >= 0], minlength=YEAR)
     recent = np.append(counts if counts[0] else counts[1:], 0)
     daily = counts[:YEAR][::-1]

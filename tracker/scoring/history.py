@@ -1,16 +1,16 @@
 """The score as it stood after each resolution."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
 
+from tracker.records import EPOCH
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.record import Floats, Ints, mean
 
 ROLLING = 20
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Point(NamedTuple):
@@ -45,7 +45,7 @@ class History:
 
     def _at(self, chosen: Ints) -> list[Point]:
         rows = zip(*(column.tolist() for column in (chosen + 1, *(each[chosen] for each in self.columns))), strict=True)
-        return [Point(count, number, _EPOCH + timedelta(microseconds=at), *rest) for count, number, at, *rest in rows]
+        return [Point(count, number, EPOCH + timedelta(microseconds=at), *rest) for count, number, at, *rest in rows]
 
 
 def trace(analysis: Analysis) -> History:

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+SQLITE_OPENING = b"SQLite format 3"
+SQLITE_SUFFIXES = ("", "-journal", "-wal", "-shm")  # A database, and the side files that belong to it.
+
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.errors import DamagedError, InputError
 from tracker.store import upgrades
 from tracker.store.backups import Backups
-from tracker.store.files import draft_beside
+from tracker.store.files import SQLITE_SUFFIXES, draft_beside
 from tracker.store.sqlite import check_file, connect, copy, highest_ids, plain_faults, reserve_ids
 
 
@@ -65,7 +65,7 @@ def _set_aside(backups: Backups) -> Path | None:
     kept = backups.new_path("damaged") if backups.journal.exists() else None
     with plain_faults(backups.journal):
         # SQLite would replay a leftover side file into the restored journal.
-        for suffix in ("", "-journal", "-wal", "-shm"):
+        for suffix in SQLITE_SUFFIXES:
             if (path := Path(f"{backups.journal}{suffix}")).exists():
                 path.chmod(0o600)
                 path.replace(f"{kept or backups.new_path('damaged')}{suffix}")

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from tracker.records import Belief, Entry, Question
+from tracker.records import Entry, Question
 from tracker.views import words
 
 
@@ -36,21 +36,16 @@ def _fields(record: Any) -> dict[str, Any]:
     return {name: getattr(record, name) for name in names}
 
 
-def _belief(belief: Belief) -> dict[str, Any]:
-    options = belief.options and [{"name": name, "probability": chance} for name, chance in belief.options.items()]
-    return belief._asdict() | {"options": options}
-
-
 def _question(question: Question) -> dict[str, Any]:
     own = question._asdict()
-    belief = _belief(own.pop("belief"))
+    belief: dict[str, Any] = own.pop("belief").as_json()
     return {key: own.pop(key) for key in ("id", "title", "kind")} | {"status": question.status} | belief | own
 
 
 def _timeline(shown: Any) -> dict[str, Any]:
     entry: Entry = shown.entry
     forecasts = [
-        _belief(each.belief)
+        each.belief.as_json()
         | {"made_at": each.made_at, "recorded_at": each.recorded_at, "why": each.why, "uncounted": reason}
         for each, reason in zip(entry.forecasts, shown.uncounted, strict=True)
     ]
@@ -60,7 +55,7 @@ def _timeline(shown: Any) -> dict[str, Any]:
 
 def _sampled_entry(entry: Entry) -> dict[str, Any]:
     own = {key: getattr(entry, key) for key in ("title", "kind", "asked_at", "due", "tags")}
-    return own | _belief(entry.belief) | {"outcome": entry.resolution and entry.resolution.outcome}
+    return own | entry.belief.as_json() | {"outcome": entry.resolution and entry.resolution.outcome}
 
 
 _SHAPES: dict[str, Any] = {
