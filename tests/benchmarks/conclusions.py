@@ -9,9 +9,19 @@ import numpy as np
 
 import tracker
 from tracker.scoring.analysis import Analysis
+from tracker.scoring.columns import (
+    BINARY,
+    CHOICE,
+    DAY,
+    NEVER,
+    RANGE,
+    ForecastColumns,
+    OptionColumns,
+    QuestionColumns,
+    Record,
+)
 from tracker.scoring.evidence import logistic, logit
 from tracker.scoring.ranges import score_ranges
-from tracker.scoring.record import BINARY, CHOICE, DAY, NEVER, RANGE, Forecasts, Options, Questions, Record
 
 LEVELS = np.arange(1, 20) / 20
 NO_FAULT = ("too_early", "no_fault_found")
@@ -26,15 +36,15 @@ class Life:
     def on_day(self, day):
         """The record as it stood at the end of `day`."""
         whole, now = self.record, (day + 1) * DAY - 1
-        asked = Questions(*(column[: day + 1] for column in vars(whole.questions).values()))
+        asked = QuestionColumns(*(column[: day + 1] for column in vars(whole.questions).values()))
         known = asked.resolved_at <= now
         questions = replace(
             asked, resolved_at=np.where(known, asked.resolved_at, NEVER), outcome=np.where(known, asked.outcome, np.nan)
         )
         made = whole.forecasts.made_at <= now
-        forecasts = Forecasts(*(column[made] for column in vars(whole.forecasts).values()))
+        forecasts = ForecastColumns(*(column[made] for column in vars(whole.forecasts).values()))
         kept = made[whole.options.forecast]
-        options = Options(*(column[kept] for column in vars(whole.options).values()))
+        options = OptionColumns(*(column[kept] for column in vars(whole.options).values()))
         return Analysis(Record(questions, forecasts, options, now))
 
     def ever(self, is_told, step):
@@ -44,7 +54,7 @@ class Life:
 def life(stated, happened, *, batch_size=1, resolved_after=0, closes_after=0):
     each, nothing = np.arange(len(stated)), np.full(len(stated), np.nan)
     asked = each * DAY
-    questions = Questions(
+    questions = QuestionColumns(
         id=each,
         kind=np.full(len(each), BINARY),
         asked_at=asked,
@@ -55,8 +65,8 @@ def life(stated, happened, *, batch_size=1, resolved_after=0, closes_after=0):
         batch=each // batch_size,
         amended=each < 0,
     )
-    forecasts = Forecasts(each, asked, stated, nothing, nothing, nothing)
-    return Life(Record(questions, forecasts, Options(each[:0], stated[:0], each[:0] > 0), NEVER - 1))
+    forecasts = ForecastColumns(each, asked, stated, nothing, nothing, nothing)
+    return Life(Record(questions, forecasts, OptionColumns(each[:0], stated[:0], each[:0] > 0), NEVER - 1))
 
 
 def draw(random, count, *, stretch=1, shift=0, shared_by=1, levels=LEVELS):
@@ -77,7 +87,7 @@ def updater(random):
     whole = life(stated, wait < 60, resolved_after=(ends * DAY).astype(int), closes_after=60).record
     question, update = np.nonzero(np.arange(0, 60, 10) < ends[:, None])
     chance, nothing = 1 - (1 - stated[question]) ** (1 - update / 6), np.full(len(question), np.nan)
-    forecasts = Forecasts(question, (question + update * 10) * DAY, chance, nothing, nothing, nothing)
+    forecasts = ForecastColumns(question, (question + update * 10) * DAY, chance, nothing, nothing, nothing)
     return Life(replace(whole, forecasts=forecasts))
 
 
@@ -92,7 +102,7 @@ def all_kinds(random):
     choices = np.flatnonzero(kind == CHOICE)
     shares = random.dirichlet(np.ones(4), len(choices))
     won = random.multinomial(1, shares) > 0
-    options = Options(np.repeat(choices, 3), shares[:, :3].ravel(), won[:, :3].ravel())
+    options = OptionColumns(np.repeat(choices, 3), shares[:, :3].ravel(), won[:, :3].ravel())
     outcome = np.where(kind == RANGE, random.random(500), whole.questions.outcome)
     chance = np.where(kind == RANGE, 0.8, whole.forecasts.probability)
     forecasts = replace(whole.forecasts, probability=chance, low=np.full(500, 0.1), high=np.full(500, 0.9))

@@ -11,17 +11,17 @@ from tracker import clock
 from tracker.journal.filters import EVERY_QUESTION
 from tracker.records import AMBIGUOUS, EPOCH
 from tracker.scoring import groups
-from tracker.scoring.record import (
+from tracker.scoring.columns import (
     BY_DAYS,
     DAY,
     KINDS,
     NEVER,
     SECOND,
     Floats,
-    Forecasts,
+    ForecastColumns,
     Ints,
-    Options,
-    Questions,
+    OptionColumns,
+    QuestionColumns,
     Record,
     number_batches,
 )
@@ -53,7 +53,7 @@ class Arrays:
         ids, horizons = self._integers(select(q.id, days).where(self._which))
         return groups.by_horizon(horizons[np.argsort(ids)])
 
-    def _questions(self) -> Questions:
+    def _questions(self) -> QuestionColumns:
         q, r = questions.c, resolutions.c
         kind = case({name: code for code, name in enumerate(KINDS)}, value=q.kind)
         closes_at, batch = func.coalesce(q.closes_at, literal(NEVER), type_=Integer), func.coalesce(q.batch, BY_DAYS)
@@ -72,9 +72,9 @@ class Arrays:
         outcome[np.searchsorted(ids, with_value)] = values
 
         batches = number_batches(batches, asked_on, resolved_on)
-        return Questions(ids, kinds, asked_at, asked_on, closes, resolved_at, outcome, batches, amended > 0)
+        return QuestionColumns(ids, kinds, asked_at, asked_on, closes, resolved_at, outcome, batches, amended > 0)
 
-    def _forecasts(self) -> tuple[Forecasts, Ints]:
+    def _forecasts(self) -> tuple[ForecastColumns, Ints]:
         f = forecasts.c
         chances = _fixed(func.coalesce(f.probability, f.confidence)), _fixed(f.crowd)
         columns = self._integers(self._owned(forecasts, f.id, f.made_at, f.question_id, *chances))
@@ -83,16 +83,16 @@ class Arrays:
         ranges, *stated_ends = self._floats(self._owned(forecasts, f.id, f.low, f.high).where(f.low.is_not(None)))
         ends = np.full((2, len(ids)), np.nan)
         ends[:, _find(ids, ranges)] = stated_ends
-        return Forecasts(self._places(owner), made_at, _unfixed(chance), _unfixed(crowd), *ends), ids
+        return ForecastColumns(self._places(owner), made_at, _unfixed(chance), _unfixed(crowd), *ends), ids
 
-    def _options(self, forecast_ids: Ints) -> Options:
+    def _options(self, forecast_ids: Ints) -> OptionColumns:
         o, r = options.c, resolutions.c
         won = select(r.id).where(r.question_id == o.question_id, r.outcome == o.name).exists()
         query = self._owned(options, o.id, o.forecast_id, _fixed(o.probability), won)
         ids, parents, chance, has_won = self._integers(query)
         forecast = _find(forecast_ids, parents)
         order = np.lexsort((ids, forecast))
-        return Options(forecast[order], _unfixed(chance[order]), has_won[order] > 0)
+        return OptionColumns(forecast[order], _unfixed(chance[order]), has_won[order] > 0)
 
     def _places(self, question_ids: Ints) -> Ints:
         return np.searchsorted(self._ids, question_ids)

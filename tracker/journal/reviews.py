@@ -13,10 +13,10 @@ from tracker.records import Entry
 from tracker.scoring.activity import Activity, measure_activity
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import Calibration, calibrate
+from tracker.scoring.columns import CHOICE, Ints
 from tracker.scoring.distribution import Distribution, describe
 from tracker.scoring.groups import PERIODS, Members, by_period
 from tracker.scoring.history import History, trace
-from tracker.scoring.record import CHOICE, Ints
 from tracker.scoring.summary import Group, Score, score_groups, summarize
 from tracker.store.models import questions
 

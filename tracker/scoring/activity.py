@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from tracker.records import EPOCH
-from tracker.scoring.record import Ints
+from tracker.scoring.columns import Ints
 
 YEAR = 53 * 7
 

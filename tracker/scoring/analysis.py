@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from tracker.errors import one_of
+from tracker.scoring.columns import BINARY, RANGE, Floats, Record
 from tracker.scoring.evidence import Firsts, Sample, first_calls, first_forecasts, readings
-from tracker.scoring.methods import METHODS, Graded, Scores, grade
-from tracker.scoring.record import BINARY, RANGE, Floats, Record
+from tracker.scoring.methods import METHODS, Graded, QuestionScores, grade
 from tracker.scoring.trend import trend
 from tracker.scoring.verdict import Finding, judge
 
@@ -22,7 +22,7 @@ class Analysis:
         return grade(self.record)
 
     @cached_property
-    def scores(self) -> Scores:
+    def scores(self) -> QuestionScores:
         return METHODS[self.method](self.graded)
 
     @cached_property
@@ -40,7 +40,7 @@ class Analysis:
     def _calls(self) -> Sample:
         return first_calls(self.record, self.firsts)
 
-    def calls_of(self, scores: Scores) -> Sample:
+    def calls_of(self, scores: QuestionScores) -> Sample:
         """The first yes/no forecast of each question in `scores`."""
         return self._calls.where(scores.question)
 

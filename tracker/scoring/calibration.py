@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracker.scoring.analysis import Analysis
+from tracker.scoring.columns import Calls, Ints
 from tracker.scoring.evidence import design_effect
 from tracker.scoring.groups import by_period, split
 from tracker.scoring.intervals import wilson
 from tracker.scoring.isotonic import Decomposition, decompose
-from tracker.scoring.record import Calls, Ints
 from tracker.scoring.verdict import Finding
 
 BUCKETS = 11

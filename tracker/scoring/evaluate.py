@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from tracker.errors import InputError
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.record import BINARY, NEVER, Floats, Forecasts, Ints, Options, Questions, Record
+from tracker.scoring.columns import BINARY, NEVER, Floats, ForecastColumns, Ints, OptionColumns, QuestionColumns, Record
 from tracker.scoring.summary import Score, summarize
 
 
@@ -31,7 +31,7 @@ def evaluate(
     outcome, missing = _column("outcomes", outcomes, count), np.full(count, np.nan)
     _require("outcomes", outcome, (outcome == 0) | (outcome == 1), "0 or 1")
     each, zeros = np.arange(count), np.zeros(count, np.int64)
-    questions = Questions(
+    questions = QuestionColumns(
         id=each,
         kind=np.full(count, BINARY),
         asked_at=zeros,
@@ -43,9 +43,9 @@ def evaluate(
         amended=zeros > 0,
     )
     others = missing if crowd is None else _column("crowd", crowd, count, gaps=True)
-    forecasts = Forecasts(each, zeros, chance, others, missing, missing)
+    forecasts = ForecastColumns(each, zeros, chance, others, missing, missing)
     # With no dates, nothing is recent: the present is put far after every resolution.
-    record = Record(questions, forecasts, Options(each[:0], missing[:0], each[:0] > 0), now=NEVER - 1)
+    record = Record(questions, forecasts, OptionColumns(each[:0], missing[:0], each[:0] > 0), now=NEVER - 1)
     return summarize(Analysis(record))
 
 

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from tracker.scoring.record import Flags, Floats, Ints, Record, runs, sums
+from tracker.scoring.columns import Flags, Floats, Ints, Record, runs, sums
 
 # (stretch, shift, prior weight): the rival's log-odds are stretch × the stated ones + shift.
 RIVALS: dict[str, list[tuple[float, float, float]]] = {

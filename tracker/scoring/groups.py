@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import one_of
-from tracker.scoring.record import Ints, runs
+from tracker.scoring.columns import Ints, runs
 
 Members = dict[str, Ints]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tracker.records import EPOCH
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.record import Floats, Ints, mean
+from tracker.scoring.columns import Floats, Ints, mean
 
 ROLLING = 20
 

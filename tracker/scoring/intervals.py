@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from tracker.scoring.columns import Floats, Ints
 from tracker.scoring.evidence import Sample, count_batches, design_effect
-from tracker.scoring.methods import Scores
-from tracker.scoring.record import Floats, Ints
+from tracker.scoring.methods import QuestionScores
 
 Z95 = 1.959963984540054
 FEW_BATCHES = 20
@@ -29,7 +29,7 @@ def widening(residuals: Floats, batch: Ints, sample: Sample) -> float:
     return max(effect, sample.clear_discount) if count_batches(batch) < FEW_BATCHES else effect
 
 
-def brier_interval(scores: Scores, sample: Sample) -> tuple[float, float] | None:
+def brier_interval(scores: QuestionScores, sample: Sample) -> tuple[float, float] | None:
     """A normal interval after adding one best and one worst score, which stand for surprises not yet seen.
 
     Questions that move together are worth fewer, so the two added scores then weigh more.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.scoring.record import Calls, Floats, sums
+from tracker.scoring.columns import Calls, Floats, sums
 
 # Chance is simulated until about this many levels are drawn; the more there are, the less it varies.
 _SIMULATED = 20_000

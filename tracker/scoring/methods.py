@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.scoring.record import BINARY, DAY, RANGE, Flags, Floats, Ints, Record, runs, sums
+from tracker.scoring.columns import BINARY, DAY, RANGE, Flags, Floats, Ints, Record, runs, sums
 
 COIN = 0.25
 LOG_FLOOR = 1e-6
 
 
 @dataclass(frozen=True)
-class Scores:
+class QuestionScores:
     """The scored yes/no and choice questions."""
 
     question: Ints
@@ -23,9 +23,9 @@ class Scores:
     batch: Ints
     worst: float = 1  # The top of the scale.
 
-    def where(self, keep: Flags | Ints) -> "Scores":
+    def where(self, keep: Flags | Ints) -> "QuestionScores":
         columns = {name: column[keep] for name, column in vars(self).items() if name != "worst"}
-        return Scores(**columns, worst=self.worst)
+        return QuestionScores(**columns, worst=self.worst)
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Graded:
     last: Ints
     baseline: Floats
 
-    def scores(self, shares: Floats, weight: Floats | None = None) -> Scores:
+    def scores(self, shares: Floats, weight: Floats | None = None) -> QuestionScores:
         """Each question's mean over its forecasts, which are weighted by `shares`."""
         total, brier, loss = (np.add.reduceat(shares * each, self.first) for each in (1, self.brier, self.log_loss))
         weight = np.ones(len(total)) if weight is None else weight
         batch = self.record.questions.batch[self.question]
-        return Scores(self.question, brier / total, self.baseline, loss / total, weight, batch)
+        return QuestionScores(self.question, brier / total, self.baseline, loss / total, weight, batch)
 
     def only(self, chosen: Ints) -> Floats:
         shares = np.zeros(len(self.brier))
@@ -80,7 +80,7 @@ def grade(record: Record) -> Graded:
     return Graded(record, record.forecasts.made_at[counted], brier, log_loss, question, first, last, baseline)
 
 
-def _by_time(graded: Graded) -> Scores:
+def _by_time(graded: Graded) -> QuestionScores:
     questions, made_at, last = graded.record.questions, graded.made_at, graded.last
     closes_at, resolved_at = questions.closes_at[graded.question], questions.resolved_at[graded.question]
     end = np.where(made_at[last] <= closes_at, np.minimum(closes_at, resolved_at), resolved_at)
@@ -91,19 +91,19 @@ def _by_time(graded: Graded) -> Scores:
     return graded.scores(stood)
 
 
-def _by_first(graded: Graded) -> Scores:
+def _by_first(graded: Graded) -> QuestionScores:
     return graded.scores(graded.only(graded.first))
 
 
-def _by_last(graded: Graded) -> Scores:
+def _by_last(graded: Graded) -> QuestionScores:
     return graded.scores(graded.only(graded.last))
 
 
-def _by_every(graded: Graded) -> Scores:
+def _by_every(graded: Graded) -> QuestionScores:
     return graded.scores(np.ones(len(graded.brier)), weight=graded.last - graded.first + 1.0)
 
 
-def _as_fatebook(graded: Graded) -> Scores:
+def _as_fatebook(graded: Graded) -> QuestionScores:
     """Slips are kept, and each option counts as a question of its own."""
     record = graded.record
     calls = record.all_calls.where((record.answered & ~record.hindsight)[record.all_calls.forecast])
@@ -117,7 +117,7 @@ def _as_fatebook(graded: Graded) -> Scores:
     timed = _by_time(graded)
     options = np.bincount(calls.question[starts])[timed.question].astype(float)
     brier = sums(calls.question[starts], by_series)[timed.question] / options
-    return Scores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, timed.batch, 2)
+    return QuestionScores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, timed.batch, 2)
 
 
 def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outcome: Floats) -> Floats:
@@ -148,7 +148,7 @@ def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outco
     return 2 * np.where(life[last] > 0, total / np.maximum(life[last], 1), (chance - outcome)[last] ** 2)
 
 
-METHODS: dict[str, Callable[[Graded], Scores]] = {
+METHODS: dict[str, Callable[[Graded], QuestionScores]] = {
     "time": _by_time,
     "first": _by_first,
     "last": _by_last,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tracker.scoring.columns import RANGE, Flags, Ints, Record, mean
 from tracker.scoring.evidence import SHIFT, STRETCH, WEIGHT, Firsts, Sample, mixture, readings
 from tracker.scoring.intervals import wilson
-from tracker.scoring.record import RANGE, Flags, Ints, Record, mean
 from tracker.scoring.verdict import more_needed
 
 # Two tests that can add at most 1% between them to the false alarms of the main verdict.

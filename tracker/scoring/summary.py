@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracker.scoring.analysis import Analysis
+from tracker.scoring.columns import BINARY, DAY, Floats, mean
 from tracker.scoring.groups import Members
 from tracker.scoring.intervals import brier_interval
-from tracker.scoring.methods import Scores
+from tracker.scoring.methods import QuestionScores
 from tracker.scoring.ranges import Ranges, score_ranges
-from tracker.scoring.record import BINARY, DAY, Floats, mean
 from tracker.scoring.verdict import Finding
 
 RECENT_DAYS = 91
@@ -118,7 +118,7 @@ def score_groups(analysis: Analysis, members: Members) -> list[Group]:
     return groups
 
 
-def _count(analysis: Analysis, scores: Scores) -> int:
+def _count(analysis: Analysis, scores: QuestionScores) -> int:
     """Fatebook counts each option of a choice as a question."""
     return int(scores.weight.sum()) if analysis.method == "fatebook" else len(scores.brier)
 

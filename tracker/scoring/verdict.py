@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tracker.scoring.columns import Floats
 from tracker.scoring.evidence import (
     FAULT,
     LOG_ODDS,
@@ -17,7 +18,6 @@ from tracker.scoring.evidence import (
     mixture,
 )
 from tracker.scoring.intervals import wilson
-from tracker.scoring.record import Floats
 
 PROOF = math.log(25)  # At most 4% false alarms, which leaves 1% for the conclusions about ranges.
 ENOUGH = 50  # Independent questions, before finding nothing is worth saying.

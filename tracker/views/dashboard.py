@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker import clock
 from tracker.parsing.days import say_day
-from tracker.views import lists, plots, words
+from tracker.views import lists, text_charts, words
 from tracker.views.screen import Screen
 from tracker.views.words import count
 
@@ -53,12 +53,16 @@ def today(screen: Screen, glance: Today) -> None:
     activity, score = overview.activity, overview.score
     screen.gap()
     screen.line(
-        ("Streak ", "bold"), f"{count(activity.streak, 'day'):9} ", (plots.day_bars(activity.daily[-14:]), "accent")
+        ("Streak ", "bold"),
+        f"{count(activity.streak, 'day'):9} ",
+        (text_charts.day_bars(activity.daily[-14:]), "accent"),
     )
     screen.say(f"{count(activity.this_week, 'forecast')} in the last 7 days; {score.open:,} open.", "dim", " " * 7)
     if score.baseline is not None:
         recent = [point.rolling_brier for point in overview.history.spaced(14)]
-        screen.line(("Brier  ", "bold"), f"{words.decimal(score.brier):9} ", (plots.sparkline(recent, 0.1), "accent"))
+        screen.line(
+            ("Brier  ", "bold"), f"{words.decimal(score.brier):9} ", (text_charts.sparkline(recent, 0.1), "accent")
+        )
         summary = f"Lower is better. Skill {words.signed(score.skill)} over {count(score.questions, 'question')}."
         screen.say(summary, "dim", " " * 7)
         screen.say(words.verdict(score.finding), lead=" " * 7)

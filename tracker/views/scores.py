@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker import clock
 from tracker.parsing.days import say_day
-from tracker.views import plots, words
+from tracker.views import text_charts, words
 from tracker.views.screen import Screen
 from tracker.views.words import count, decimal, share, signed
 
@@ -94,12 +94,12 @@ def _came_true(bucket: Bucket) -> str:
 def _buckets(screen: Screen, buckets: list[Bucket]) -> None:
     column = max(9, *(len(_came_true(bucket)) for bucket in buckets))
     width = min(screen.prose_width - column - 7, 51)
-    screen.line((f"Said {'Came true':{column}}  {plots.axis('0%', '50%', '100%', width)}", "dim"))
+    screen.line((f"Said {'Came true':{column}}  {text_charts.axis('0%', '50%', '100%', width)}", "dim"))
     for bucket in buckets:
         marks = [
             value for value in (bucket.mean_forecast, bucket.observed, bucket.low, bucket.high) if value is not None
         ]
-        bar = plots.interval_bar(marks[0], marks[1], marks[2], marks[3], width) if marks else ""
+        bar = text_charts.interval_bar(marks[0], marks[1], marks[2], marks[3], width) if marks else ""
         screen.line(f"{bucket.center:4.0%} {_came_true(bucket):{column}}  ", (bar, "accent"))
     screen.say("│ said  ● came true  ◉ both  ── 95% interval", "dim")
 
@@ -131,10 +131,10 @@ def history(screen: Screen, result: History) -> None:
     screen.say(f"Lower is better. Dotted line: {words.yardstick(result.baseline)}.", "dim")
     screen.gap()
     if len(points) > 1:
-        for value, row in plots.line_chart([point.running_brier for point in points], result.baseline, width):
+        for value, row in text_charts.line_chart([point.running_brier for point in points], result.baseline, width):
             screen.line((f"{value:.3f} ┤", "dim"), (row, "accent"))
         ends = f"{points[0].questions:,}", "questions resolved", f"{points[-1].questions:,}"
-        screen.line((" " * 7 + plots.axis(*ends, width), "dim"))
+        screen.line((" " * 7 + text_charts.axis(*ends, width), "dim"))
         screen.gap()
     rows = [
         (
@@ -158,13 +158,15 @@ def distribution(screen: Screen, result: Distribution) -> None:
     bins = result.histogram
     bar_width = max(1, min(3, screen.width // len(bins)))
     screen.heading("How the probabilities are spread")
-    for row in plots.histogram([each.count for each in bins], [each.fitted for each in bins], bar_width):
+    for row in text_charts.histogram([each.count for each in bins], [each.fitted for each in bins], bar_width):
         screen.line((row, "accent"))
-    screen.line((plots.axis("0%", "50%", "100%", bar_width * len(bins)), "dim"))
+    screen.line((text_charts.axis("0%", "50%", "100%", bar_width * len(bins)), "dim"))
     screen.say(f"The tallest bar is {max(each.count for each in bins):,}; ○ is the fit. {words.fit(result)}", "dim")
     if result.sigma:
         screen.heading("Q-Q plot of the logits")
-        for row in plots.scatter_on_diagonal([(q.fitted, q.observed) for q in result.qq], min(screen.width - 1, 40)):
+        for row in text_charts.scatter_on_diagonal(
+            [(q.fitted, q.observed) for q in result.qq], min(screen.width - 1, 40)
+        ):
             screen.line(("│", "dim"), (row, "accent"))
         screen.say("Across: fitted. Up: actual. The fit is good where ● keeps to the dots.", "dim")
     screen.heading("What is a good Brier score here?")

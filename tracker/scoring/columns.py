@@ -25,7 +25,7 @@ BINARY, CHOICE, RANGE = range(len(KINDS))
 
 
 @dataclass(frozen=True)
-class Questions:
+class QuestionColumns:
     id: Ints
     kind: Ints
     asked_at: Ints
@@ -38,7 +38,7 @@ class Questions:
 
 
 @dataclass(frozen=True)
-class Forecasts:
+class ForecastColumns:
     """In order of question, then of time. A field that does not apply is NaN."""
 
     question: Ints
@@ -50,7 +50,7 @@ class Forecasts:
 
 
 @dataclass(frozen=True)
-class Options:
+class OptionColumns:
     """The options of choice forecasts, in order of forecast, then of their place in it."""
 
     forecast: Ints
@@ -74,9 +74,9 @@ class Calls:
 
 @dataclass(frozen=True)
 class Record:
-    questions: Questions
-    forecasts: Forecasts
-    options: Options
+    questions: QuestionColumns
+    forecasts: ForecastColumns
+    options: OptionColumns
     now: int
 
     @cached_property
