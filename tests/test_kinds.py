@@ -29,7 +29,19 @@ def test_a_choice_that_gains_an_option(cli, method, brier, questions):
     cli("resolve", 1, "c", "--at", "2026-01-05T00:00")
     score = cli.json("score", "--method", method)
     assert (score["brier"], score["questions"]) == pytest.approx((brier, questions))
-    assert [bucket["count"] for bucket in cli.json("calibration")["buckets"]] == [0, 0, 1, 2, 1, 0, 1, 0, 0, 0, 0]
+    assert [bucket["count"] for bucket in cli.json("calibration", "--method", "every")["buckets"]] == [
+        0,
+        0,
+        1,
+        2,
+        1,
+        0,
+        1,
+        0,
+        0,
+        0,
+        0,
+    ]
 
 
 @pytest.mark.parametrize("method", ["time", "first", "last", "every", "fatebook"])
@@ -157,8 +169,15 @@ def test_ranges_include_their_ends_and_stay_out_of_the_brier_score(cli, method):
 def test_conclusions_about_ranges(cli, truths, verdict, lean, said):
     with tracker.Journal() as journal:
         for number, truth in enumerate(np.resize(truths, 60).tolist()):
-            day = str(np.datetime64("2026-01-01") + number)
-            journal.resolve(journal.add("How long?", range=(4, 9), at=day).id, truth)
+            day = str(np.datetime64("2026-01-01") + np.timedelta64(number, "D"))
+            journal.resolve(journal.add(f"How long is job {number}?", range=(4, 9), at=day).id, truth)
     ranges = cli.json("score")["ranges"]
     assert (ranges["verdict"], ranges["lean"]) == (verdict, lean)
     assert said in cli.words("score")
+
+
+def test_the_baseline_when_an_unlisted_option_wins(cli):
+    cli("add", "Which?", *options(A=70, B=30))
+    cli("resolve", 1, "other")
+    # An even split of A and B scores ½(0.5² + 0.5² + 1²), and the forecast ½(0.7² + 0.3² + 1²).
+    assert (cli.json("score")["baseline"], cli.json("score")["brier"]) == pytest.approx((0.75, 0.79))

@@ -65,7 +65,7 @@ def test_fatebook(cli):
         "fatebook": 0.3948,
     }.items():
         assert_figures(cli.json("score", "--method", method), questions=89, brier=brier)
-    assert [each["count"] for each in cli.json("calibration")["buckets"]] == [
+    assert [each["count"] for each in cli.json("calibration", "--method", "every")["buckets"]] == [
         12,
         11,
         19,
@@ -91,6 +91,7 @@ def test_fatebook(cli):
 
 def test_fatebook_choices(cli):
     assert cli.json("import", sample("fatebook-choices.csv"))["added"] == 7
-    assert_figures(cli.json("score"), questions=5, brier=0.166, skill=1 - 0.83 / (2 / 3 + 0.75))
+    assert_figures(cli.json("score"), questions=3, brier=0.07)
+    assert_figures(cli.json("score")["choices"], questions=2, brier=0.31, skill=1 - 0.31 * 3)
     scores = sorted(each["brier"] for each in cli.json("list", "--all") if each["brier"])
     assert scores == pytest.approx([0.01, 0.04, 0.13, 0.16, 0.49])

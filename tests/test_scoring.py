@@ -12,7 +12,7 @@ from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
 import tracker
-from tests.benchmarks.conclusions import life
+from tests.benchmarks.forecasters import life
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import calibrate
 from tracker.scoring.distribution import describe
@@ -101,7 +101,7 @@ def test_several_forecasts_on_one_question_widen_the_interval(cli):
     for day in range(2, 6):
         cli("update", 1, 70, "--at", f"2026-01-0{day}")
     cli("resolve", 1, "yes")
-    bucket = cli.json("calibration")["buckets"][7]
+    bucket = cli.json("calibration", "--method", "every")["buckets"][7]
     assert (bucket["count"], bucket["low"]) == pytest.approx(
         (5, stats.binomtest(1, 1).proportion_ci(method="wilson").low)
     )
@@ -283,3 +283,28 @@ def test_no_journal_gives_nan_or_a_traceback(cli, write, monkeypatch, rows, widt
         screen = cli(*command.split())
         assert "nan" not in screen.lower()
         assert max(map(len, screen.splitlines())) <= width
+
+
+def test_every_screen_shows_the_first_forecasts_of_yes_no_questions(cli):
+    cli("add", "Updated", 20, "--at", "2026-01-01")
+    cli("update", 1, 60, "--at", "2026-01-02")
+    cli("resolve", 1, "yes", "--at", "2026-01-05T00:00")
+    cli("add", "Which?", "--option", "A=60", "--option", "B=30")
+    cli("resolve", 2, "A")
+    score = cli.json("score")
+    assert [score[key] for key in ("questions", "brier", "baseline", "time_brier")] == pytest.approx(
+        [1, 0.64, 0.25, 0.28]
+    )
+    assert score["choices"] == pytest.approx({"questions": 1, "brier": 0.13, "skill": 0.61, "baseline": 1 / 3})
+    assert all("0.640" in cli(*command.split()) for command in ("", "score", "calibration", "history"))
+    assert "weighted by time: 0.280" in cli.words("score")
+    assert ("Log loss" in cli("score"), "Log loss" in cli("score", "--details")) == (False, True)
+    assert cli.json("score", "--kind", "choice")["brier"] == pytest.approx(0.13)
+    assert "95–100%" in cli("calibration")
+
+
+def test_equal_scores_round_alike(cli):
+    for number, (chance, outcome) in enumerate([(95, "no"), (5, "yes")], 1):
+        cli("add", "Question", chance)
+        assert "0.903" in cli("resolve", number, outcome)
+    assert cli("list", "--resolved").count("0.903") == 2

@@ -238,7 +238,7 @@ def test_rows_that_share_an_id_and_have_times_are_one_question(cli, write):
 7,A,20,2026-01-01,,
 """
     assert cli.json("import", write(rows))["added"] == 2
-    assert cli.json("score")["brier"] == pytest.approx((0.64 + 3 * 0.16) / 4)
+    assert cli.json("score")["time_brier"] == pytest.approx((0.64 + 3 * 0.16) / 4)
     assert "another title" in cli.refuses("import", write(rows + "8,B,10,2026-01-03,,\n"))
     assert "another row" in cli.refuses("import", write(rows + "7,A,10,2026-01-03,no,\n"))
 

@@ -116,6 +116,5 @@ def test_what_a_release_stored_opens_whole(cli, path, release):
     for journal in (path, "imported.db"):
         assert_holds(cli.json("export", "--db", journal)["questions"], stored)
         assert cli.json("doctor", "--db", journal)["problem"] is None
-        assert cli.json("score", "--method", "first", "--db", journal)["brier"] == pytest.approx(
-            (0.09 + 0.13 + 0.04) / 3
-        )
+        score = cli.json("score", "--db", journal)
+        assert (score["brier"], score["choices"]["brier"]) == pytest.approx(((0.09 + 0.04) / 2, 0.13))

@@ -3,127 +3,72 @@
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 import tracker
-from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import (
-    BINARY,
-    CHOICE,
-    DAY,
-    NEVER,
-    RANGE,
-    ForecastColumns,
-    OptionColumns,
-    QuestionColumns,
-    Record,
-)
-from tracker.scoring.evidence import logistic, logit
+from tests.benchmarks import forecasters as who
+from tests.benchmarks.forecasters import LEVELS, draw
+from tracker.scoring.calibration import calibrate
+from tracker.scoring.crowd import against_crowd
 from tracker.scoring.ranges import score_ranges
-
-LEVELS = np.arange(1, 20) / 20
-NO_FAULT = ("too_early", "no_fault_found")
-
-
-@dataclass
-class Life:
-    """All that will ever happen to a forecaster's questions, of which one is asked each day."""
-
-    record: Record
-
-    def on_day(self, day):
-        """The record as it stood at the end of `day`."""
-        whole, now = self.record, (day + 1) * DAY - 1
-        asked = QuestionColumns(*(column[: day + 1] for column in vars(whole.questions).values()))
-        known = asked.resolved_at <= now
-        questions = replace(
-            asked, resolved_at=np.where(known, asked.resolved_at, NEVER), outcome=np.where(known, asked.outcome, np.nan)
-        )
-        made = whole.forecasts.made_at <= now
-        forecasts = ForecastColumns(*(column[made] for column in vars(whole.forecasts).values()))
-        kept = made[whole.options.forecast]
-        options = OptionColumns(*(column[kept] for column in vars(whole.options).values()))
-        return Analysis(Record(questions, forecasts, options, now))
-
-    def ever(self, is_told, step):
-        return any(is_told(self.on_day(day)) for day in range(step - 1, len(self.record.questions.id), step))
-
-
-def life(stated, happened, *, batch_size=1, resolved_after=0, closes_after=0):
-    each, nothing = np.arange(len(stated)), np.full(len(stated), np.nan)
-    asked = each * DAY
-    questions = QuestionColumns(
-        id=each,
-        kind=np.full(len(each), BINARY),
-        asked_at=asked,
-        asked_on=each,
-        closes_at=asked + closes_after * DAY + 2,
-        resolved_at=np.minimum(asked + resolved_after + 1, NEVER),
-        outcome=happened.astype(float),
-        batch=each // batch_size,
-        amended=each < 0,
-    )
-    forecasts = ForecastColumns(each, asked, stated, nothing, nothing, nothing)
-    return Life(Record(questions, forecasts, OptionColumns(each[:0], stated[:0], each[:0] > 0), NEVER - 1))
-
-
-def draw(random, count, *, stretch=1, shift=0, shared_by=1, levels=LEVELS):
-    stated = random.choice(levels, count)
-    luck = np.repeat(random.random(count // shared_by), shared_by)
-    return stated, luck < logistic(stretch * logit(stated) + shift)
-
-
-def calibrated(random, batch_size=1):
-    return life(*draw(random, 500, shared_by=batch_size), batch_size=batch_size)
-
-
-def updater(random):
-    """Asks "will it happen within 60 days?", and every ten days lowers the chance of what has not yet."""
-    stated = random.choice(LEVELS, 500)
-    wait = random.exponential(-60 / np.log(1 - stated))
-    ends = np.minimum(wait, 60)
-    whole = life(stated, wait < 60, resolved_after=(ends * DAY).astype(int), closes_after=60).record
-    question, update = np.nonzero(np.arange(0, 60, 10) < ends[:, None])
-    chance, nothing = 1 - (1 - stated[question]) ** (1 - update / 6), np.full(len(question), np.nan)
-    forecasts = ForecastColumns(question, (question + update * 10) * DAY, chance, nothing, nothing, nothing)
-    return Life(replace(whole, forecasts=forecasts))
-
-
-def forgetful(random):
-    stated, happened = draw(random, 500)
-    return life(stated, happened, resolved_after=np.where(~happened & (random.random(500) < 0.5), NEVER, 0))
-
-
-def all_kinds(random):
-    whole = calibrated(random).record
-    kind = random.choice([BINARY, CHOICE, RANGE], 500)
-    choices = np.flatnonzero(kind == CHOICE)
-    shares = random.dirichlet(np.ones(4), len(choices))
-    won = random.multinomial(1, shares) > 0
-    options = OptionColumns(np.repeat(choices, 3), shares[:, :3].ravel(), won[:, :3].ravel())
-    outcome = np.where(kind == RANGE, random.random(500), whole.questions.outcome)
-    chance = np.where(kind == RANGE, 0.8, whole.forecasts.probability)
-    forecasts = replace(whole.forecasts, probability=chance, low=np.full(500, 0.1), high=np.full(500, 0.9))
-    return Life(Record(replace(whole.questions, kind=kind, outcome=outcome), forecasts, options, whole.now))
+from tracker.scoring.rivals import logistic, logit
+from tracker.scoring.verdict import NO_FAULT
 
 
 def told_of_a_fault(analysis):
-    return analysis.finding.verdict not in NO_FAULT
+    return analysis.finding.is_fault
 
 
 def told_of_any_fault(analysis):
-    ranges = score_ranges(analysis.record, analysis.firsts)
+    ranges = score_ranges(analysis)
     return told_of_a_fault(analysis) or ranges.verdict not in NO_FAULT or ranges.lean != "unclear"
 
 
 def told_of_a_trend(analysis):
-    return analysis.trend != "unclear"
+    return analysis.trend.direction != "unclear"
+
+
+def told_or_warned(*faults):
+    return lambda analysis: bool({analysis.finding.verdict, analysis.finding.suspected} & set(faults))
+
+
+def crowd_verdict(analysis):
+    return against_crowd(analysis.evidence, analysis.crowd)
 
 
 def ever(forecaster, is_told):
-    return lambda random, step: forecaster(random).ever(is_told, step)
+    return lambda random, step: any(map(is_told, forecaster(random).looks(step)))
+
+
+def at(count, forecaster, is_told):
+    return lambda random, _: is_told(forecaster(random).after(count))
+
+
+def told_of_any_tag(random, step):
+    """A new question changes only its own tag's verdict, and `tag_findings` has the same bar as `score -t`."""
+    life = who.tagged(random, 8)
+    by_tag = (life.after(last + 1, tag=tag) for tag, members in life.record.tags.items() for last in members[::step])
+    return any(map(told_of_a_fault, life.looks(step))) or any(map(told_of_a_fault, by_tag))
+
+
+def names_the_tag(analysis):
+    return "tag 0" in [finding.tag for finding in analysis.tag_findings]
+
+
+def still_told(later_stretch):
+    def trial(random, _):
+        halves = draw(random, 200, stretch=0.5), draw(random, 200, stretch=later_stretch)
+        return tracker.evaluate(*np.concatenate(halves, axis=1)).finding.needs_mending
+
+    return trial
+
+
+def beats_the_crowd(random, step):
+    life = who.beside_a_crowd(random, 0.03)
+    return any(crowd_verdict(life.after(count)) == "better" for count in range(400, 0, -step))
 
 
 def found(verdict, batches=None, **fault):
@@ -160,27 +105,76 @@ def narrow(random, _):
 class Row:
     name: str
     trial: Callable
-    at_least: float = 0
-    at_most: float = 1
+    at_least: float | None = None
+    at_most: float | None = None
+    form: str = ".1%"  # A rate, unless it is the mean of something else.
+
+    def is_met_by(self, value):
+        return (self.at_least is None or value >= self.at_least) and (self.at_most is None or value <= self.at_most)
+
+    def aim(self):
+        bounds = {"at least": self.at_least, "at most": self.at_most}
+        form = self.form.replace(".1%", ".0%")
+        return " and ".join(f"{word} {bound:{form}}" for word, bound in bounds.items() if bound is not None)
 
 
-def in_fives(random):
-    return calibrated(random, 5)
-
-
+always_moves = partial(who.mover, share=1, shift=-0.8)
 SURE = np.arange(95, 99) / 100
 ROWS = [
-    Row("Calibrated: ever told of a fault", ever(calibrated, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, updates, YES comes early: the same", ever(updater, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, leaves half of NO overdue: the same", ever(forgetful, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, fives that share a draw: the same", ever(in_fives, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, all three kinds: the same", ever(all_kinds, told_of_any_fault), at_most=0.05),
+    Row("Calibrated: ever told of a fault", ever(who.calibrated, told_of_a_fault), at_most=0.05),
+    Row("Calibrated, updates, YES comes early: the same", ever(who.updater, told_of_a_fault), at_most=0.05),
+    Row("Calibrated, leaves half of NO overdue: the same", ever(who.forgetful, told_of_a_fault), at_most=0.05),
+    Row("Calibrated, fives that share a draw: the same", ever(who.in_fives, told_of_a_fault), at_most=0.05),
+    Row("Calibrated, all three kinds: the same", ever(who.all_kinds, told_of_any_fault), at_most=0.05),
+    Row("Calibrated, moves half of missed deadlines: the same", ever(who.mover, told_of_a_fault), at_most=0.05),
+    Row(
+        "Calibrated, no deadlines, never closes a NO: the same",
+        ever(who.never_closes_a_no, told_of_a_fault),
+        at_most=0.05,
+    ),
+    Row("Calibrated, five nested dates a day: the same", ever(who.nested, told_of_a_fault), at_most=0.05),
+    Row("Calibrated, one title daily, luck that lasts: the same", ever(who.one_title, told_of_a_fault), at_most=0.07),
+    Row("Calibrated, eight tags, checks each too: the same", told_of_any_tag, at_most=0.06),
     Row("Half the log-odds: overconfident at 200", found("overconfident", stretch=0.5), 0.75),
     Row("The same in two batches", found("overconfident", np.arange(200) // 100, stretch=0.5), 0.60),
     Row("Twice the log-odds: underconfident at 200", found("underconfident", stretch=2), 0.80),
     Row("Log-odds less 0.8: too_high at 200", found("too_high", shift=-0.8), 0.80),
-    Row("Unchanging: ever told of a trend", ever(calibrated, told_of_a_trend), at_most=0.05),
-    Row("Unchanging, in fives: the same", ever(in_fives, told_of_a_trend), at_most=0.05),
+    Row(
+        "The same, moving every missed deadline: too_high or suspected",
+        at(200, always_moves, told_or_warned("too_high")),
+        0.70,
+    ),
+    Row(
+        "The same: ever told to go higher or be bolder",
+        ever(always_moves, lambda analysis: analysis.finding.verdict in ("too_low", "underconfident")),
+        at_most=0.02,
+    ),
+    Row(
+        "Twice the log-odds, a fifth left open: underconfident or suspected",
+        at(250, who.leaves_a_fifth_open, told_or_warned("underconfident")),
+        0.80,
+    ),
+    Row(
+        "One tag of four has log-odds less 1.5: named after 80 of its own",
+        at(320, partial(who.tagged, tags=4, count=320, first_shift=-1.5), names_the_tag),
+        0.85,
+    ),
+    Row("Half the log-odds for 200, then calibrated for 200: still told", still_told(1), at_most=0.15),
+    Row("Half the log-odds for all 400: still told", still_told(0.5), 0.90),
+    Row(
+        "Calibrated, only early YES answers in: buckets outside their interval",
+        at(300, who.early_yes, lambda analysis: calibrate(analysis).outside),
+        at_most=0.8,
+        form=".2f",
+    ),
+    Row(
+        "As good as the crowd, 1,000 questions: ever told better or worse",
+        ever(who.beside_a_crowd, lambda analysis: crowd_verdict(analysis) != "unclear"),
+        at_most=0.05,
+    ),
+    Row("Brier 0.03 better than the crowd: told so by 400", beats_the_crowd, 0.65),
+    Row("Unchanging: ever told of a trend", ever(who.calibrated, told_of_a_trend), at_most=0.05),
+    Row("Unchanging, in fives: the same", ever(who.in_fives, told_of_a_trend), at_most=0.05),
     Row("Brier 0.30 then 0.18: improving", improvement_found, 0.55),
     *(Row(f"Interval holds the truth at {count}", covered(count), 0.93) for count in (20, 50, 200)),
     *(Row(f"Says 95 to 98%: holds at {count}", covered(count, SURE), 0.93) for count in (20, 50, 200)),
@@ -189,19 +183,19 @@ ROWS = [
 ]
 
 
-def rate(number, users, step=1):
-    """The share of `users` for whom row `number` happens, when they look after every `step` questions."""
-    return np.mean([ROWS[number].trial(np.random.default_rng([number, user]), step) for user in range(users)])
+def measure(number, users, step=1):
+    """The result of row `number` for each of `users`, who look after every `step` questions."""
+    return np.array([ROWS[number].trial(np.random.default_rng([number, user]), step) for user in range(users)], float)
 
 
-def main(users):
+def main(users=2000, step=1):
     with ProcessPoolExecutor() as pool:
-        rates = pool.map(rate, range(len(ROWS)), [users] * len(ROWS))
-        for row, share in zip(ROWS, rates, strict=True):
-            bound = f"at least {row.at_least:.0%}" if row.at_least else f"at most {row.at_most:.0%}"
-            missed = "" if row.at_least <= share <= row.at_most else " MISSED"
-            print(f"| {row.name} | {bound} | {share:.1%}{missed} |", flush=True)
+        for row, results in zip(
+            ROWS, pool.map(partial(measure, users=users, step=step), range(len(ROWS))), strict=True
+        ):
+            missed = "" if row.is_met_by(results.mean()) else " MISSED"
+            print(f"| {row.name} | {row.aim()} | {results.mean():{row.form}}{missed} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+    main(*map(int, sys.argv[1:]))

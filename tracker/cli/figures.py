@@ -16,7 +16,7 @@ from tracker.views import files, scores
 from tracker.views.screen import Screen
 
 File = Annotated[Text, Option("--file", metavar="FILE", help="Work on this file alone, with no journal.")]
-Method = Annotated[str, choices("time", "first", "last", "every", "fatebook", help="How updates are scored")]
+Method = Annotated[str, choices("first", "time", "last", "every", "fatebook", help="How updates are scored")]
 
 
 def _use_file(run: Run, file: str | None, how: HowToRead, needs: str | None = "outcome") -> None:
@@ -35,8 +35,9 @@ def _use_file(run: Run, file: str | None, how: HowToRead, needs: str | None = "o
 
 def score(
     run: Run,
-    method: Method = "time",
+    method: Method = "first",
     group: Annotated[Text, choices("tag", "horizon", "month", "quarter", "year", help="Also score by")] = None,
+    details: Annotated[bool, Option("--details", help="Show the other figures too.")] = False,
     *,
     filters: Filters,
     file: File = None,
@@ -51,28 +52,29 @@ def score(
       tracker score --file forecasts.csv
     """
     _use_file(run, file, how)
-    run.show_reading(run.journal.score(filters.filter(), method=method, group=group), scores.score)
+    run.show_reading(run.journal.score(filters.filter(), method=method, group=group), scores.score, details)
 
 
 def calibration(
     run: Run,
     per: Annotated[Text, choices("month", "quarter", "year", help="Show it over time, by")] = None,
+    method: Annotated[str, choices("first", "last", "every", help="Which forecasts count")] = "first",
     *,
     filters: Filters,
     file: File = None,
     how: HowToRead,
 ) -> None:
-    """Eleven buckets, each with a 95% interval. Every counted forecast has the same weight.
+    """Eleven buckets, each with a 95% interval. They hold the forecasts that `score` scores.
 
     \b
     Example:
       tracker calibration --per quarter
     """
     _use_file(run, file, how)
-    run.show_reading(run.journal.calibration(filters.filter(), per=per), scores.calibration)
+    run.show_reading(run.journal.calibration(filters.filter(), per=per, method=method), scores.calibration)
 
 
-def history(run: Run, method: Method = "time", *, filters: Filters, file: File = None, how: HowToRead) -> None:
+def history(run: Run, method: Method = "first", *, filters: Filters, file: File = None, how: HowToRead) -> None:
     """In order of resolution.
 
     \b
@@ -116,7 +118,7 @@ def report(
     output: Output = None,
     with_text: Annotated[bool, Option("--with-text", help="With -o, include your titles, reasons and tags.")] = False,
     force: Force = False,
-    method: Method = "time",
+    method: Method = "first",
     *,
     filters: Filters,
     file: File = None,

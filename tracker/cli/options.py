@@ -9,6 +9,7 @@ from typer import Argument, Option
 from tracker.cli import completion
 from tracker.cli.run import Run, ask, draw
 from tracker.errors import InputError, WhoseForecastsError, listed, quoted
+from tracker.kinds import KINDS
 from tracker.kinds.choice import parse_options
 from tracker.parsing.numbers import parse_probability, parse_range, parse_whole_number
 from tracker.records import Belief
@@ -76,6 +77,7 @@ class Filters:
     search: Annotated[Text, Option(metavar="WORDS", help="Only with all of these words.")] = None
     since: Annotated[Text, Option(metavar="DAY", help="Only if asked on or after this day.")] = None
     until: Annotated[Text, Option(metavar="DAY", help="Only if asked on or before this day.")] = None
+    kind: Annotated[Text, choices(*KINDS, help="Only of this kind")] = None
 
     @property
     def are_given(self) -> bool:
@@ -85,7 +87,7 @@ class Filters:
         from tracker.journal.filters import Filter
 
         search = " ".join([self.search or "", *words]).strip()
-        return Filter(self.tag or (), self.not_tag or (), search, self.since, self.until)
+        return Filter(self.tag or (), self.not_tag or (), search, self.since, self.until, self.kind)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """The journal read straight into numpy, with no Python object for any row."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from tracker.journal.filters import EVERY_QUESTION
 from tracker.records import AMBIGUOUS, EPOCH
 from tracker.scoring import groups
 from tracker.scoring.columns import (
-    BY_DAYS,
+    BY_DAY,
     DAY,
     KINDS,
     NEVER,
@@ -20,12 +20,15 @@ from tracker.scoring.columns import (
     Floats,
     ForecastColumns,
     Ints,
+    Members,
     OptionColumns,
     QuestionColumns,
     Record,
+    first_deadlines,
     number_batches,
+    number_titles,
 )
-from tracker.store.models import forecasts, options, questions, resolutions, tags
+from tracker.store.models import corrections, forecasts, options, questions, resolutions, tags
 
 # SQLite prints integers quickly and floats inexactly, so a probability travels as a multiple of 2⁻⁶².
 _UNITS = 2**62
@@ -36,18 +39,24 @@ _JULIAN_EPOCH = 2440587.5
 class Arrays:
     """The questions that meet `which`. Positions in every array refer to them in order of id."""
 
-    def __init__(self, connection: Connection, which: ColumnElement[bool]) -> None:
+    def __init__(self, connection: Connection, which: ColumnElement[bool], *, by_tag: bool = False) -> None:
         self._connection, self._which = connection, which
         asked = self._questions()
         self._ids = asked.id
         made, row_ids = self._forecasts()
-        self.record = Record(asked, made, self._options(row_ids), now=round(clock.now().timestamp() * SECOND))
+        now, members = round(clock.now().timestamp() * SECOND), self._tags()
+        in_use = (
+            connection.execute(select(func.count(tags.c.name.distinct()))).scalar_one()
+            if which is not EVERY_QUESTION
+            else len(members)
+        )
+        self.record = Record(asked, made, self._options(row_ids), now, members, in_use, by_tag)
 
-    def by_tag(self) -> groups.Members:
+    def _tags(self) -> Members:
         query = self._owned(tags, tags.c.name, func.group_concat(tags.c.question_id)).group_by(tags.c.name)
         return {name: np.sort(self._places(_parse(ids))) for name, ids in self._connection.execute(query)}
 
-    def by_horizon(self) -> groups.Members:
+    def by_horizon(self) -> Members:
         q = questions.c
         days = func.coalesce(_day(q.due) - _day(q.asked_on), groups.NO_HORIZON)
         ids, horizons = self._integers(select(q.id, days).where(self._which))
@@ -56,7 +65,7 @@ class Arrays:
     def _questions(self) -> QuestionColumns:
         q, r = questions.c, resolutions.c
         kind = case({name: code for code, name in enumerate(KINDS)}, value=q.kind)
-        closes_at, batch = func.coalesce(q.closes_at, literal(NEVER), type_=Integer), func.coalesce(q.batch, BY_DAYS)
+        closes_at, batch = func.coalesce(q.closes_at, literal(NEVER), type_=Integer), func.coalesce(q.batch, BY_DAY)
         query = select(q.id, kind, q.asked_at, _day(q.asked_on), closes_at, batch, q.amended).where(self._which)
         columns = self._integers(query)
         order = np.argsort(columns[0], kind="stable")
@@ -65,14 +74,43 @@ class Arrays:
         happened = case({"yes": 1, AMBIGUOUS: _MISSING}, value=r.outcome, else_=0)
         owner, times, codes = self._integers(self._owned(resolutions, r.question_id, r.resolved_at, happened))
         resolved = np.searchsorted(ids, owner)
-        resolved_at, resolved_on, outcome = np.full(len(ids), NEVER), np.zeros_like(ids), np.full(len(ids), np.nan)
-        resolved_at[resolved], resolved_on[resolved] = times, local_days(times)
+        resolved_at, outcome = np.full(len(ids), NEVER), np.full(len(ids), np.nan)
+        resolved_at[resolved] = times
         outcome[resolved] = np.where(codes == _MISSING, np.nan, codes)
         with_value, values = self._floats(self._owned(resolutions, r.question_id, r.value).where(r.value.is_not(None)))
         outcome[np.searchsorted(ids, with_value)] = values
 
-        batches = number_batches(batches, asked_on, resolved_on)
-        return QuestionColumns(ids, kinds, asked_at, asked_on, closes, resolved_at, outcome, batches, amended > 0)
+        titles = self._connection.scalars(select(q.title).where(self._which).order_by(q.id)).all()
+        c = corrections.c
+        moves = self._connection.execute(
+            self._owned(corrections, c.question_id, c.made_at, c.old)
+            .where(c.field == "deadline", c.old.is_not(None))
+            .order_by(c.id)
+        ).all()
+        changes = [
+            (
+                n,
+                at.timestamp() * SECOND,
+                clock.close_of(datetime.strptime(old, "%a %d %b %Y").date()).timestamp() * SECOND,
+            )
+            for n, at, old in moves
+        ]
+        moved, changed_at, closed_at = np.array(changes, np.int64).reshape(-1, 3).T
+        first_closes = first_deadlines(asked_at, np.searchsorted(ids, moved), changed_at, closed_at)
+        batches = number_batches(batches, asked_on)
+        return QuestionColumns(
+            ids,
+            kinds,
+            asked_at,
+            asked_on,
+            closes,
+            first_closes,
+            resolved_at,
+            outcome,
+            batches,
+            number_titles(titles),
+            amended > 0,
+        )
 
     def _forecasts(self) -> tuple[ForecastColumns, Ints]:
         f = forecasts.c

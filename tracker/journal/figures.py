@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from tracker.errors import one_of
 from tracker.journal.core import Core
 from tracker.journal.filters import EVERYTHING, Filter
 
@@ -21,15 +22,15 @@ if TYPE_CHECKING:
 
 
 class Figures(Core):
-    def score(self, where: Filter = EVERYTHING, *, method: str = "time", group: str | None = None) -> Score:
+    def score(self, where: Filter = EVERYTHING, *, method: str = "first", group: str | None = None) -> Score:
         with self._review(where, method) as review:
             return review.score(group)
 
-    def calibration(self, where: Filter = EVERYTHING, *, per: str | None = None) -> Calibration:
-        with self._review(where) as review:
+    def calibration(self, where: Filter = EVERYTHING, *, per: str | None = None, method: str = "first") -> Calibration:
+        with self._review(where, one_of(method, ("first", "last", "every"), "--method")) as review:
             return review.calibration(per)
 
-    def history(self, where: Filter = EVERYTHING, *, method: str = "time") -> History:
+    def history(self, where: Filter = EVERYTHING, *, method: str = "first") -> History:
         with self._review(where, method) as review:
             return review.history()
 
@@ -41,13 +42,13 @@ class Figures(Core):
         with self._review(where) as review:
             return review.overview()
 
-    def report(self, where: Filter = EVERYTHING, *, method: str = "time") -> Report:
+    def report(self, where: Filter = EVERYTHING, *, method: str = "first") -> Report:
         with self._review(where, method) as review:
             return review.report()
 
     @contextmanager
-    def _review(self, where: Filter, method: str = "time") -> Iterator[Review]:
+    def _review(self, where: Filter, method: str = "first") -> Iterator[Review]:
         from tracker.journal.reviews import Review
 
         with self._database.reading() as connection:
-            yield Review(connection, where.condition(), method)
+            yield Review(connection, where.condition(), method, bool(where.tags))

@@ -8,7 +8,8 @@ from datetime import date
 from sqlalchemy import Column, ColumnElement, and_, exists, func, or_, select, true
 
 from tracker import clock
-from tracker.errors import InputError
+from tracker.errors import InputError, one_of
+from tracker.kinds import KINDS
 from tracker.parsing.days import BACKWARD, Span, parse_span
 from tracker.parsing.text import MAX_TITLE, clean_line, clean_tags, fold
 from tracker.store.models import forecasts, notes, options, questions, resolutions, tags
@@ -27,6 +28,7 @@ class Filter:
     search: str = ""
     since: str | date | None = None
     until: str | date | None = None
+    kind: str | None = None
 
     def condition(self) -> ColumnElement[bool]:
         parts = []
@@ -34,6 +36,8 @@ class Filter:
             parts.append(_has_tag(self.tags))
         if self.not_tags:
             parts.append(~_has_tag(self.not_tags))
+        if self.kind is not None:
+            parts.append(questions.c.kind == one_of(self.kind, KINDS, "--kind"))
         first = date.min if self.since is None else _span(self.since).first
         last = date.max if self.until is None else _span(self.until).last
         if first > last:

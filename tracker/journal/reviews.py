@@ -13,9 +13,9 @@ from tracker.records import Entry
 from tracker.scoring.activity import Activity, measure_activity
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import Calibration, calibrate
-from tracker.scoring.columns import CHOICE, Ints
+from tracker.scoring.columns import Ints, Members
 from tracker.scoring.distribution import Distribution, describe
-from tracker.scoring.groups import PERIODS, Members, by_period
+from tracker.scoring.groups import PERIODS, by_period
 from tracker.scoring.history import History, trace
 from tracker.scoring.summary import Group, Score, score_groups, summarize
 from tracker.store.models import questions
@@ -42,15 +42,14 @@ class Report:
     distribution: Distribution
     by_tag: list[Group]
     by_horizon: list[Group]
-    choices: Group
     best: list[tuple[Entry, float]]
     surprises: list[tuple[Entry, float]]
 
 
 class Review:
-    def __init__(self, connection: Connection, which: ColumnElement[bool], method: str) -> None:
+    def __init__(self, connection: Connection, which: ColumnElement[bool], method: str, by_tag: bool) -> None:
         self._connection, self._which = connection, which
-        self._arrays = Arrays(connection, which)
+        self._arrays = Arrays(connection, which, by_tag=by_tag)
         self._record = self._arrays.record
         self._analysis = Analysis(self._record, method)
 
@@ -74,7 +73,6 @@ class Review:
         analysis, scores = self._analysis, self._analysis.scores
         commonest_tags = sorted(self._members("tag").items(), key=lambda tag: -len(tag[1]))[:MOST_TAGS]
         has_dates = questions.c.batch.is_(None)
-        choices = np.flatnonzero(self._record.questions.kind == CHOICE)
         # Only a forecast that beat an even split is a good call, and only one that lost to it a surprise.
         by_score = np.argsort(scores.brier, kind="stable")
         lead = (scores.baseline - scores.brier)[by_score]
@@ -85,7 +83,6 @@ class Review:
             distribution=self.distribution(),
             by_tag=score_groups(analysis, dict(commonest_tags)),
             by_horizon=score_groups(analysis, self._members("horizon")),
-            choices=score_groups(analysis, {"choice": choices})[0],
             best=self._highlights(by_score[lead > 1e-9]),
             surprises=self._highlights(by_score[lead < -1e-9][::-1]),
         )
@@ -94,7 +91,7 @@ class Review:
         grouping = one_of(grouping, GROUPINGS, "--group")
         if grouping in PERIODS:
             return by_period(self._record.questions.asked_on, grouping)
-        return self._arrays.by_tag() if grouping == "tag" else self._arrays.by_horizon()
+        return self._record.tags if grouping == "tag" else self._arrays.by_horizon()
 
     def _highlights(self, order: Ints) -> list[tuple[Entry, float]]:
         chosen = self._analysis.scores.where(order[:HIGHLIGHTS])

@@ -54,7 +54,7 @@ class Kind(ABC):
     def describe_result(self, belief: Belief, outcome: Outcome, brier: float | None) -> str:
         if brier is None:
             return "It has no score, as every forecast came after the resolution."
-        return f"Brier score {brier:.3f} ({self.yardstick})."
+        return f"Brier score {brier + 1e-12:.3f} ({self.yardstick})."
 
     def answer_keys(self, belief: Belief) -> dict[str, str]:
         """The outcomes that one key can give in a review."""

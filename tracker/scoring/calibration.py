@@ -1,15 +1,16 @@
-"""Calibration: how often each probability came true. Every counted forecast has the same weight."""
+"""Calibration: how often each probability came true."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import Calls, Ints
-from tracker.scoring.evidence import design_effect
+from tracker.scoring.columns import KINDS, Calls, Ints, Record
+from tracker.scoring.dependence import design_effect
 from tracker.scoring.groups import by_period, split
 from tracker.scoring.intervals import wilson
 from tracker.scoring.isotonic import Decomposition, decompose
+from tracker.scoring.tags import TagFinding
 from tracker.scoring.verdict import Finding
 
 BUCKETS = 11
@@ -23,6 +24,7 @@ class Bucket:
     observed: float | None = None
     low: float | None = None
     high: float | None = None
+    open: int = 0
 
     @property
     def is_outside(self) -> bool:
@@ -42,6 +44,8 @@ class Period:
 
 @dataclass(frozen=True)
 class Calibration:
+    method: str
+    kind: str
     questions: int
     forecasts: int
     buckets: list[Bucket]
@@ -51,13 +55,17 @@ class Calibration:
     curve: list[tuple[float, float]]
     periods: list[Period]
     finding: Finding
+    tag_findings: list[TagFinding]
+    lies_in_tags: bool
 
 
 def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
-    calls, batch = analysis.record.calls, analysis.record.questions.batch
-    buckets, worth = _buckets(calls, batch)
+    calls, waiting = analysis.calls, _still_open(analysis)
+    buckets, worth = _buckets(analysis.record, calls, waiting)
     decomposition, curve = decompose(calls, discount=len(calls.outcome) / worth if worth else 1)
     return Calibration(
+        method=analysis.method,
+        kind=KINDS[analysis.kind],
         questions=int(np.count_nonzero(np.bincount(calls.question))),
         forecasts=len(calls.outcome),
         buckets=buckets,
@@ -65,35 +73,69 @@ def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
         outside_by_chance=sum(bucket.count > 0 for bucket in buckets) / 20,
         decomposition=decomposition,
         curve=curve,
-        periods=_periods(analysis, per) if per else [],
+        periods=_periods(analysis.record, calls, waiting, per) if per else [],
         finding=analysis.finding,
+        tag_findings=analysis.tag_findings,
+        lies_in_tags=analysis.lies_in_tags,
     )
 
 
-def _periods(analysis: Analysis, per: str) -> list[Period]:
-    record, calls = analysis.record, analysis.record.calls
+def _still_open(analysis: Analysis) -> Calls:
+    """The first forecasts of open questions, each with the outcome NO."""
+    record, calls = analysis.record, analysis.record.all_calls
+    is_first = np.zeros(len(record.kind), bool)
+    is_first[analysis.firsts] = True
+    waiting = calls.where((is_first & (record.kind == analysis.kind))[calls.forecast] & record.is_open[calls.question])
+    return replace(waiting, outcome=np.zeros(len(waiting.outcome)))
+
+
+def _periods(record: Record, calls: Calls, waiting: Calls, per: str) -> list[Period]:
     asked_on = record.questions.asked_on
-    calls_in = by_period(asked_on[calls.question], per)
+    calls_in, waiting_in = (by_period(asked_on[each.question], per) for each in (calls, waiting))
     periods = []
     for name, questions in by_period(asked_on, per).items():
         own = calls.where(calls_in.get(name, questions[:0]))
-        buckets, _ = _buckets(own, record.questions.batch)
+        buckets, _ = _buckets(record, own, waiting.where(waiting_in.get(name, questions[:0])))
         periods.append(Period(name, buckets, len(own.outcome), int(record.is_open[questions].sum())))
     return periods
 
 
-def _buckets(calls: Calls, batch: Ints) -> tuple[list[Bucket], float]:
-    """The buckets, and how many independent forecasts they are worth in all."""
-    buckets, total_worth = [Bucket(number / 10) for number in range(BUCKETS)], 0.0
+def _by_bucket(calls: Calls) -> dict[int, Ints]:
     # The nudge keeps 15% in the 20% bucket, whichever side of 0.15 its float falls.
-    numbers = np.floor(calls.probability * 10 + (0.5 + 1e-12)).astype(np.int8)
-    for number, members in split(numbers).items():
-        outcome, count = calls.outcome[members], len(members)
-        observed = float(outcome.mean())
-        repeats = np.unique(calls.series[members], return_counts=True)[1]
-        shared = design_effect(outcome - observed, batch[calls.question[members]], if_clear=True)
-        worth = count / max(float((repeats**2).sum()) / count, shared)
-        stated = float(calls.probability[members].mean())
-        buckets[number] = Bucket(number / 10, count, stated, observed, *wilson(observed, worth))
-        total_worth += worth
+    return split(np.floor(calls.probability * 10 + (0.5 + 1e-12)).astype(np.int8))
+
+
+def _buckets(record: Record, calls: Calls, waiting: Calls) -> tuple[list[Bucket], float]:
+    """The buckets, and how many independent forecasts they are worth in all."""
+    open_in = {number: waiting.question[members] for number, members in _by_bucket(waiting).items()}
+    buckets = [Bucket(number / 10, open=len(open_in.get(number, ()))) for number in range(BUCKETS)]
+    total_worth = 0.0
+    for number, members in _by_bucket(calls).items():
+        own = calls.where(members)
+        count, observed = len(members), float(own.outcome.mean())
+        repeats = np.unique(own.series, return_counts=True)[1]
+        related = record.questions.batch[own.question], record.questions.title[own.question]
+        discount = max(
+            float((repeats**2).sum()) / count, design_effect(own.outcome - observed, *related, if_clear=True)
+        )
+        low, high = _interval(record, own, open_in.get(number, members[:0]), discount)
+        stated = float(own.probability.mean())
+        buckets[number] = Bucket(number / 10, count, stated, observed, low, high, buckets[number].open)
+        total_worth += count / discount
     return buckets, total_worth
+
+
+def _interval(record: Record, calls: Calls, still_open: Ints, discount: float) -> tuple[float, float]:
+    """Wide enough for all that is resolved, for the settled alone, and for the doubtful ones being NO.
+
+    YES tends to come early and NO to be forgotten, so the resolved ones may be no fair sample.
+    """
+    is_settled, is_late = ~record.is_running[calls.question], record.ran_late[calls.question]
+    forgotten = np.zeros(int((~record.is_running | record.ran_late)[still_open].sum()))
+    strictly = np.append((calls.outcome * ~is_late)[is_settled | is_late], forgotten)
+    ends = [
+        end
+        for outcomes in (calls.outcome, calls.outcome[is_settled], strictly)
+        for end in (wilson(float(outcomes.mean()), len(outcomes) / discount) if len(outcomes) else (0.0, 1.0))
+    ]
+    return min(ends), max(ends)

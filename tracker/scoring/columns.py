@@ -1,6 +1,7 @@
 """A forecasting record as columns, and the rule for which of its forecasts count."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,13 +13,15 @@ from tracker.records import NO_BATCH
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Members = dict[str, Ints]  # The positions of the questions in each group.
 
 # Times are microseconds since 1970; days are days since 1970.
 SECOND = 10**6
 DAY = 86_400 * SECOND
 NEVER = 2**62
 SLIP = 60 * SECOND
-BY_DAYS = -1
+BY_DAY = -1
+NOT_REPEATED = -1
 
 KINDS = ("binary", "choice", "range")
 BINARY, CHOICE, RANGE = range(len(KINDS))
@@ -31,9 +34,11 @@ class QuestionColumns:
     asked_at: Ints
     asked_on: Ints
     closes_at: Ints  # NEVER with no deadline.
+    first_closes_at: Ints  # From `first_deadlines`.
     resolved_at: Ints  # NEVER while open.
     outcome: Floats  # 1 or 0, or a range's number. NaN if open or ambiguous. A choice's is in its options.
     batch: Ints  # From `number_batches`.
+    title: Ints  # From `number_titles`.
     amended: Flags
 
 
@@ -78,6 +83,9 @@ class Record:
     forecasts: ForecastColumns
     options: OptionColumns
     now: int
+    tags: Members = field(default_factory=dict)
+    tags_in_use: int = 0  # In the whole journal, as each is one more place to find a fault by luck.
+    is_chosen_by_tag: bool = False
 
     @cached_property
     def hindsight(self) -> Flags:
@@ -122,6 +130,11 @@ class Record:
         return ~self.has_closed & (self.questions.closes_at < NEVER)
 
     @cached_property
+    def ran_late(self) -> Flags:
+        """Whether a deadline that has since been moved went by with no answer."""
+        return self.questions.first_closes_at <= np.minimum(self.questions.resolved_at, self.now)
+
+    @cached_property
     def all_calls(self) -> Calls:
         binary, options = np.flatnonzero(self.kind == BINARY), self.options
         forecast = np.concatenate([binary, options.forecast])
@@ -160,8 +173,28 @@ def mean(values: Floats | Flags, weights: Floats | None = None) -> float | None:
     return float(values.mean() if weights is None else (values * weights).sum() / weights.sum())
 
 
-def number_batches(stated: Ints, asked_on: Ints, resolved_on: Ints) -> Ints:
-    """Number the batches from 0. `stated` is a shared label, NO_BATCH, or BY_DAYS to go by the two days."""
-    by_days = 2**61 + asked_on * 2**24 + resolved_on
-    labels = np.where(stated == BY_DAYS, by_days, np.where(stated == NO_BATCH, -1 - np.arange(len(stated)), stated))
+def number_batches(stated: Ints, asked_on: Ints) -> Ints:
+    """Number the batches from 0. `stated` is a shared label, NO_BATCH, or BY_DAY to go by the day of asking."""
+    alone = -1 - np.arange(len(stated))
+    labels = np.where(stated == BY_DAY, 2**61 + asked_on, np.where(stated == NO_BATCH, alone, stated))
     return np.unique(labels, return_inverse=True)[1]
+
+
+def number_titles(titles: Sequence[str]) -> Ints:
+    """The same number for the same title, and NOT_REPEATED for one that stands alone."""
+    first_seen: dict[str, int] = {}
+    numbers = np.fromiter(map(first_seen.setdefault, map(str.lower, titles), range(len(titles))), np.int64)
+    return np.where(np.bincount(numbers)[numbers] > 1, numbers, NOT_REPEATED)
+
+
+def first_deadlines(asked_at: Ints, question: Ints, changed_at: Ints, closed_at: Ints) -> Ints:
+    """When each question closed before its deadline was first moved, or NEVER if it never was.
+
+    The other three have an item for each change of a deadline, oldest first. A change within a day of asking
+    mends a slip and is no move, unless the deadline had already passed.
+    """
+    is_move = (changed_at > asked_at[question] + DAY) | (changed_at >= closed_at)
+    moved, first = np.unique(question[is_move], return_index=True)
+    closes_at = np.full(len(asked_at), NEVER)
+    closes_at[moved] = closed_at[is_move][first]
+    return closes_at

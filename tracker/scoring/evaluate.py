@@ -7,7 +7,17 @@ from numpy.typing import ArrayLike
 
 from tracker.errors import InputError
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import BINARY, NEVER, Floats, ForecastColumns, Ints, OptionColumns, QuestionColumns, Record
+from tracker.scoring.columns import (
+    BINARY,
+    NEVER,
+    NOT_REPEATED,
+    Floats,
+    ForecastColumns,
+    Ints,
+    OptionColumns,
+    QuestionColumns,
+    Record,
+)
 from tracker.scoring.summary import Score, summarize
 
 
@@ -37,9 +47,11 @@ def evaluate(
         asked_at=zeros,
         asked_on=zeros,
         closes_at=np.full(count, NEVER),
+        first_closes_at=np.full(count, NEVER),
         resolved_at=zeros,
         outcome=outcome,
         batch=each if batches is None else _numbered(batches, count),
+        title=np.full(count, NOT_REPEATED),
         amended=zeros > 0,
     )
     others = missing if crowd is None else _column("crowd", crowd, count, gaps=True)

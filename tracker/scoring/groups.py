@@ -4,9 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import one_of
-from tracker.scoring.columns import Ints, runs
-
-Members = dict[str, Ints]
+from tracker.scoring.columns import Ints, Members, runs
 
 PERIODS = {"month": 1, "quarter": 3, "year": 12}
 NO_HORIZON = 2**31

@@ -30,6 +30,7 @@ class History:
     columns: tuple[Ints, Ints, Floats, Floats, Floats, Floats]
     baseline: float | None
     trend: str
+    trend_cause: str | None
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -50,7 +51,7 @@ class History:
 
 def trace(analysis: Analysis) -> History:
     questions = analysis.record.questions
-    scores = analysis.scores.where(np.argsort(questions.resolved_at[analysis.scores.question], kind="stable"))
+    scores = analysis.headline.where(np.argsort(questions.resolved_at[analysis.headline.question], kind="stable"))
     total, weight = np.cumsum(scores.weight * scores.brier), np.cumsum(scores.weight)
 
     def latest(running: Floats) -> Floats:
@@ -64,4 +65,4 @@ def trace(analysis: Analysis) -> History:
         1 - total / np.cumsum(scores.weight * scores.baseline),
         latest(total) / latest(weight),
     )
-    return History(columns, mean(scores.baseline, scores.weight), analysis.trend)
+    return History(columns, mean(scores.baseline, scores.weight), *analysis.trend)

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from tracker.scoring.columns import Floats, Ints
-from tracker.scoring.evidence import Sample, count_batches, design_effect
+from tracker.scoring.columns import Floats
+from tracker.scoring.dependence import FEW_BATCHES, count_batches, design_effect
 from tracker.scoring.methods import QuestionScores
+from tracker.scoring.rivals import Sample
 
 Z95 = 1.959963984540054
-FEW_BATCHES = 20
 
 
 def wilson(share: float, count: float) -> tuple[float, float]:
@@ -20,13 +20,13 @@ def wilson(share: float, count: float) -> tuple[float, float]:
     return max(0.0, min(low, share)), min(1.0, max(high, share))
 
 
-def widening(residuals: Floats, batch: Ints, sample: Sample) -> float:
+def widening(residuals: Floats, sample: Sample) -> float:
     """The factor on the variance of a mean score, for questions that move together.
 
     Residuals cancel within a lone batch, so with few batches the outcomes in `sample` must show it instead.
     """
-    effect = design_effect(residuals, batch)
-    return max(effect, sample.clear_discount) if count_batches(batch) < FEW_BATCHES else effect
+    effect = design_effect(residuals, sample.batch, sample.title)
+    return max(effect, sample.clear_discount) if count_batches(sample.batch) < FEW_BATCHES else effect
 
 
 def brier_interval(scores: QuestionScores, sample: Sample) -> tuple[float, float] | None:
@@ -38,7 +38,7 @@ def brier_interval(scores: QuestionScores, sample: Sample) -> tuple[float, float
         return None
     weight = scores.weight / scores.weight.mean()
     headline = float((weight * scores.brier).mean())
-    effect = widening(weight * (scores.brier - headline), scores.batch, sample)
+    effect = widening(weight * (scores.brier - headline), sample)
     values, weights = np.append(scores.brier, [0, scores.worst]), np.append(weight, [effect, effect])
     centre = (weights * values).sum() / weights.sum()
     squares = (weights * (values - centre)) ** 2

@@ -20,7 +20,6 @@ class QuestionScores:
     baseline: Floats  # What an even split would have scored.
     log_loss: Floats
     weight: Floats  # How many times the question counts in a mean.
-    batch: Ints
     worst: float = 1  # The top of the scale.
 
     def where(self, keep: Flags | Ints) -> "QuestionScores":
@@ -33,7 +32,7 @@ class Graded:
     """The counted forecasts of yes/no and choice questions, in runs of one question each."""
 
     record: Record
-    made_at: Ints
+    forecast: Ints
     brier: Floats
     log_loss: Floats
     question: Ints  # This and the rest have one item a run.
@@ -45,8 +44,7 @@ class Graded:
         """Each question's mean over its forecasts, which are weighted by `shares`."""
         total, brier, loss = (np.add.reduceat(shares * each, self.first) for each in (1, self.brier, self.log_loss))
         weight = np.ones(len(total)) if weight is None else weight
-        batch = self.record.questions.batch[self.question]
-        return QuestionScores(self.question, brier / total, self.baseline, loss / total, weight, batch)
+        return QuestionScores(self.question, brier / total, self.baseline, loss / total, weight)
 
     def only(self, chosen: Ints) -> Floats:
         shares = np.zeros(len(self.brier))
@@ -77,11 +75,11 @@ def grade(record: Record) -> Graded:
     share = 1 / (named[last] + has_other)
     baseline = np.where(has_other | (named_won[last] > 0), 1 - share, 1 + share) / 2
     question = record.forecasts.question[counted[first]]
-    return Graded(record, record.forecasts.made_at[counted], brier, log_loss, question, first, last, baseline)
+    return Graded(record, counted, brier, log_loss, question, first, last, baseline)
 
 
 def _by_time(graded: Graded) -> QuestionScores:
-    questions, made_at, last = graded.record.questions, graded.made_at, graded.last
+    questions, made_at, last = graded.record.questions, graded.record.forecasts.made_at[graded.forecast], graded.last
     closes_at, resolved_at = questions.closes_at[graded.question], questions.resolved_at[graded.question]
     end = np.where(made_at[last] <= closes_at, np.minimum(closes_at, resolved_at), resolved_at)
     until = np.roll(made_at, -1)
@@ -117,40 +115,42 @@ def _as_fatebook(graded: Graded) -> QuestionScores:
     timed = _by_time(graded)
     options = np.bincount(calls.question[starts])[timed.question].astype(float)
     brier = sums(calls.question[starts], by_series)[timed.question] / options
-    return QuestionScores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, timed.batch, 2)
+    return QuestionScores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, 2)
 
 
 def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outcome: Floats) -> Floats:
-    """The mean over 24-hour spans of 2(m − o)², m being the span's time-weighted mean probability.
+    """Fatebook's score of each series: Σ length × 2(m − outcome)² / life, over the 24-hour spans since asking.
 
-    Only a span that holds a forecast can mix probabilities, so the others are summed in one go.
+    m is the span's time-weighted mean probability. In the span of the first forecast, the time before it goes to
+    that span's last forecast. `made_at` and `life` count from the asking. The rule is that of Fatebook's own code.
     """
     first, lengths = runs(series)
     last = first + lengths - 1
+
+    def next_or_end(times: Ints) -> Ints:
+        following = np.roll(times, -1)
+        following[last] = life[last]
+        return following
+
     span = np.minimum(made_at, np.maximum(life - 1, 0)) // DAY
     span_start, span_end = span * DAY, np.minimum((span + 1) * DAY, life)
-    until = np.roll(made_at, -1)
-    until[last] = life[last]
+    opener, in_span = runs(series * 2**20 + span)  # The first forecast of each span that has one.
+    closer, opens_series = opener + in_span - 1, np.isin(opener, first)
 
-    opener, in_span = runs(series * 2**20 + span)
-    closer = opener + in_span - 1
-    opens_series = np.isin(opener, first)
-    before = np.where(opens_series, chance[closer], chance[opener - 1])
-    area = np.add.reduceat(chance * (np.minimum(until, span_end) - made_at), opener)
-    area += before * (made_at - span_start)[opener]
+    carried_in = np.where(opens_series, chance[closer], chance[opener - 1]) * (made_at - span_start)[opener]
+    stated_within = np.add.reduceat(chance * (np.minimum(next_or_end(made_at), span_end) - made_at), opener)
     length = (span_end - span_start)[opener]
-    mixed = length * (area / np.maximum(length, 1) - outcome[opener]) ** 2
+    own_span = length * ((carried_in + stated_within) / np.maximum(length, 1) - outcome[opener]) ** 2
+    # Nothing changes in the spans that follow until the next forecast, so they are summed in one go.
+    quiet_spans = (next_or_end(span_start) - span_end)[closer] * (chance - outcome)[closer] ** 2
 
-    next_span = np.roll(span_start, -1)
-    next_span[last] = life[last]
-    unmixed = (next_span - span_end)[closer] * (chance - outcome)[closer] ** 2
-    total = np.add.reduceat(mixed + unmixed, np.flatnonzero(opens_series))
+    total = np.add.reduceat(own_span + quiet_spans, np.flatnonzero(opens_series))
     return 2 * np.where(life[last] > 0, total / np.maximum(life[last], 1), (chance - outcome)[last] ** 2)
 
 
 METHODS: dict[str, Callable[[Graded], QuestionScores]] = {
-    "time": _by_time,
     "first": _by_first,
+    "time": _by_time,
     "last": _by_last,
     "every": _by_every,
     "fatebook": _as_fatebook,

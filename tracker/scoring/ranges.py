@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import RANGE, Flags, Ints, Record, mean
-from tracker.scoring.evidence import SHIFT, STRETCH, WEIGHT, Firsts, Sample, mixture, readings
+from tracker.scoring.evidence import Evidence, gather
 from tracker.scoring.intervals import wilson
+from tracker.scoring.rivals import SHIFT, STRETCH, WEIGHT, mixture
 from tracker.scoring.verdict import more_needed
 
 # Two tests that can add at most 1% between them to the false alarms of the main verdict.
-PROOF = math.log(200)
+PROOF = 200
 ENOUGH = 30
 
 
@@ -28,22 +30,20 @@ class Ranges:
     could_be: tuple[float, float] | None  # The share that first ranges may really hold.
 
 
-def score_ranges(record: Record, firsts: Firsts) -> Ranges:
+def score_ranges(analysis: Analysis) -> Ranges:
+    record = analysis.record
     counted = np.flatnonzero(record.counts & (record.kind == RANGE))
     below, above = _misses(record, counted)
-    is_range = record.kind[firsts.forecast] == RANGE
-    forecast, batch = firsts.forecast[is_range], record.questions.batch[firsts.question[is_range]]
-    settled, pending = firsts.is_settled[is_range], firsts.is_pending[is_range]
+    forecast = analysis.firsts[record.kind[analysis.firsts] == RANGE]
 
-    # What is still unanswered is usually what is still running, so the second reading puts it above.
+    # What is still unanswered is usually what is still running, so in doubt it counts as a miss above.
     first_below, first_above = _misses(record, forecast)
-    first_above |= pending
-    missed = first_below | first_above
-    widths = readings(Sample(record.forecasts.probability[forecast], 1.0 - missed, batch), settled, pending)
-    sides = readings(Sample(np.full(len(batch), 0.5), 1.0 * first_above, batch), settled & missed, pending)
+    is_inside = record.answered[forecast] & ~(first_below | first_above)
+    widths = gather(record, forecast, record.forecasts.probability[forecast], is_inside, doubt=True)
+    sides = gather(record, forecast, np.full(len(forecast), 0.5), first_below, doubt=True).where(~is_inside)
 
-    first, more = widths[0], more_needed(widths[0], ENOUGH)
-    verdict = _shift(widths, "too_narrow", "too_wide") or ("too_early" if more else "no_fault_found")
+    first, more = widths.as_recorded, more_needed(widths.as_recorded, ENOUGH)
+    verdict = _shift(widths, analysis.looks, "too_narrow", "too_wide") or ("too_early" if more else "no_fault_found")
     return Ranges(
         questions=len(np.unique(record.forecasts.question[counted], return_counts=True)[0]),
         stated=mean(record.forecasts.probability[counted]),
@@ -51,7 +51,7 @@ def score_ranges(record: Record, firsts: Firsts) -> Ranges:
         below=mean(below),
         above=mean(above),
         verdict=verdict,
-        lean=_shift(sides, "too_high", "too_low") or "unclear",
+        lean=_shift(sides, analysis.looks, "too_low", "too_high") or "unclear",
         more_needed=more if verdict == "too_early" else None,
         could_be=wilson(float(first.outcome.mean()), len(first) / first.discount) if len(first) else None,
     )
@@ -62,12 +62,12 @@ def _misses(record: Record, forecast: Ints) -> tuple[Flags, Flags]:
     return truth < record.forecasts.low[forecast], truth > record.forecasts.high[forecast]
 
 
-def _shift(samples: list[Sample], if_rarer: str, if_commoner: str) -> str | None:
+def _shift(evidence: Evidence, looks: int, if_rarer: str, if_commoner: str) -> str | None:
     """Whether the outcomes are proven rarer or commoner than stated."""
-    if not len(samples[0]):
+    if not len(evidence.as_recorded):
         return None
     shifts = STRETCH == 1
-    ratios = np.min([sample.log_ratios[shifts].sum(axis=1) for sample in samples], axis=0)
-    if mixture(ratios, WEIGHT[shifts] / WEIGHT[shifts].sum()) < PROOF:
+    ratios = evidence.log_ratios[shifts].sum(axis=1)
+    if mixture(ratios, WEIGHT[shifts] / WEIGHT[shifts].sum()) < math.log(PROOF * looks):
         return None
     return if_rarer if SHIFT[shifts][ratios.argmax()] < 0 else if_commoner

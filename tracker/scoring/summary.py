@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import BINARY, DAY, Floats, mean
-from tracker.scoring.groups import Members
+from tracker.scoring.columns import BINARY, CHOICE, DAY, KINDS, Floats, Members, mean
+from tracker.scoring.crowd import against_crowd
 from tracker.scoring.intervals import brier_interval
-from tracker.scoring.methods import QuestionScores
+from tracker.scoring.methods import METHODS, QuestionScores
 from tracker.scoring.ranges import Ranges, score_ranges
+from tracker.scoring.tags import TagFinding
 from tracker.scoring.verdict import Finding
 
 RECENT_DAYS = 91
@@ -27,100 +28,117 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Headline:
+    questions: int
+    brier: float | None
+    skill: float | None
+    baseline: float | None
+
+
+@dataclass(frozen=True)
 class Score:
     """docs/scoring.md defines each figure. One that has no data is None."""
 
     method: str
+    kind: str  # Of the questions in the headline.
     questions: int
     brier: float | None
     brier_interval: tuple[float, float] | None
     baseline: float | None
     first_brier: float | None
+    time_brier: float | None
+    updated: int
     recent_brier: float | None
     expected_brier: float | None
     skill: float | None
     skill_vs_base_rate: float | None
     skill_vs_crowd: float | None
+    crowd_verdict: str
     base_rate: float | None
     log_loss: float | None
     accuracy: float | None
     profit_per_bet: float | None
     verdict: str
     finding: Finding
+    tag_findings: list[TagFinding]
+    lies_in_tags: bool
     trend: str
+    trend_cause: str | None
     open: int
     unsettled: int
     overdue: int
     amended: int
+    choices: Headline
     ranges: Ranges
     groups: list[Group]
 
 
 def summarize(analysis: Analysis, members: Members | None = None) -> Score:
-    record, scores, graded = analysis.record, analysis.scores, analysis.graded
+    record, scores, graded = analysis.record, analysis.headline, analysis.graded
     questions, forecasts = record.questions, record.forecasts
     answered = ~np.isnan(questions.outcome)
     recent = questions.resolved_at[scores.question] > record.now - RECENT_DAYS * DAY
+    in_headline = questions.kind[graded.question] == analysis.kind
 
-    binary = scores.where(questions.kind[scores.question] == BINARY)
+    binary = analysis.of_kind(scores, BINARY)
     happened = questions.outcome[binary.question]
     base_rate = mean(happened)
     base_rate_scores = binary.worst * ((base_rate or 0) - happened) ** 2
 
-    bets = np.flatnonzero(record.counts & (record.kind == BINARY))
-    chance, crowd = forecasts.probability[bets], forecasts.crowd[bets]
-    outcome, with_crowd = questions.outcome[forecasts.question[bets]], ~np.isnan(crowd)
+    bets = analysis.calls.where(record.kind[analysis.calls.forecast] == BINARY)
+    chance, outcome = bets.probability, bets.outcome
+    with_crowd = record.calls.where(~np.isnan(forecasts.crowd[record.calls.forecast]))
+    crowd = forecasts.crowd[with_crowd.forecast]
 
     return Score(
         method=analysis.method,
-        questions=_count(analysis, scores),
-        brier=mean(scores.brier, scores.weight),
-        brier_interval=brier_interval(scores, analysis.calls_of(scores)),
-        baseline=mean(scores.baseline, scores.weight),
-        first_brier=mean(graded.brier[graded.first]),
+        kind=KINDS[analysis.kind],
+        **vars(_headline(analysis, scores)),
+        brier_interval=brier_interval(scores, analysis.sample_of(scores)),
+        first_brier=mean(graded.brier[graded.first[in_headline]]),
+        time_brier=mean(METHODS["time"](graded).brier[in_headline]),
+        updated=int((graded.last > graded.first)[in_headline].sum()),
         recent_brier=mean(scores.brier[recent], scores.weight[recent]),
         expected_brier=mean(chance * (1 - chance)),
-        skill=_skill(scores.brier, scores.baseline, scores.weight),
         skill_vs_base_rate=_skill(binary.brier, base_rate_scores, binary.weight),
-        skill_vs_crowd=_skill((chance - outcome)[with_crowd] ** 2, (crowd - outcome)[with_crowd] ** 2),
+        skill_vs_crowd=_skill((with_crowd.probability - with_crowd.outcome) ** 2, (crowd - with_crowd.outcome) ** 2),
+        crowd_verdict=against_crowd(analysis.evidence, analysis.crowd),
         base_rate=base_rate,
         log_loss=mean(scores.log_loss, scores.weight),
         accuracy=mean((1 + np.sign((chance - 0.5) * (outcome - 0.5))) / 2),
         profit_per_bet=mean(outcome - chance),
         verdict=analysis.finding.verdict,
         finding=analysis.finding,
-        trend=analysis.trend,
+        tag_findings=analysis.tag_findings,
+        lies_in_tags=analysis.lies_in_tags,
+        trend=analysis.trend.direction,
+        trend_cause=analysis.trend.cause,
         open=int(record.is_open.sum()),
-        unsettled=int((answered & record.is_running).sum()),
+        unsettled=int((answered & record.is_running & ~record.ran_late).sum()),
         overdue=int((record.is_open & record.has_closed).sum()),
         amended=int((answered & questions.amended).sum()),
-        ranges=score_ranges(record, analysis.firsts),
+        choices=_headline(analysis, analysis.of_kind(analysis.scores, CHOICE)),
+        ranges=score_ranges(analysis),
         groups=score_groups(analysis, members or {}),
     )
 
 
 def score_groups(analysis: Analysis, members: Members) -> list[Group]:
-    groups = []
+    groups, is_scored = [], np.zeros(len(analysis.record.is_open), bool)
+    is_scored[analysis.headline.question] = True
     for name, positions in members.items():
-        scored = positions[~np.isnan(analysis.briers[positions])]
-        scores = analysis.scores.where(np.searchsorted(analysis.scores.question, scored))
-        groups.append(
-            Group(
-                name,
-                _count(analysis, scores),
-                mean(scores.brier, scores.weight),
-                _skill(scores.brier, scores.baseline, scores.weight),
-                brier_interval(scores, analysis.calls_of(scores)),
-                int(analysis.record.is_open[positions].sum()),
-                len(positions),
-            )
-        )
+        scores = analysis.headline.where(np.searchsorted(analysis.headline.question, positions[is_scored[positions]]))
+        own, interval = _headline(analysis, scores), brier_interval(scores, analysis.sample_of(scores))
+        still_open = int(analysis.record.is_open[positions].sum())
+        groups.append(Group(name, own.questions, own.brier, own.skill, interval, still_open, len(positions)))
     return groups
 
 
-def _count(analysis: Analysis, scores: QuestionScores) -> int:
-    """Fatebook counts each option of a choice as a question."""
-    return int(scores.weight.sum()) if analysis.method == "fatebook" else len(scores.brier)
+def _headline(analysis: Analysis, scores: QuestionScores) -> Headline:
+    # Fatebook counts each option of a choice as a question.
+    count = int(scores.weight.sum()) if analysis.method == "fatebook" else len(scores.brier)
+    skill = _skill(scores.brier, scores.baseline, scores.weight)
+    return Headline(count, mean(scores.brier, scores.weight), skill, mean(scores.baseline, scores.weight))
 
 
 def _skill(own: Floats, rival: Floats, weights: Floats | None = None) -> float | None:

@@ -1,11 +1,14 @@
 """Are the scores of first forecasts getting better or worse?"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from tracker.scoring.evidence import Sample
+from tracker.scoring.columns import Floats
+from tracker.scoring.evidence import Evidence
 from tracker.scoring.intervals import widening
+from tracker.scoring.rivals import Sample
 
 FEWEST = 40
 # Far above the usual 2, because people look again after every question. The bar is lowest at about a
@@ -13,21 +16,36 @@ FEWEST = 40
 STANDARD_ERRORS, LOWEST_AT = 3.15, 200
 
 
-def trend(samples: list[Sample]) -> str:
-    """Compare the earlier half with the later half, in each reading of the record."""
-    if len(samples[0]) < FEWEST:
-        return "unclear"
-    changes = [_change(sample) for sample in samples]
-    bar = math.sqrt(STANDARD_ERRORS**2 + 2.5 * abs(math.log(len(samples[0]) / LOWEST_AT)))
-    return "improving" if max(changes) <= -bar else "worsening" if min(changes) >= bar else "unclear"
+class Trend(NamedTuple):
+    direction: str = "unclear"  # Or improving, or worsening.
+    cause: str | None = None  # "extremity" or "calibration", whichever makes more of the change.
 
 
-def _change(sample: Sample) -> float:
+def find_trend(evidence: Evidence) -> Trend:
+    """Compare the earlier half with the later half, however the doubtful questions went."""
+    settled = evidence.as_recorded
+    if len(settled) < FEWEST:
+        return Trend()
+    changes = [_standard_change(sample) for sample in evidence.extremes]
+    bar = math.sqrt(STANDARD_ERRORS**2 + 2.5 * abs(math.log(len(settled) / LOWEST_AT)))
+    if max(changes) > -bar and min(changes) < bar:
+        return Trend()
+    # A calibrated forecast of p scores p(1 − p) on average, so that part moves with extremity alone.
+    expected = _change(settled.probability * (1 - settled.probability))
+    cause = "extremity" if expected / _change((settled.probability - settled.outcome) ** 2) > 0.5 else "calibration"
+    return Trend("improving" if changes[0] < 0 else "worsening", cause)
+
+
+def _change(values: Floats) -> float:
+    return float(values[len(values) // 2 :].mean() - values[: len(values) // 2].mean())
+
+
+def _standard_change(sample: Sample) -> float:
     """The later half's mean score less the earlier half's, in standard errors."""
     scores, half = (sample.probability - sample.outcome) ** 2, len(sample) // 2
     earlier, later = scores[:half], scores[half:]
     parts = np.concatenate([(earlier.mean() - earlier) / len(earlier), (later - later.mean()) / len(later)])
-    effect = widening(parts, sample.batch, sample)
+    effect = widening(parts, sample)
     # Scores that never vary would make any change look certain, so allow for one surprise not yet seen.
     variance = (parts**2).sum() * effect + (0.5 * effect / half) ** 2
-    return float((later.mean() - earlier.mean()) / math.sqrt(variance))
+    return _change(scores) / math.sqrt(variance)

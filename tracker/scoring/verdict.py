@@ -1,130 +1,134 @@
 """Is the forecaster miscalibrated, and if so how?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tracker.scoring.bands import EDGES, Band, count_bands
 from tracker.scoring.columns import Floats
-from tracker.scoring.evidence import (
-    FAULT,
-    LOG_ODDS,
-    SHIFT,
-    STRETCH,
-    WEIGHT,
-    Sample,
-    logistic,
-    logit,
-    mixture,
-)
+from tracker.scoring.dependence import FEW_BATCHES, count_batches
+from tracker.scoring.evidence import Evidence
 from tracker.scoring.intervals import wilson
+from tracker.scoring.rivals import FAULT, LOG_ODDS, SHIFT, STRETCH, WEIGHT, Sample, logit, mixture
 
-PROOF = math.log(25)  # At most 4% false alarms, which leaves 1% for the conclusions about ranges.
+PROOF = 25  # At most 4% false alarms, which leaves 1% for the other conclusions.
 ENOUGH = 50  # Independent questions, before finding nothing is worth saying.
+MENDED, TURNING_POINTS = 5, 20
+LARGE_BATCH = 5
+NO_FAULT = ("too_early", "no_fault_found")
 
-# The rival for "uneven" lets each fifth of the scale shift on its own, and has the weight left over.
-_BANDS = np.searchsorted(LOG_ODDS, logit(np.array([1e-9, 0.195, 0.395, 0.605, 0.805])))
+# The rival for "uneven" lets each band shift on its own, and has the weight left over.
+_BAND_STARTS = np.append(0, np.searchsorted(LOG_ODDS, logit(EDGES)))
 _BAND_SHIFTS = (STRETCH == 1) & np.isin(np.abs(SHIFT), (0.8, 1.5))
 _ALL_WEIGHTS = np.append(WEIGHT, 1 - WEIGHT.sum())
+# For each band, whether the fault makes things happen more often than was said (1) or less (−1).
+_DIRECTIONS = {
+    "overconfident": (1, 1, 0, -1, -1),
+    "underconfident": (-1, -1, 0, 1, 1),
+    "too_high": (-1,) * 5,
+    "too_low": (1,) * 5,
+}
 
 
 @dataclass(frozen=True)
 class Finding:
     verdict: str
     questions: int  # How many settled questions it rests on.
-    more_needed: int | None = None  # With too_early.
-    stated: float | None = None  # A probability that the forecaster uses...
-    behaved_like: float | None = None  # ...and, with a fault, how often such forecasts come true,
-    could_be: tuple[float, float] | None = None  # ...or, with no_fault_found, how often they still might.
+    more_needed: int | None = None  # With too_early: the fewest more before finding nothing is worth saying.
+    suspected: str | None = None  # A fault that the doubtful questions could still overturn.
+    mended: bool = False  # The verdict's fault no longer shows in the latest questions.
+    band: Band | None = None  # The forecasts that show it best.
+    stated: float | None = None  # Their mean probability...
+    behaved_like: float | None = None  # ...and, with a fault, the share that came true,
+    could_be: tuple[float, float] | None = None  # ...or, with no_fault_found, what that share might really be.
+    moved: int = 0  # Questions counted as NO for missing their first deadline, though not recorded so.
+    open: int = 0  # Questions that may be a forgotten NO.
+    few_batches: int | None = None  # How many batches, if so few and large that they may have shared their luck.
+
+    @property
+    def is_fault(self) -> bool:
+        return self.verdict not in NO_FAULT
+
+    @property
+    def needs_mending(self) -> bool:
+        return self.is_fault and not self.mended
 
 
-def judge(samples: list[Sample]) -> Finding:
-    settled = samples[0]
-    simple = np.min([sample.log_ratios.sum(axis=1) for sample in samples], axis=0)
-    by_band = np.min([_by_band(sample) for sample in samples], axis=0)
-    uneven = by_band.sum()
-    if mixture(np.append(simple, uneven), _ALL_WEIGHTS) >= PROOF:
-        if simple.max() < uneven / 2:
-            return _uneven(settled, int(by_band.argmax()))
-        return _fault(settled, int((simple + np.log(WEIGHT)).argmax()))
-    if more := more_needed(settled):
-        return Finding("too_early", len(settled), more_needed=more)
-    return _no_fault(samples)
+def judge(evidence: Evidence, looks: int = 1) -> Finding:
+    """`looks` is how many such tests luck is given to fool, which raises the bar as many times."""
+    settled = evidence.late_as_no
+    batches, more = count_batches(settled.batch), more_needed(settled)
+    finding = Finding(
+        "too_early" if more else "no_fault_found",
+        len(settled),
+        moved=int((evidence.is_late & ~(evidence.is_settled & (evidence.sample.outcome == 0))).sum()),
+        open=int(evidence.is_pending.sum()),
+        few_batches=batches if 0 < batches < FEW_BATCHES and len(settled) >= LARGE_BATCH * batches else None,
+    )
+    if is_proven(evidence, looks):
+        fault = _name(settled)
+        return replace(_illustrated(finding, settled, fault), verdict=fault, mended=_has_mended(settled))
+    finding = replace(finding, more_needed=more or None)
+    if strength(settled.gains / settled.discount) >= math.log(PROOF * looks) and not _has_mended(settled):
+        fault = _name(settled)
+        return replace(_illustrated(finding, settled, fault), suspected=fault)
+    return finding if more else _what_could_hide(finding, evidence)
+
+
+def is_proven(evidence: Evidence, looks: int = 1) -> bool:
+    return strength(evidence.log_ratios) >= math.log(PROOF * looks)
 
 
 def more_needed(settled: Sample, enough: int = ENOUGH) -> int:
     return max(0, math.ceil(enough * settled.clear_discount) - len(settled))
 
 
-def _by_band(sample: Sample) -> Floats:
-    shifted = np.add.reduceat(sample.log_ratios[_BAND_SHIFTS], _BANDS, axis=1)
-    either: Floats = np.logaddexp(np.logaddexp.reduce(shifted) - math.log(len(shifted)), 0) - math.log(2)
-    return either
+def strength(log_ratios: Floats) -> float:
+    """The log of the rivals' weighted mean likelihood ratio: ln Σ weight × Π (rival's chance / stated chance)."""
+    return mixture(np.append(log_ratios.sum(axis=1), _uneven(log_ratios)), _ALL_WEIGHTS)
 
 
-def _bands(sample: Sample) -> list[tuple[float, float, float]]:
-    """For each fifth of the scale: how many forecasts, their mean probability, and the share that came true."""
-    hits, misses = sample.tally
-    totals = (
-        np.add.reduceat(each, _BANDS).tolist() for each in (hits + misses, (hits + misses) * logistic(LOG_ODDS), hits)
-    )
-    return [
-        (count, _as_said(said / (count or 1)), true / (count or 1)) for count, said, true in zip(*totals, strict=True)
-    ]
+def _uneven(log_ratios: Floats) -> float:
+    """The log ratio of the rival for whom each band is, at even odds, either right or shifted by one of four steps."""
+    by_shift_and_band = np.add.reduceat(log_ratios[_BAND_SHIFTS], _BAND_STARTS, axis=1)
+    if_shifted = np.logaddexp.reduce(by_shift_and_band) - math.log(len(by_shift_and_band))
+    return float((np.logaddexp(if_shifted, 0) - math.log(2)).sum())
 
 
-def _uneven(sample: Sample, band: int) -> Finding:
-    _, stated, came_true = _bands(sample)[band]
-    return Finding("uneven", len(sample), stated=stated, behaved_like=came_true)
+def _name(sample: Sample) -> str:
+    """The likeliest simple fault, unless it explains under half of what "uneven" does."""
+    log_ratios = sample.gains / sample.discount
+    simple = log_ratios.sum(axis=1)
+    return "uneven" if simple.max() < _uneven(log_ratios) / 2 else str(FAULT[(simple + np.log(WEIGHT)).argmax()])
 
 
-def _fault(sample: Sample, rival: int) -> Finding:
-    """Illustrate the fault where it costs most: by how far off a probability is, and how much it is used."""
-    used, count = _used(sample)
-    fitted = _fit(sample, used, count)
-    direction = np.sign((STRETCH[rival] - 1) * used + SHIFT[rival])
-    worst = int((count**0.5 * direction * (logistic(fitted) - logistic(used))).argmax())
-    stated, behaved_like = _as_said(logistic(used)[worst]), float(logistic(fitted)[worst])
-    return Finding(str(FAULT[rival]), len(sample), stated=stated, behaved_like=behaved_like)
+def _has_mended(sample: Sample) -> bool:
+    """Whether "faulty until some question, calibrated since" clearly beats "faulty throughout"."""
+    stretches = np.array_split(np.arange(len(sample)), TURNING_POINTS)
+    so_far = np.cumsum([sample.where(stretch).gains for stretch in stretches], axis=0) / sample.discount
+    *until_then, throughout = map(strength, so_far)
+    return mixture(np.array(until_then), np.full(len(until_then), 1 / len(until_then))) - throughout >= math.log(MENDED)
 
 
-def _no_fault(samples: list[Sample]) -> Finding:
-    """How far off the most used fifth of the scale could still be, on either reading."""
-    readings = [_bands(sample) for sample in samples]
-    band = readings[0].index(max(readings[0]))
-    stated = readings[0][band][1]
-    ends = [stated]
-    for sample, bands in zip(samples, readings, strict=True):
-        count, _, came_true = bands[band]
-        ends += wilson(came_true, count / sample.clear_discount)
-    return Finding("no_fault_found", len(samples[0]), stated=stated, could_be=(min(ends), max(ends)))
+def _illustrated(finding: Finding, sample: Sample, fault: str) -> Finding:
+    """Quote the band that is furthest out in the fault's direction, allowing for how much it is used."""
+    bands = count_bands(sample)
+
+    def showing(number: int) -> float:
+        gap = (bands[number].share - bands[number].mean) * math.sqrt(bands[number].count)
+        return gap * _DIRECTIONS[fault][number] if fault in _DIRECTIONS else abs(gap)
+
+    band = bands[max(reversed(bands), key=showing)]
+    return replace(finding, band=band, stated=band.mean, behaved_like=band.share)
 
 
-def _used(sample: Sample) -> tuple[Floats, Floats]:
-    """The log-odds that the forecaster has stated, and how often."""
-    count = sum(sample.tally, np.zeros(len(LOG_ODDS)))
-    return LOG_ODDS[count > 0], count[count > 0]
-
-
-def _fit(sample: Sample, used: Floats, count: Floats) -> Floats:
-    """The true log-odds at each of the `used` ones, by logistic regression."""
-    hits = sample.tally[0][np.searchsorted(LOG_ODDS, used)]
-    inputs = np.array([np.ones(len(used)), np.clip(used, -7, 7)])  # A 100% must not pull the line.
-    line = calibrated = np.array([0.0, 1.0])
-    pull = np.eye(2) / 4  # A weak prior, for outcomes that are all alike.
-    for _ in range(40):
-        chance = logistic(line @ inputs)
-        curvature = (inputs * count * chance * (1 - chance)) @ inputs.T + pull
-        step = np.linalg.solve(curvature, inputs @ (hits - count * chance) - pull @ (line - calibrated))
-        largest = np.abs(step @ inputs).max()
-        line = line + step / max(1, largest)
-        if largest < 1e-3:
-            break
-    fitted: Floats = line @ inputs
-    return fitted
-
-
-def _as_said(chance: float) -> float:
-    """Undo the grid's small error: a whole percent, or one digit of the gap to certainty."""
-    gap = min(chance, 1 - chance)
-    return round(float(chance), 0 if gap < 2e-6 else max(2, -math.floor(math.log10(gap * 1.05))))
+def _what_could_hide(finding: Finding, evidence: Evidence) -> Finding:
+    """How far off the outermost band in real use could still be. In the middle one, overconfidence is invisible."""
+    bands = count_bands(evidence.late_as_no)
+    number = max(bands, key=lambda at: (bands[at].count >= 5, abs(at - 2), bands[at].count, at))
+    ends = [bands[number].mean]
+    for sample in evidence.extremes:
+        if band := count_bands(sample).get(number):
+            ends += wilson(band.share, band.count / sample.clear_discount)
+    return replace(finding, band=bands[number], stated=bands[number].mean, could_be=(min(ends), max(ends)))

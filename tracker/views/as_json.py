@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker.records import Entry, Question
-from tracker.views import words
+from tracker.views import conclusions
 
 
 def dumps(result: object) -> str:
@@ -63,8 +63,13 @@ _SHAPES: dict[str, Any] = {
     "Timeline": _timeline,
     "Entry": _sampled_entry,
     "Foreign": _sampled_entry,
-    "Score": lambda score: _fields(score) | {"advice": words.verdict(score.finding)},
-    "History": lambda history: {"points": history.points, "baseline": history.baseline, "trend": history.trend},
+    "Score": lambda score: _fields(score) | {"advice": conclusions.verdict(score)},
+    "History": lambda history: {
+        "points": history.points,
+        "baseline": history.baseline,
+        "trend": history.trend,
+        "trend_cause": history.trend_cause,
+    },
     "Today": lambda today: {
         "due": today.due,
         "due_count": today.due.total,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker import clock
 from tracker.parsing.days import say_day
-from tracker.views import lists, text_charts, words
+from tracker.views import conclusions, lists, text_charts, words
 from tracker.views.screen import Screen
 from tracker.views.words import count
 
@@ -65,7 +65,7 @@ def today(screen: Screen, glance: Today) -> None:
         )
         summary = f"Lower is better. Skill {words.signed(score.skill)} over {count(score.questions, 'question')}."
         screen.say(summary, "dim", " " * 7)
-        screen.say(words.verdict(score.finding), lead=" " * 7)
+        screen.say(conclusions.verdict(score), lead=" " * 7)
     screen.gap()
     next_command = (
         "tracker review"

@@ -10,7 +10,7 @@ from tracker.journal.reviews import Report
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
 from tracker.scoring.activity import Activity
-from tracker.views import svg_charts, words
+from tracker.views import conclusions, svg_charts, words
 from tracker.views.screen import safe_lines
 
 # How an earlier report is known, which a new one may replace.
@@ -27,7 +27,7 @@ def render(report: Report, *, with_text: bool, is_filtered: bool) -> str:
     )
     shared = {name: getattr(words, name) for name in ("count", "decimal", "share", "signed", "between")}
     environment.filters |= shared | {"day": say_day, "visible": safe_lines}
-    environment.globals |= {"words": words, "charts": svg_charts, "kinds": KINDS}
+    environment.globals |= {"words": words, "conclusions": conclusions, "charts": svg_charts, "kinds": KINDS}
     squares = list(_calendar(report.overview.activity))
     return OPENING + environment.get_template("report.html").render(
         report=report, with_text=with_text, is_filtered=is_filtered, squares=squares

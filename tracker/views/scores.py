@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker import clock
 from tracker.parsing.days import say_day
-from tracker.views import text_charts, words
+from tracker.views import conclusions, text_charts, words
 from tracker.views.screen import Screen
 from tracker.views.words import count, decimal, share, signed
 
@@ -16,32 +16,36 @@ if TYPE_CHECKING:
     from tracker.scoring.history import History
     from tracker.scoring.summary import Group, Score
 
+SAID = len("95–100%")
 NOTHING_SCORED = "No yes/no or choice question here has been resolved yet, so there is nothing to score."
 
 
-def score(screen: Screen, result: Score) -> None:
+def score(screen: Screen, result: Score, details: bool = False) -> None:
     if result.baseline is None:
         screen.say(NOTHING_SCORED)
     else:
-        method = "" if result.method == "time" else f" ({result.method})"
+        method = "" if result.method == "first" else f" ({result.method})"
         headline = [
             (f"Brier score{method}", decimal(result.brier), f"0 is perfect; {words.yardstick(result.baseline)}"),
             ("Skill", signed(result.skill), "above 0 beats a coin; 100% is perfect"),
         ]
         screen.figures(headline, "bold")
+        for line in (words.evidence(result), *words.beside_the_headline(result)):
+            screen.say(line, "dim")
         screen.gap()
-        screen.say(words.verdict(result.finding), "accent")
-        screen.say(f"{words.evidence(result)} {words.trend(result.trend)}")
-        screen.gap()
-        screen.figures(words.details(result))
+        screen.say(conclusions.verdict(result), "accent")
+        screen.say(f"{conclusions.trend(result)} {conclusions.crowd(result)}")
+        if details:
+            screen.gap()
+            screen.figures(words.details(result))
     if result.ranges.questions:
         screen.heading("Ranges")
-        screen.say(f"{words.range_figures(result.ranges)} {words.range_verdict(result.ranges)}")
+        screen.say(conclusions.ranges(result.ranges))
     if result.groups:
         screen.gap()
         _groups(screen, "Group", result.groups)
     screen.gap()
-    for caveat in words.caveats(result):
+    for caveat in conclusions.caveats(result):
         screen.say(caveat, "dim")
 
 
@@ -73,7 +77,7 @@ def calibration(screen: Screen, result: Calibration) -> None:
     if not result.forecasts:
         screen.say(NOTHING_SCORED)
         return
-    screen.heading(f"Calibration of {count(result.forecasts, 'forecast')} on {count(result.questions, 'question')}")
+    screen.heading(f"Calibration of {words.scored(result)}")
     screen.say("When you are well calibrated, your 70% comes true 70% of the time.", "dim")
     screen.gap()
     if result.periods:
@@ -81,10 +85,11 @@ def calibration(screen: Screen, result: Calibration) -> None:
     else:
         _buckets(screen, result.buckets)
         screen.say(words.strays(result), "dim")
-        screen.gap()
-        screen.figures(words.decomposition(result.decomposition))
+        if result.kind == "binary":  # The parts of a choice's options would not add up to its score.
+            screen.gap()
+            screen.figures(words.decomposition(result.decomposition))
     screen.gap()
-    screen.say(words.verdict(result.finding), "accent")
+    screen.say(conclusions.verdict(result), "accent")
 
 
 def _came_true(bucket: Bucket) -> str:
@@ -93,28 +98,35 @@ def _came_true(bucket: Bucket) -> str:
 
 def _buckets(screen: Screen, buckets: list[Bucket]) -> None:
     column = max(9, *(len(_came_true(bucket)) for bucket in buckets))
-    width = min(screen.prose_width - column - 7, 51)
-    screen.line((f"Said {'Came true':{column}}  {text_charts.axis('0%', '50%', '100%', width)}", "dim"))
-    for bucket in buckets:
-        marks = [
-            value for value in (bucket.mean_forecast, bucket.observed, bucket.low, bucket.high) if value is not None
-        ]
+    opens = [f" {bucket.open or '':>4}" for bucket in buckets]
+    open_title = " Open" if any(bucket.open for bucket in buckets) else ""
+    width = min(screen.prose_width - SAID - column - len(max(opens, key=len)) * bool(open_title) - 3, 51)
+    screen.line(
+        (f"{'Said':>{SAID}} {'Came true':{column}}{open_title}  {text_charts.axis('0%', '50%', '100%', width)}", "dim")
+    )
+    for bucket, still_open in zip(buckets, opens, strict=True):
+        marks = [each for each in (bucket.mean_forecast, bucket.observed, bucket.low, bucket.high) if each is not None]
         bar = text_charts.interval_bar(marks[0], marks[1], marks[2], marks[3], width) if marks else ""
-        screen.line(f"{bucket.center:4.0%} {_came_true(bucket):{column}}  ", (bar, "accent"))
-    screen.say("│ said  ● came true  ◉ both  ── 95% interval", "dim")
+        lead = f"{words.span(bucket):>{SAID}} {_came_true(bucket):{column}}{still_open * bool(open_title)}  "
+        screen.line(lead, (bar, "accent"))
+    screen.say("│ said  ● came true  ◉ both  ── 95% interval, allowing for what is still open", "dim")
 
 
 def _periods(screen: Screen, periods: list[Period]) -> None:
     column = 2 + max(8, *(len(_came_true(bucket)) for period in periods for bucket in period.buckets))
-    across = max(1, (screen.width - 4) // column)
+    across = max(1, (screen.width - SAID) // column)
     for start in range(0, len(periods), across):
         block = periods[start : start + across]
         screen.gap()
         screen.line(
-            ("Said" + "".join(f"  {each.period + '*' * bool(each.open):{column - 2}}" for each in block), "bold")
+            (
+                f"{'Said':>{SAID}}"
+                + "".join(f"  {each.period + '*' * bool(each.open):{column - 2}}" for each in block),
+                "bold",
+            )
         )
         for row in zip(*(each.buckets for each in block), strict=True):
-            screen.line(f"{row[0].center:4.0%}", *(f"  {_came_true(bucket):{column - 2}}" for bucket in row))
+            screen.line(f"{words.span(row[0]):>{SAID}}", *(f"  {_came_true(bucket):{column - 2}}" for bucket in row))
     screen.gap()
     screen.say("Each cell is how often it came true, by when you asked. Small counts swing widely by chance.", "dim")
     if still_open := [f"{each.period} ({each.open:,} open)" for each in periods if each.open]:
@@ -148,7 +160,7 @@ def history(screen: Screen, result: History) -> None:
     ]
     screen.table(("Up to", "Count", "Brier", "Skill", "Last 20"), rows)
     screen.gap()
-    screen.say(f"Skill above 0 beats a coin. {words.trend(result.trend)}")
+    screen.say(f"Skill above 0 beats a coin. {conclusions.trend(result)}")
 
 
 def distribution(screen: Screen, result: Distribution) -> None:

@@ -1,38 +1,26 @@
-"""Figures and conclusions in plain words, the same in the terminal and on the page."""
+"""Figures in plain words, the same in the terminal and on the page."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from tracker.kinds import KINDS
 from tracker.parsing.numbers import percent
 
 if TYPE_CHECKING:
-    from tracker.scoring.calibration import Calibration
+    from tracker.scoring.calibration import Bucket, Calibration
     from tracker.scoring.distribution import Distribution
     from tracker.scoring.isotonic import Decomposition
-    from tracker.scoring.ranges import Ranges
     from tracker.scoring.summary import Score
-    from tracker.scoring.verdict import Finding
 
 NONE = "–"
-_FAULTS = {
-    "overconfident": ("You are overconfident", "Move your forecasts some way toward 50%."),
-    "underconfident": ("You are underconfident", "You know more than you say: be bolder."),
-    "too_high": ("Your probabilities run too high", "Shade them down."),
-    "too_low": ("Your probabilities run too low", "Shade them up."),
-    "uneven": ("Your calibration is uneven", "Think again before you give a figure near that."),
-}
-_TRENDS = {
-    "improving": "Your first forecasts have been scoring better: more skill, or easier questions.",
-    "worsening": "Your first forecasts have been scoring worse: less skill, or harder questions.",
-    "unclear": "No trend stands out from chance.",
-}
-_LEANS = {
-    "too_low": " The truth lands above your range more than below: things take longer, or run larger, than you think.",
-    "too_high": " The truth lands below your range more than above: things come in smaller than you think.",
-    "unclear": "",
+_SCORED = {
+    "first": "the first forecast on",
+    "last": "the last forecast on",
+    "every": "every forecast on",
+    "time": "forecasts weighted by time on",
+    "fatebook": "Fatebook's scoring of",
 }
 
 
@@ -41,7 +29,8 @@ def count(number: int, noun: str) -> str:
 
 
 def decimal(value: float | None) -> str:
-    return NONE if value is None else f"{round(value, 3) + 0.0:.3f}"
+    """The nudge rounds a half up, whichever side of it float dust has left the value."""
+    return NONE if value is None else f"{round(value + 1e-12, 3) + 0.0:.3f}"
 
 
 def share(value: float | None) -> str:
@@ -64,36 +53,34 @@ def yardstick(baseline: float) -> str:
     """What knowing nothing would have scored."""
     if round(baseline, 3) in (0.25, 0.5):
         return f"always saying 50% earns {round(baseline, 3):g}"
-    return f"50% or an even split earns {decimal(baseline)}"
+    return f"an even split earns {decimal(baseline)}"
+
+
+def scored(result: Score | Calibration) -> str:
+    """Which forecasts a figure is of."""
+    noun = "question" if result.method == "fatebook" else f"{KINDS[result.kind].noun} question"
+    return f"{_SCORED[result.method]} {count(result.questions, noun)}"
 
 
 def evidence(score: Score) -> str:
-    interval = between(score.brier_interval)
-    return f"From {count(score.questions, 'question')}. Allowing for luck, your true score is {interval}."
+    return f"From {scored(score)}. Allowing for luck, your true score is {between(score.brier_interval)}."
 
 
-def verdict(finding: Finding) -> str:
-    if finding.more_needed:
-        return f"Too early to judge your calibration: that takes about {count(finding.more_needed, 'more question')}."
-    yours = f"your {share(finding.stated)}"
-    if finding.could_be:
-        low, high = map(share, finding.could_be)
-        return f"No fault found, though one could be hiding: {yours} may really mean anything from {low} to {high}."
-    fault, advice = _FAULTS[finding.verdict]
-    return f"{fault}: {yours} has behaved like {share(finding.behaved_like)}. {advice}"
+def beside_the_headline(score: Score) -> list[str]:
+    lines = []
+    if score.updated and score.method == "first":
+        lines.append(f"With your updates, weighted by time: {decimal(score.time_brier)}.")
+    if score.choices.questions and score.kind != "choice" and score.method != "fatebook":
+        choices = score.choices
+        lines.append(
+            f"On {count(choices.questions, 'choice')}: {decimal(choices.brier)}, with skill {signed(choices.skill)}."
+        )
+    return lines
 
 
-def trend(name: str) -> str:
-    return _TRENDS[name]
-
-
-def caveats(score: Score) -> Iterator[str]:
-    if score.overdue:
-        yield f"{count(score.overdue, 'question')} overdue, and so missing from the score."
-    if score.unsettled:
-        yield f"{count(score.unsettled, 'question')} answered early: scored, but not in the verdict yet."
-    if score.amended:
-        yield f"{count(score.amended, 'question')} amended: a forecast changed after the answer was known."
+def span(bucket: Bucket) -> str:
+    middle = round(bucket.center * 100)
+    return f"{max(middle - 5, 0)}–{min(middle + 4, 100)}%"
 
 
 def details(score: Score) -> list[tuple[str, str, str]]:
@@ -105,7 +92,7 @@ def details(score: Score) -> list[tuple[str, str, str]]:
     rows = [
         ("First forecasts", first, decimal, f"Brier score before any update{halved}"),
         ("Last 91 days", recent, decimal, "Brier score of what was resolved lately"),
-        ("If calibrated", score.expected_brier, decimal, f"what such forecasts should score{halved}"),
+        ("You expected", score.expected_brier, decimal, f"the score that your own forecasts predicted{halved}"),
         ("Skill vs base rate", score.skill_vs_base_rate, signed, f"against always saying {share(score.base_rate)}"),
         ("Skill vs crowd", score.skill_vs_crowd, signed, "above 0 beats the crowd"),
         ("Log loss", score.log_loss, decimal, "lower is better; saying 50% earns 0.693"),
@@ -113,25 +100,6 @@ def details(score: Score) -> list[tuple[str, str, str]]:
         ("Profit per bet", score.profit_per_bet, decimal, "buying YES at your own price; 0 is fair"),
     ]
     return [(name, show(value), remark) for name, value, show, remark in rows if value is not None]
-
-
-def range_figures(ranges: Ranges) -> str:
-    return (
-        f"On {count(ranges.questions, 'question')} at {share(ranges.stated)} confidence, the truth fell inside "
-        f"{share(ranges.inside)} of the time, below {share(ranges.below)} and above {share(ranges.above)}."
-    )
-
-
-def range_verdict(ranges: Ranges) -> str:
-    low, high = map(share, ranges.could_be or (None, None))
-    hold = f"first ranges hold the truth {low} to {high} of the time."
-    width = {
-        "too_early": f"Too early to judge their width: that takes about {ranges.more_needed} more.",
-        "no_fault_found": f"No fault found in their width, though one could be hiding: {hold}",
-        "too_narrow": f"Your ranges are too narrow: {hold} Widen them.",
-        "too_wide": f"Your ranges are too wide: {hold} You can afford to tighten them.",
-    }
-    return width[ranges.verdict] + _LEANS[ranges.lean]
 
 
 def strays(calibration: Calibration) -> str:
@@ -150,7 +118,7 @@ def decomposition(parts: Decomposition) -> list[tuple[str, str, str]]:
             decimal(parts.miscalibration),
             f"lost to wrong odds; chance alone gives about {decimal(parts.chance_miscalibration)}",
         ),
-        ("= Brier score", decimal(parts.brier), "with every forecast counted once"),
+        ("= Brier score", decimal(parts.brier), "0 is perfect"),
     ]
 
 

@@ -1,0 +1,196 @@
+"""Simulated forecasters, whose records follow the journal's own rules for batches, titles and deadlines."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tracker.scoring.analysis import Analysis
+from tracker.scoring.columns import (
+    BINARY,
+    BY_DAY,
+    CHOICE,
+    DAY,
+    NEVER,
+    RANGE,
+    ForecastColumns,
+    OptionColumns,
+    QuestionColumns,
+    Record,
+    first_deadlines,
+    number_batches,
+    number_titles,
+)
+from tracker.scoring.rivals import logistic, logit
+
+LEVELS = np.arange(1, 20) / 20
+
+
+@dataclass
+class Life:
+    """All that will ever happen to a forecaster's questions."""
+
+    record: Record
+    moved_to: np.ndarray  # The new deadline of a question that missed its first; NEVER for the others.
+
+    def __len__(self):
+        return len(self.moved_to)
+
+    def after(self, count, days=0, tag=None):
+        """The record just after `count` questions, or `days` later, as `score` or `score -t` sees it."""
+        whole = self.record
+        now = whole.questions.asked_at[count - 1] + 2 + days * DAY
+        tags = {name: members[members < count] for name, members in whole.tags.items()}
+        chosen = np.arange(count) if tag is None else tags[tag]
+        asked = QuestionColumns(*(column[chosen] for column in vars(whole.questions).values()))
+        known, moved_to = asked.resolved_at <= now, self.moved_to[chosen]
+        is_moved = (moved_to < NEVER) & (asked.closes_at <= now)
+        missed = asked.closes_at[is_moved]
+        questions = replace(
+            asked,
+            resolved_at=np.where(known, asked.resolved_at, NEVER),
+            outcome=np.where(known, asked.outcome, np.nan),
+            closes_at=np.where(is_moved, moved_to, asked.closes_at),
+            first_closes_at=first_deadlines(asked.asked_at, np.flatnonzero(is_moved), missed, missed),
+        )
+        made = (whole.forecasts.made_at <= now) & np.isin(whole.forecasts.question, chosen)
+        forecasts = ForecastColumns(*(column[made] for column in vars(whole.forecasts).values()))
+        forecasts = replace(forecasts, question=np.searchsorted(chosen, forecasts.question))
+        options = OptionColumns(*(column[made[whole.options.forecast]] for column in vars(whole.options).values()))
+        return Analysis(Record(questions, forecasts, options, now, {} if tag else tags, len(tags), bool(tag)))
+
+    def looks(self, step):
+        return (self.after(count) for count in range(step, len(self) + 1, step))
+
+    def changed(self, **parts):
+        return replace(self, record=replace(self.record, **parts))
+
+
+def life(stated, happened, *, a_day=1, resolved_after=0, closes_after=0, moved_to=NEVER, titles=None, crowd=np.nan):
+    """The three times are in days from the asking, and NEVER for none."""
+    each, nothing = np.arange(len(stated)), np.full(len(stated), np.nan)
+    asked = each * DAY // a_day
+
+    def later(days):
+        return np.where(days >= NEVER, NEVER, asked + 1 + (np.minimum(days, 10**5) * DAY).astype(np.int64))
+
+    questions = QuestionColumns(
+        id=each,
+        kind=np.full(len(each), BINARY),
+        asked_at=asked,
+        asked_on=asked // DAY,
+        closes_at=later(closes_after),
+        first_closes_at=later(NEVER),
+        resolved_at=later(resolved_after),
+        outcome=happened.astype(float),
+        batch=number_batches(np.full(len(each), BY_DAY), asked // DAY),
+        title=number_titles(titles or list(map(str, each))),
+        amended=each < 0,
+    )
+    forecasts = ForecastColumns(each, asked, stated, crowd + np.zeros(len(each)), nothing, nothing)
+    return Life(
+        Record(questions, forecasts, OptionColumns(each[:0], stated[:0], each[:0] > 0), NEVER - 1), later(moved_to)
+    )
+
+
+def draw(random, count, *, stretch=1, shift=0, shared_by=1, levels=LEVELS):
+    stated = random.choice(levels, count)
+    luck = np.repeat(random.random(count // shared_by), shared_by)
+    return stated, luck < logistic(stretch * logit(stated) + shift)
+
+
+def calibrated(random):
+    return life(*draw(random, 500))
+
+
+def in_fives(random):
+    return life(*draw(random, 500, shared_by=5), a_day=5)
+
+
+def updater(random):
+    """Asks "will it happen within 60 days?", and every ten days lowers the chance of what has not yet."""
+    stated = random.choice(LEVELS, 500)
+    wait = random.exponential(-60 / np.log(1 - stated))
+    ends = np.minimum(wait, 60)
+    question, update = np.nonzero(np.arange(0, 60, 10) < ends[:, None])
+    chance, nothing = 1 - (1 - stated[question]) ** (1 - update / 6), np.full(len(question), np.nan)
+    forecasts = ForecastColumns(question, (question + update * 10) * DAY, chance, nothing, nothing, nothing)
+    return life(stated, wait < 60, resolved_after=ends, closes_after=60).changed(forecasts=forecasts)
+
+
+def forgetful(random):
+    stated, happened = draw(random, 500)
+    return life(stated, happened, resolved_after=np.where(~happened & (random.random(500) < 0.5), NEVER, 0))
+
+
+def all_kinds(random):
+    whole = calibrated(random)
+    questions, forecasts = whole.record.questions, whole.record.forecasts
+    kind = random.choice([BINARY, CHOICE, RANGE], 500)
+    choices = np.flatnonzero(kind == CHOICE)
+    shares = random.dirichlet(np.ones(4), len(choices))
+    won = random.multinomial(1, shares) > 0
+    outcome = np.where(kind == RANGE, random.random(500), questions.outcome)
+    chance = np.where(kind == RANGE, 0.8, forecasts.probability)
+    return whole.changed(
+        questions=replace(questions, kind=kind, outcome=outcome),
+        forecasts=replace(forecasts, probability=chance, low=np.full(500, 0.1), high=np.full(500, 0.9)),
+        options=OptionColumns(np.repeat(choices, 3), shares[:, :3].ravel(), won[:, :3].ravel()),
+    )
+
+
+def mover(random, share=0.5, **fault):
+    """Has a week for each, moves `share` of the missed deadlines by two more, and 70% of those then happen."""
+    stated, on_time = draw(random, 500, **fault)
+    is_moved = ~on_time & (random.random(500) < share)
+    happened = on_time | (is_moved & (random.random(500) < 0.7))
+    resolved_after = np.where(is_moved, np.where(happened, random.uniform(8, 21, 500), 21), 7 - on_time)
+    return life(stated, happened, resolved_after=resolved_after, closes_after=7, moved_to=np.where(is_moved, 21, NEVER))
+
+
+def never_closes_a_no(random):
+    stated, happened = draw(random, 500)
+    return life(
+        stated, happened, resolved_after=np.where(happened, random.gamma(9, 10, 500), NEVER), closes_after=NEVER
+    )
+
+
+def nested(random):
+    """Five deadlines for one event, asked together."""
+    stated = np.sort(random.choice(LEVELS, (100, 5))).ravel()
+    days = np.tile([7, 14, 30, 60, 90], 100)
+    return life(stated, np.repeat(random.random(100), 5) < stated, a_day=5, resolved_after=days, closes_after=days)
+
+
+def one_title(random):
+    """Each day's luck is half that of the day before."""
+    from scipy import signal, special
+
+    stated = random.choice(LEVELS, 500)
+    luck = signal.lfilter([0.75**0.5], [1, -0.5], random.normal(size=550))[50:]
+    return life(stated, special.ndtr(luck) < stated, titles=["Gym today?"] * 500)
+
+
+def tagged(random, tags, count=500, first_shift=0):
+    tag = random.permutation(np.arange(count) % tags)
+    members = {f"tag {number}": np.flatnonzero(tag == number) for number in range(tags)}
+    return life(*draw(random, count, shift=first_shift * (tag == 0))).changed(tags=members)
+
+
+def leaves_a_fifth_open(random):
+    is_open = random.permutation(250) < 50
+    return life(*draw(random, 250, stretch=2), resolved_after=np.where(is_open, NEVER, 0))
+
+
+def early_yes(random):
+    """Every deadline is a year off, and only what has happened is resolved."""
+    stated, happened = draw(random, 300)
+    return life(stated, happened, resolved_after=np.where(happened, random.uniform(0, 365, 300), 365), closes_after=365)
+
+
+def beside_a_crowd(random, lead=0.0):
+    """Both see the truth through noise in the log-odds. The crowd's is widened until it costs `lead` more."""
+    truth, own, theirs = random.choice(LEVELS, 1000), random.normal(0, 0.5, 1000), random.normal(0, 1, 1000)
+    scale = {0: 0.5, 0.03: 1.16}[lead]
+    return life(
+        logistic(logit(truth) + own), random.random(1000) < truth, crowd=logistic(logit(truth) + theirs * scale)
+    )
