@@ -1,4 +1,5 @@
 import os
+import random
 import resource
 import signal
 import sqlite3
@@ -6,13 +7,17 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from datetime import date, timedelta
-from pathlib import Path
+from datetime import date, datetime, timedelta
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from tests.conftest import finish, spawn
-from tracker.store import sqlite
+from tracker import clock
+from tracker.store import entries, location, sqlite
+
+# Root may write anywhere, unless it gives that right up.
+AS_A_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
 
 
 def sql(path, statement):
@@ -187,10 +192,8 @@ def test_a_full_disk(cli, path):
 def test_a_read_only_folder(cli, tmp_path):
     cli("add", "One", 10)
     tmp_path.chmod(0o500)
-    # Root may write anywhere, unless it gives that right up.
-    as_a_user = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
     added, listed, created = (
-        subprocess.run([*as_a_user, sys.executable, "-m", "tracker", *arguments], capture_output=True, text=True)
+        subprocess.run([*AS_A_USER, sys.executable, "-m", "tracker", *arguments], capture_output=True, text=True)
         for arguments in (["add", "Two", "20"], ["list"], ["--db", "new.db", "add", "Two", "20"])
     )
     tmp_path.chmod(0o700)
@@ -208,3 +211,133 @@ def test_every_file_is_private(cli, tmp_path):
     for command in ("add One 10", "backup copy.db", "restore copy.db", "export -o out.csv", "report"):
         cli(*command.split())
     assert {file.stat().st_mode & 0o077 for file in tmp_path.rglob("*")} == {0}
+
+
+def test_a_new_journal_never_displaces_the_backups_of_one_that_went_missing(cli, path, write, travel):
+    cli("import", write("title,p\nOld,10\nOlder,20\n"))
+    only_copy = backups(path)[0].read_bytes()
+    path.unlink()
+    command = cli.attempt("add", "New", 50).err.splitlines()[0].split("tracker ")[-1]
+    for month in range(14):
+        travel(f"{date(2027, 2, 1) + timedelta(days=31 * month)}T12:00Z")
+        cli("add", "Newer", 50)
+    assert only_copy in [each.read_bytes() for each in backups(path)]
+    cli(*command.split())
+    assert [each["title"] for each in cli.json("list")] == ["Old", "Older"]
+
+
+def test_backups_from_a_clock_that_ran_ahead_push_out_no_real_ones(cli, path, travel):
+    for day in [*(f"2028-01-{day:02}" for day in range(1, 9)), *(f"2027-01-{day:02}" for day in range(10, 17))]:
+        travel(f"{day}T12:00Z")
+        cli("add", "Question", 50)
+    assert len(backups(path, "daily-2027*")) == 7
+
+
+@pytest.mark.parametrize("changed", [b"criterib TEXT", b"criteri\xe1 TEXT", b"criteria TEX\xd4"])
+def test_a_changed_letter_in_the_schema_is_damage(cli, path, travel, changed):
+    cli("add", "One", 10)
+    cli("backup", "good.db")
+    spoilt = path.read_bytes().replace(b"criteria TEXT", changed)
+    (path.parent / "journal.db.backups/manual-spoilt.db").write_bytes(spoilt)
+    (path.parent / "journal.db.backups/dangling.db").symlink_to("nowhere")
+    assert sorted(each["good"] for each in cli.json("doctor")["backups"]) == [False, False, True]
+    path.write_bytes(spoilt)
+    travel("2027-01-07T12:00Z")
+    for command in ("list", "add Two 20"):
+        assert "backups/daily-2027-01-06.db" in cli.refuses(*command.split())
+    assert cli.attempt("doctor").status == 1
+    cli("restore", "good.db")
+    assert cli.ids("list") == [1]
+
+
+def flip_bits(cli, path, flips):
+    """Gives the places where a flip broke a command though `doctor` saw nothing, or broke `restore`."""
+    for command in (
+        "add Rain? 70 -t home --by 2030 --why Clouds",
+        "add Which? --option A=50 --option B=20",
+        "add Hours? --range 4..9 --unit h",
+        "edit 1 --probability 60 --by 2031 --tag city",
+        "note 1 Hm",
+        "resolve 2 A",
+        "resolve 3 5",
+        "backup good.db",
+    ):
+        cli(*command.split())
+    whole, failures = path.read_bytes(), []
+    in_use = [place for place, byte in enumerate(whole) if byte or place < 100]
+    for place in random.Random(0).sample(in_use, flips):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 1 << place % 8]) + whole[place + 1 :])
+        commands = ["list --all", "show 1", "score", "export", "update 1 55", "add New --range 1..2", "undo"]
+        passes = cli.attempt("doctor")
+        failed = [each for each in commands if not passes.status and cli.attempt(*each.split()).status]
+        if failed or "unexpected" in passes.err or cli.attempt("restore", "good.db").status:
+            failures.append((place, whole[place - 20 : place + 20], failed))
+        for each in backups(path, "[bd][ea][fm]*"):
+            each.unlink()
+    return failures
+
+
+def test_after_any_flipped_bit_commands_work_or_doctor_says_so(cli, path):
+    assert flip_bits(cli, path, int(os.environ.get("FLIPS", 60))) == []
+
+
+def test_a_failed_statement_is_not_called_damage(cli, monkeypatch):
+    cli("add", "One", 10)
+    monkeypatch.setattr(entries, "count", lambda connection: connection.exec_driver_sql("SELECT no_such_function()"))
+    message = cli.refuses("backup")
+    assert "passes every check" in message and "damaged" not in message and "restore" not in message
+
+
+def test_an_old_sqlite_is_named(cli, monkeypatch):
+    cli("add", "One", 10)
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 29, 0))
+    assert "3.30 or later" in cli.refuses("list")
+
+
+def test_force_replaces_a_backup_and_never_a_journal(cli, path, tmp_path):
+    cli("add", "Mine", 10)
+    cli("add", "Theirs", 10, "--db", "other.db")
+    (tmp_path / "moved.db").write_bytes((tmp_path / "other.db").read_bytes())
+    for name in ("copy.db", "copy.db", "used.db"):
+        cli("backup", name, "--force")
+    cli("add", "Written in a backup", 10, "--db", "used.db")
+    for name in ("other.db", "moved.db", "used.db"):
+        before = (tmp_path / name).read_bytes()
+        assert "not a backup" in cli.refuses("backup", name, "--force")
+        assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_purge_that_cannot_finish_loses_nothing(cli, path):
+    cli("add", "One", 10)
+    backups(path)[0].parent.chmod(0o500)
+    refused = subprocess.run([*AS_A_USER, sys.executable, "-m", "tracker", "purge", "--force"], capture_output=True)
+    backups(path)[0].parent.chmod(0o700)
+    assert (refused.returncode, b"read-only" in refused.stderr, cli("undo")[:10]) == (1, True, "Undid: add")
+
+
+def test_purge_names_manual_backups_and_removes_leftover_drafts(cli, write):
+    cli("add", "One", 10)
+    name, draft = Path(cli.json("backup")["path"]).name, write("secret", ".tracker-abc.tmp")
+    assert name in cli.refuses("purge")
+    assert (cli.json("purge", "--force")["manual_backups"], draft.exists()) == ([name], False)
+
+
+def test_a_journal_starts_where_there_are_no_hard_links(cli, monkeypatch):
+    monkeypatch.delattr(os, "link")
+    assert cli.json("add", "One", 10)["id"] == 1
+
+
+def test_a_network_path_names_no_host():
+    assert location.address(PureWindowsPath(r"\\nas\share\j.db"), "rw") == "file:%5C%5Cnas%5Cshare%5Cj.db?mode=rw"
+
+
+def test_piped_output_is_utf_8_whatever_the_code_page(cli, monkeypatch):
+    cli("add", "東京", 10)
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "東京" in finish(spawn("list")).out
+
+
+def test_a_time_before_1970_never_asks_the_system_for_its_zone(cli, set_zone):
+    set_zone("Asia/Singapore")  # In 1935 it was ten minutes behind its offset of 1970.
+    assert clock.local(clock.earliest(datetime(1935, 6, 1))).isoformat() == "1935-06-01T00:00:00+07:30"
+    assert cli.json("add", "Landing", 80, "--at", "1969-06-01")["asked_on"] == "1969-06-01"

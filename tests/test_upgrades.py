@@ -10,7 +10,7 @@ from sqlalchemy import create_engine
 
 from tests.test_safety import backups, sql
 from tests.test_undo import content
-from tracker.store import upgrades
+from tracker.store import database, health, upgrades
 from tracker.store.models import Model
 
 RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
@@ -50,7 +50,8 @@ def next_release(tmp_path, monkeypatch):
         script = REBUILD.format(previous=upgrades.REVISION, then=then, fresh_ids=fresh_ids)
         (folder / "versions" / "test.py").write_text(script)
         monkeypatch.setattr(upgrades, "MIGRATIONS", folder)
-        monkeypatch.setattr(upgrades, "REVISION", "test")
+        for module in (upgrades, health, database):
+            monkeypatch.setattr(module, "REVISION", "test")
 
     return install
 

@@ -6,6 +6,8 @@ from tracker.errors import InputError
 from tracker.parsing.days import parse_when
 
 TICK = timedelta(microseconds=1)
+# Windows knows no local time before 1970, so earlier times take the offset of this day.
+_FIRST_KNOWN = datetime(1970, 1, 5)
 
 
 def now() -> datetime:
@@ -16,12 +18,16 @@ def today() -> date:
     return day_of(now())
 
 
+def local(moment: datetime) -> datetime:
+    return moment.astimezone(max(moment, _FIRST_KNOWN.replace(tzinfo=UTC)).astimezone().tzinfo)
+
+
 def day_of(moment: datetime) -> date:
-    return moment.astimezone().date()
+    return local(moment).date()
 
 
 def start_of(day: date) -> datetime:
-    return datetime.combine(day, time()).astimezone(UTC)
+    return earliest(datetime.combine(day, time()))
 
 
 def close_of(day: date) -> datetime:
@@ -31,7 +37,11 @@ def close_of(day: date) -> datetime:
 
 def earliest(when: date | datetime) -> datetime:
     """The moment that a time names (local unless it has an offset), or the start of a bare day."""
-    return when.astimezone(UTC) if isinstance(when, datetime) else start_of(when)
+    if not isinstance(when, datetime):
+        return start_of(when)
+    if when.tzinfo is None and when < _FIRST_KNOWN:
+        when = when.replace(tzinfo=_FIRST_KNOWN.astimezone().tzinfo)
+    return when.astimezone(UTC)
 
 
 def latest(when: date | datetime, present: datetime) -> datetime:

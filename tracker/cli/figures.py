@@ -131,7 +131,7 @@ def report(
     Example:
       tracker report -o my-year.html --since 1y
     """
-    from tracker.journal.outputs import check_output, starts_with, write_output
+    from tracker.journal.outputs import check_output, report_path, starts_with, write_output
     from tracker.views import page
 
     _use_file(run, file, how)
@@ -140,7 +140,9 @@ def report(
         run.show_reading({"path": None}, Screen.say)
         return
     result = journal.report(filters.filter(), method=method)
-    target = output or (Path(tempfile.mkdtemp(prefix="tracker-")) / "report.html" if file else journal.report_path)
+    target = output or (
+        Path(tempfile.mkdtemp(prefix="tracker-")) / "report.html" if file else report_path(journal.path)
+    )
     force = force or starts_with(check_output(target, journal.path, force=True), page.OPENING.encode())
     html = page.render(result, with_text=with_text or output is None, is_filtered=filters.are_given)
     path = write_output(target, [html], journal.path, force=force)

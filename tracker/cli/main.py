@@ -14,7 +14,8 @@ def main() -> NoReturn:
     # A command is over in a moment, so collecting garbage and tearing modules down would only add to it.
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting a pool costs more than it would save.
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for stream in (sys.stdout, sys.stderr):  # Windows would write to a pipe in a code page that lacks most letters.
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])
     sys.stderr.flush()
     os._exit(status)

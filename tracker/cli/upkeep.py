@@ -65,10 +65,10 @@ def purge(run: Run, force: Annotated[bool, Option("--force", help="Go ahead; it 
     Example:
       tracker purge --force
     """
+    result = run.journal.purge(dry_run=not force)
+    backups = count(result.backups_removed, "backup")
+    if result.manual_backups:
+        backups += f", including {', '.join(result.manual_backups)},"
     if not force:
-        raise InputError("purge forgets every undo step and removes every backup, for good. To go ahead, add --force.")
-    removed = run.journal.purge()
-    run.report(
-        {"backups_removed": removed},
-        f"Forgot all undo steps, and replaced {count(removed, 'backup')} with a fresh one.",
-    )
+        raise InputError(f"purge forgets every undo step and removes {backups} for good.\nTo go ahead, add --force.")
+    run.report(result, f"Forgot all undo steps, and replaced {backups} with a fresh one.")

@@ -68,7 +68,7 @@ class Browsing(Core):
         else:
             both = still_open.order_by(*soonest), resolved.order_by(resolutions.c.resolved_at.desc(), q.id.desc())
             queries = [query for query, own in zip(both, STATUSES, strict=False) if status in (own, "all")]
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             if sort == "score":
                 scores, ids = rows.briers(connection, which), connection.scalars(queries[0]).all()
                 worst_first = sorted(ids, key=lambda number: -scores.get(number, -1))
@@ -96,20 +96,20 @@ class Browsing(Core):
 
     def entry(self, question_id: int) -> Entry:
         """Everything that is stored about a question."""
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             return rows.entry(connection, question_id)
 
     def show(self, question_id: int) -> Timeline:
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             entry = rows.entry(connection, question_id)
             return Timeline(rows.question(connection, entry.id), entry, rows.uncounted(connection, entry.id))
 
     def tag_names(self) -> list[str]:
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             return list(connection.scalars(select(tags.c.name).distinct().order_by(tags.c.name)))
 
     def _open(self, query: Select[int], limit: int | None) -> Listing:
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             return _listing(connection, [query], limit, scored=False)
 
 

@@ -56,7 +56,7 @@ class Core:
         `notify` hears of what happens on the side, such as a new journal or an upgrade.
         """
         self.path = journal_path(path)
-        self._database: Database | Memory = Database(self.path, notify)
+        self._store: Database | Memory = Database(self.path, notify)
         self.last_step: int | None = None
 
     def __enter__(self) -> Self:
@@ -66,16 +66,10 @@ class Core:
         self.close()
 
     def close(self) -> None:
-        self._database.close()
+        self._store.close()
 
     def exists(self) -> bool:
-        return isinstance(self._database, Memory) or self._database.exists()
-
-    @property
-    def _file(self) -> Database:
-        if isinstance(self._database, Memory):
-            raise InputError("This journal lives in memory, so it has no file to look after. Import into a real one.")
-        return self._database
+        return self._store.exists()
 
     def undo(self, only: int | None = None) -> str:
         """Take back the latest step, and say what it was. With `only`, refuse unless it is that step."""
@@ -85,7 +79,7 @@ class Core:
         return self._swap(undone=True)
 
     def _swap(self, *, undone: bool, only: int | None = None) -> str:
-        with self._database.writing() as connection:
+        with self._store.write() as connection:
             if not (step := next_step(connection, undone=undone)):
                 raise InputError(f"There is nothing to {'redo' if undone else 'undo'}.")
             if only not in (None, step.id):
@@ -97,7 +91,7 @@ class Core:
 
     @contextmanager
     def _step(self, *, create: bool = False) -> Iterator[tuple[Connection, Step]]:
-        with self._database.writing(create=create) as connection, recording(connection) as step:
+        with self._store.write(create=create) as connection, recording(connection) as step:
             yield connection, step
         self.last_step = step.id
 

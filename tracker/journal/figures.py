@@ -50,5 +50,5 @@ class Figures(Core):
     def _review(self, where: Filter, method: str = "first") -> Iterator[Review]:
         from tracker.journal.reviews import Review
 
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             yield Review(connection, where.condition(), method, bool(where.tags))

@@ -156,7 +156,7 @@ class Forecasting(Core):
         crowd: float | None = None,
     ) -> Question:
         """Ask a question afresh, with as long to run. With no forecast, it starts as the old one started."""
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             old = rows.entry(connection, question_id)
             marks = rows.uncounted(connection, old.id) if len(old.forecasts) > 1 else [None]
         stated = stated_belief(probability, crowd, options, range, confidence)

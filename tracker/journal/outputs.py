@@ -10,6 +10,10 @@ from tracker.store.backups import Backups
 from tracker.store.files import SQLITE_OPENING, SQLITE_SUFFIXES, whole_file
 
 
+def report_path(journal: Path) -> Path:
+    return journal.with_name(f"{journal.name}.report.html")
+
+
 def check_output(given: str | os.PathLike[str], journal: Path, *, force: bool) -> Path:
     path = Path(given).expanduser().resolve()
     own = [Path(f"{journal}{suffix}") for suffix in SQLITE_SUFFIXES]

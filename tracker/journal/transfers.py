@@ -61,7 +61,7 @@ class Transfers(Core):
     def in_memory(self, contents: Contents) -> tuple[Self, Imported]:
         """It keeps this journal's path, only so that nothing it writes can replace that file."""
         journal = type(self)(self.path)
-        journal._database = Memory()
+        journal._store = Memory(self.path)
         return journal, journal.take(contents, "a file")
 
     def import_file(
@@ -86,14 +86,14 @@ class Transfers(Core):
         from tracker.journal.merging import carry_out, plan_merge
 
         if dry_run:
-            with self._database.reading() as connection:
+            with self._store.read() as connection:
                 plan = plan_merge(connection, contents)
         else:
             with self._step(create=bool(contents.entries)) as (connection, step):
                 plan = plan_merge(connection, contents)
-                has_something_to_lose = entries.next_id(connection) > 1 and not isinstance(self._database, Memory)
+                has_something_to_lose = entries.next_id(connection) > 1 and not isinstance(self._store, Memory)
                 if has_something_to_lose and (plan.new or plan.updated):
-                    self._file.backups.take_before("import")
+                    self._store.back_up_before("import")
                 carry_out(connection, plan, progress)
                 step.description = f"import {name} ({len(plan.new):,} added, {plan.updated:,} updated)"
         counts = {
@@ -119,7 +119,7 @@ class Transfers(Core):
         from tracker.formats.catalog import WRITERS
 
         write = WRITERS[one_of(format, WRITERS, "--format")]
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             return write(entries.load(connection, where.condition()))
 
     def export_file(
@@ -142,6 +142,6 @@ class Transfers(Core):
         """One row a forecast: the columns of the CSV export, and its question's `brier`."""
         from tracker.formats.own_csv import frame
 
-        with self._database.reading() as connection:
+        with self._store.read() as connection:
             table = frame(entries.load(connection, where.condition()))
             return table.assign(brier=table["id"].map(rows.briers(connection, where.condition())).astype(float))

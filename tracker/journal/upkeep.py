@@ -1,21 +1,19 @@
 """Looking after the file: backups, restoring, checking, and forgetting."""
 
 import os
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import func, select
-
-from tracker.errors import DamagedError, InputError, JournalError
+from tracker.errors import InputError, JournalError
 from tracker.journal.core import Core
-from tracker.journal.outputs import check_output
-from tracker.store import undo
-from tracker.store.backups import is_good
-from tracker.store.files import whole_file
-from tracker.store.models import forecasts, questions, resolutions
+from tracker.journal.outputs import check_output, report_path, starts_with
+from tracker.store import copies, entries
+from tracker.store.backups import AUTOMATIC
+from tracker.store.faults import plain_faults
+from tracker.store.files import SQLITE_OPENING
+from tracker.store.health import check_file, is_good
 from tracker.store.restore import restore
-from tracker.store.sqlite import check_file, check_pages, connect, copy, driver_of, plain_faults
+from tracker.store.sqlite import driver_of
 
 
 @dataclass(frozen=True)
@@ -34,62 +32,58 @@ class Health:
     backups: list[Backup]  # Newest first.
 
 
-class Upkeep(Core):
-    @property
-    def report_path(self) -> Path:
-        return self.path.with_name(f"{self.path.name}.report.html")
+@dataclass(frozen=True)
+class Purged:
+    backups_removed: int
+    manual_backups: list[str]  # The names of those among them that would otherwise have been kept for good.
 
+
+class Upkeep(Core):
     def backup(self, file: str | os.PathLike[str] | None = None, *, force: bool = False) -> Path:
         """Copy the journal to `file`, or to its folder of backups, where the copy is never pruned."""
-        self._require_journal()
-        with self._file.reading() as connection:
-            check_pages(driver_of(connection), self.path)
-            if not file or Path(file).is_dir():
-                name = self._file.backups.new_path("manual")
-                file = Path(file) / name.name if file else name
-            target = check_output(file, self.path, force=force)
-            with plain_faults(target), whole_file(target) as draft:
-                copy(driver_of(connection), draft)
+        self._check()
+        if not file or Path(file).is_dir():
+            name = self._store.file.backups.new_path("manual")
+            file = Path(file) / name.name if file else name
+        target = check_output(file, self.path, force=force)
+        if starts_with(target, SQLITE_OPENING) and not copies.is_a_mere_copy(target):
+            raise InputError(f"{target} is a journal or a database in use, not a backup. Choose another name.")
+        with self._store.read() as connection:
+            copies.save_copy(driver_of(connection), target)
         return target
 
     def restore(self, file: str | os.PathLike[str]) -> Path | None:
         """Put a backup in the journal's place. Returns where the file that it replaced is kept."""
-        source, backups = Path(file).expanduser(), self._file.backups
+        source, backups = Path(file).expanduser(), self._store.file.backups
         with plain_faults(self.path):
             return restore(backups, (source if source.exists() else backups.folder / source).resolve())
 
     def doctor(self) -> Health:
-        count, problem, backups = None, None, self._file.backups
+        """Read the journal and its backups from end to end."""
+        count, problem, backups = None, None, self._store.file.backups
         try:
-            count = self._check() if self._file.exists() else None
+            count = self._check() if self.exists() else None
         except JournalError as error:
             problem = str(error)
         found = [Backup(path, is_good(path)) for path in backups.all()]
-        return Health(self.path, self._file.exists(), count, problem, backups.folder, found)
+        return Health(self.path, self.exists(), count, problem, backups.folder, found)
 
-    def purge(self) -> int:
-        """Be rid of deleted text: forget undo, and replace all backups with a fresh one. Returns how many went."""
-        self._require_journal()
+    def purge(self, *, dry_run: bool = False) -> Purged:
+        """Be rid of deleted text: forget undo, and replace all backups with a fresh one."""
         self._check()
-        with self._file.writing() as connection:
-            undo.forget(connection)
-        with plain_faults(self.path), closing(connect(self.path)) as driver:
-            driver.execute("VACUUM")
-            self.report_path.unlink(missing_ok=True)
-            return self._file.backups.start_afresh()
-
-    def _require_journal(self) -> None:
-        if not self._file.exists():
-            raise InputError(f"There is no journal at {self.path} yet. `tracker add` starts one.")
+        backups = self._store.file.backups
+        if dry_run:
+            removed = backups.all()
+        else:
+            removed = copies.purge(backups, [self.path.parent, Path.cwd()])
+            report_path(self.path).unlink(missing_ok=True)
+        return Purged(len(removed), [path.name for path in removed if not path.name.startswith(AUTOMATIC)])
 
     def _check(self) -> int:
         """Returns how many questions there are."""
-        q = questions.c
-        has_forecast = select(forecasts.c.id).where(forecasts.c.question_id == q.id).exists()
-        has_resolution = select(resolutions.c.id).where(resolutions.c.question_id == q.id).exists()
-        with self._file.pointing_to_backups():
+        if not self._store.file.exists():
+            raise InputError(f"There is no journal at {self.path} yet. `tracker add` starts one.")
+        with self._store.file.explaining_faults():
             check_file(self.path)
-        with self._file.reading() as connection:
-            if odd := connection.scalar(select(q.id).where(~has_forecast | ((q.status == "open") == has_resolution))):
-                raise DamagedError(f"{self.path} is damaged: question #{odd} has lost a forecast or a resolution.")
-            return connection.execute(select(func.count()).select_from(questions)).scalar_one()
+        with self._store.read() as connection:
+            return entries.count(connection)

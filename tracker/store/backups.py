@@ -1,17 +1,20 @@
-"""The folder of automatic backups beside a journal."""
+"""The folder of automatic backups beside a journal. A backup is never overwritten."""
 
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
+from itertools import count
 from pathlib import Path
 
 from tracker import clock
-from tracker.errors import JournalError
 from tracker.store.files import whole_file
-from tracker.store.sqlite import check_file, connect, copy
+from tracker.store.health import is_good
+from tracker.store.sqlite import connect, copy
 
 DAILY_KEPT = 7
 MONTHLY_KEPT = 12
 EVENTS_KEPT = 10
+AUTOMATIC = ("daily-", "before-")  # The others stay until the user removes them.
 
 
 class Backups:
@@ -20,43 +23,46 @@ class Backups:
         self.folder = journal.with_name(f"{journal.name}.backups")
 
     def all(self) -> list[Path]:
-        """Newest first."""
-        return sorted(self.folder.glob("*.db"), key=lambda path: (path.stat().st_mtime, path), reverse=True)
+        """Newest first. One from a clock that ran ahead is of unknown age, so it comes last."""
+        soon = (clock.now() + timedelta(days=1)).timestamp()
+        times = {path: path.lstat().st_mtime for path in self.folder.glob("*.db")}
+        return sorted(times, key=lambda path: (times[path] < soon, times[path], path), reverse=True)
 
     def newest_good(self) -> Path | None:
-        return next((path for path in self.all() if is_good(path)), None)
+        return next(filter(is_good, self.all()), None)
 
     def daily_is_due(self) -> bool:
-        return not self._daily().exists()
+        return not self.daily().exists()
 
     def take_daily(self) -> None:
-        self._take(self._daily())
-        dated = sorted(self.folder.glob("daily-????-??-??.db"), reverse=True)
+        dated = self._up_to(self._take(self.daily()), "daily-????-??-??.db")
         firsts_of_months = {path.stem[:-3]: path for path in dated}
-        kept = {self._daily(), *dated[:DAILY_KEPT], *list(firsts_of_months.values())[:MONTHLY_KEPT]}
-        for path in set(dated) - kept:
+        for path in set(dated) - {*dated[:DAILY_KEPT], *list(firsts_of_months.values())[:MONTHLY_KEPT]}:
             path.unlink(missing_ok=True)
 
     def take_before(self, event: str, source: sqlite3.Connection | None = None) -> Path:
         """Each kind of event has its own allowance, so none pushes out another or the dated ones."""
         taken = self._take(self.new_path(f"before-{event}"), source)
-        earlier = sorted(set(self.folder.glob(f"before-{event}-*.db")) - {taken}, reverse=True)
-        for path in earlier[EVENTS_KEPT - 1 :]:
+        for path in self._up_to(taken, f"before-{event}-*.db")[EVENTS_KEPT:]:
             path.unlink(missing_ok=True)
         return taken
 
+    def set_aside(self) -> list[Path]:
+        """Rename those of a journal that has gone, so that a new one's never take their place."""
+        automatic = [path for path in self.all() if path.name.startswith(AUTOMATIC)]
+        return [path.rename(self.new_path(f"earlier-{path.stem}-until")) for path in automatic]
+
     def new_path(self, label: str) -> Path:
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        return self.folder / f"{label}-{clock.now().astimezone():%Y-%m-%d-%H%M%S-%f}.db"
+        times = (clock.local(clock.now()) + clock.TICK * step for step in count())
+        names = (self.folder / f"{label}-{time:%Y-%m-%d-%H%M%S-%f}.db" for time in times)
+        return next(path for path in names if not path.exists())
 
-    def start_afresh(self) -> int:
-        """Replace every backup with one of the journal as it is. Returns how many there were."""
-        count, fresh = len(self.all()), self._take(self._daily())
-        for path in {*self.folder.glob("*.db*"), *self.folder.glob(".tracker-*")} - {fresh}:
-            path.unlink()
-        return count
+    def _up_to(self, newest: Path, pattern: str) -> list[Path]:
+        """Newest first, leaving out any that are dated in the future."""
+        return sorted((path for path in self.folder.glob(pattern) if path <= newest), reverse=True)
 
-    def _daily(self) -> Path:
+    def daily(self) -> Path:
         return self.folder / f"daily-{clock.today()}.db"
 
     def _take(self, target: Path, source: sqlite3.Connection | None = None) -> Path:
@@ -64,11 +70,3 @@ class Backups:
         with closing(connect(self.journal)) as journal, whole_file(target) as draft:
             copy(source or journal, draft)
         return target
-
-
-def is_good(path: Path) -> bool:
-    try:
-        check_file(path)
-    except JournalError:
-        return False
-    return True

@@ -1,36 +1,45 @@
 """Transactions on a journal: checked on the way in, backed up once a day, all or nothing."""
 
+import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection
 
-from tracker.errors import DamagedError, JournalError
+from tracker.errors import DamagedError, InputError, JournalError, TrackerError
 from tracker.store import upgrades
 from tracker.store.backups import Backups
-from tracker.store.models import Model
-from tracker.store.sqlite import check_pages, connect, driver_of, engine_for, plain_faults, revision_of
+from tracker.store.faults import plain_faults
+from tracker.store.health import check_file, check_pages, revision_of
+from tracker.store.models import REVISION, Model
+from tracker.store.sqlite import connect, driver_of, engine_for
 
-# Up to this size, reading the whole file takes a few milliseconds, so every command checks it.
-# A larger journal is checked before the day's backup, and wherever a command reads it.
+# Up to this size, reading the whole file takes a few milliseconds, so every command checks its pages.
 ALWAYS_CHECKED_BYTES = 2**20
 
 
 class Memory:
-    """A database that is never saved: for scoring a file, and for reading before there is a journal."""
+    """A store that is never saved. `path` is the real journal, which nothing that it writes may replace."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self._connection = engine_for(lambda: connect(None)).connect()
         Model.metadata.create_all(self._connection)
 
+    def exists(self) -> bool:
+        return True
+
+    @property
+    def file(self) -> "Database":
+        raise InputError("This journal lives in memory, so it has no file to look after. Import into a real one.")
+
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def read(self) -> Iterator[Connection]:
         yield self._connection
 
     @contextmanager
-    def writing(self, *, create: bool = False) -> Iterator[Connection]:
+    def write(self, *, create: bool = False) -> Iterator[Connection]:
         self._connection.exec_driver_sql("BEGIN")
         try:
             yield self._connection
@@ -38,12 +47,15 @@ class Memory:
         finally:
             self._connection.rollback()
 
+    def back_up_before(self, event: str) -> None:
+        """There is nothing to lose."""
+
     def close(self) -> None:
         self._connection.close()
 
 
 class Database:
-    """Each transaction has a connection of its own, so no lock outlives it."""
+    """A store in a file. Each transaction has a connection of its own, so no lock outlives it."""
 
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
         self.path = path
@@ -52,65 +64,86 @@ class Database:
         self._engine = engine_for(lambda: connect(path))
         self._checked = False
 
-    @cached_property
-    def _empty(self) -> Memory:
-        return Memory()
-
-    def close(self) -> None:
-        if empty := vars(self).pop("_empty", None):
-            empty.close()
-
     def exists(self) -> bool:
         with plain_faults(self.path):
             return self.path.exists()
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return self._transaction("DEFERRED") if self.exists() else self._empty.reading()
+    @property
+    def file(self) -> "Database":
+        return self
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self._transaction("DEFERRED") if self.exists() else self._empty()
 
     @contextmanager
-    def writing(self, *, create: bool = False) -> Iterator[Connection]:
+    def write(self, *, create: bool = False) -> Iterator[Connection]:
         """`create` starts a journal if there is none."""
         if not create and not self.exists():
-            with self._empty.writing() as connection:
+            with self._empty() as connection:
                 yield connection
             return
         with plain_faults(self.path):
-            is_new = not self.exists() and upgrades.create(self.path)
+            is_new = not self.exists() and upgrades.create(self.path, before=self._keep_earlier_backups)
         if is_new:
             self._notify(f"Started a new journal at {self.path}")
         with self._transaction("IMMEDIATE") as connection:
-            if not is_new and self.backups.daily_is_due():
-                # A damaged copy must never push out a good one.
-                check_pages(driver_of(connection), self.path, quick=True)
-                self._take_daily_backup()
+            if not is_new:
+                self._take_daily_backup(connection)
             yield connection
         if is_new:  # Only now is there anything to keep.
-            self._take_daily_backup()
+            with self._transaction("IMMEDIATE") as connection:
+                self._take_daily_backup(connection)
+
+    def back_up_before(self, event: str) -> None:
+        self.backups.take_before(event)
+
+    def close(self) -> None:
+        """Nothing is held open between transactions."""
 
     @contextmanager
-    def pointing_to_backups(self) -> Iterator[None]:
+    def explaining_faults(self) -> Iterator[None]:
+        """Whatever goes wrong, it is damage only if the file then fails its checks."""
         try:
-            with plain_faults(self.path):
-                yield
+            try:
+                with plain_faults(self.path):
+                    yield
+            except (TrackerError, MemoryError):
+                raise
+            except Exception as error:
+                check_file(self.path)
+                if isinstance(error, sqlite3.Error):
+                    raise JournalError(
+                        f"SQLite {sqlite3.sqlite_version} would not run a statement ({str(error)[:80]}).\n"
+                        "The journal passes every check and is unchanged, so keep it, and report this as a bug."
+                    ) from error
+                raise
         except DamagedError as error:
             if backup := self.backups.newest_good():
                 raise DamagedError(f"{error}\nBring back the newest good backup: tracker restore {backup}") from error
             raise DamagedError(f"{error}\nIt has no backup. Check the path, or move it away to start anew.") from error
 
     @contextmanager
+    def _empty(self) -> Iterator[Connection]:
+        with closing(Memory(self.path)) as memory, memory.write() as connection:
+            yield connection
+
+    @contextmanager
     def _transaction(self, mode: str) -> Iterator[Connection]:
-        with self.pointing_to_backups(), self._engine.begin() as connection:
+        with self.explaining_faults(), self._engine.begin() as connection:
             driver = driver_of(connection)
             driver.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA cache_size = -65536")
             driver.execute(f"BEGIN {mode}")
-            if revision_of(driver, self.path) != upgrades.REVISION:
+            if revision_of(driver, self.path) != REVISION:
                 driver.rollback()
                 self._upgrade()
                 driver.execute(f"BEGIN {mode}")
-            if not self._checked and self.path.stat().st_size <= ALWAYS_CHECKED_BYTES:
+            if not self._checked and self._is_small():
                 check_pages(driver, self.path)
             self._checked = True
             yield connection
+
+    def _is_small(self) -> bool:
+        return self.path.stat().st_size <= ALWAYS_CHECKED_BYTES
 
     def _upgrade(self) -> None:
         kept: list[Path] = []
@@ -118,9 +151,23 @@ class Database:
         if kept:
             self._notify(f"Upgraded the journal. Its old version is kept as {kept[0]}")
 
-    def _take_daily_backup(self) -> None:
+    def _keep_earlier_backups(self) -> None:
+        if kept := self.backups.set_aside():
+            self._notify(f"A journal was here before. To go back to it: tracker restore {kept[0].name}")
+
+    def _take_daily_backup(self, connection: Connection) -> None:
+        if not self.backups.daily_is_due():
+            return
+        # A damaged copy must never push out a good one.
+        if self._is_small():
+            check_file(self.path)
+        else:
+            check_pages(driver_of(connection), self.path, quick=True)
         try:
             with plain_faults(self.backups.folder):
                 self.backups.take_daily()
         except JournalError as error:  # The entry being written matters more than the copy.
             self._notify(f"Today's backup was not taken. {error}")
+
+
+Store = Database | Memory

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, select
+from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from tracker.records import Belief, Correction, Entry, Forecast, Note, Resolution
 from tracker.store.models import (
@@ -187,3 +187,7 @@ def _insert(connection: Connection, table: Table, names: Sequence[str], rows: It
         else:
             stored.append(values)
     driver_of(connection).executemany(str(statement), zip(*stored, strict=True))
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(questions)).scalar_one()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 SQLITE_OPENING = b"SQLite format 3"
 SQLITE_SUFFIXES = ("", "-journal", "-wal", "-shm")  # A database, and the side files that belong to it.
+DRAFTS = ".tracker-*.tmp*"  # What a killed command may leave.
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 
 def journal_path(given: str | os.PathLike[str] | None = None) -> Path:
@@ -10,3 +11,8 @@ def journal_path(given: str | os.PathLike[str] | None = None) -> Path:
     from platformdirs import user_data_path
 
     return (user_data_path("tracker", appauthor=False) / "journal.db").resolve()
+
+
+def address(path: Path, mode: str) -> str:
+    """The file as SQLite's URI. With every slash escaped, a network path is not taken for a host."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"

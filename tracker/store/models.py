@@ -21,6 +21,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from tracker.records import EPOCH
 from tracker.store.due import IS_OPEN
 
+REVISION = "0002"  # The migration that gives these tables.
 _MICROSECOND = timedelta(microseconds=1)
 
 
@@ -206,6 +207,15 @@ class ImageRow(Model):
     image: Mapped[str | None]
 
 
+class SettingRow(Model):
+    """What the journal notes about itself. Undo leaves it alone."""
+
+    __tablename__ = "settings"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
 # Statements are built on the tables: that skips the ORM's set-up, which a command would pay every run.
 questions = QuestionRow.__table__
 forecasts = ForecastRow.__table__
@@ -217,6 +227,7 @@ corrections = CorrectionRow.__table__
 deleted_questions = DeletedRow.__table__
 undo_steps = StepRow.__table__
 undo_images = ImageRow.__table__
+settings = SettingRow.__table__
 
 # Parents come before their children.
-CONTENT = [table for table in Model.metadata.sorted_tables if table not in (undo_steps, undo_images)]
+CONTENT = [table for table in Model.metadata.sorted_tables if table not in (undo_steps, undo_images, settings)]

@@ -1,14 +1,15 @@
 """Putting a backup in the journal's place, whatever state the journal is in."""
 
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from tracker.errors import DamagedError, InputError
 from tracker.store import upgrades
 from tracker.store.backups import Backups
+from tracker.store.faults import plain_faults
 from tracker.store.files import SQLITE_SUFFIXES, draft_beside
-from tracker.store.sqlite import check_file, connect, copy, highest_ids, plain_faults, reserve_ids
+from tracker.store.health import check_file, is_good
+from tracker.store.sqlite import connect, copy, highest_ids, lock_until_closed, next_edition, reserve_ids
 
 
 def restore(backups: Backups, source: Path) -> Path | None:
@@ -45,10 +46,10 @@ def _is_readable(journal: Path) -> bool:
 
 def _overwrite(backups: Backups, draft: Path) -> Path:
     with closing(connect(backups.journal)) as live, closing(connect(draft)) as restored:
-        # Holds the lock until the connection closes, so no entry lands between the two copies.
-        live.executescript("BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE; COMMIT")
+        lock_until_closed(live)  # So that no entry lands between the two copies.
         kept = backups.take_before("restore", live)
         reserve_ids(restored, highest_ids(live))
+        next_edition(restored)
         restored.backup(live)
         return kept
 
@@ -56,9 +57,10 @@ def _overwrite(backups: Backups, draft: Path) -> Path:
 def _reserve_ids_of(others: list[Path], draft: Path) -> None:
     """With the journal unreadable, the other backups are the best record of the ids given out."""
     with closing(connect(draft)) as restored:
-        for path in others:
-            with suppress(sqlite3.Error), closing(connect(path)) as other:
+        for path in filter(is_good, others):
+            with closing(connect(path)) as other:
                 reserve_ids(restored, highest_ids(other))
+        next_edition(restored)
 
 
 def _set_aside(backups: Backups) -> Path | None:

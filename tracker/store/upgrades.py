@@ -1,8 +1,8 @@
 """Creating and upgrading journals through Alembic, which is imported only when there is work for it."""
 
-import os
+import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,30 +11,35 @@ from sqlalchemy import Connection
 from tracker.errors import JournalError, TrackerError
 from tracker.store import undo
 from tracker.store.files import draft_beside
-from tracker.store.models import CONTENT
-from tracker.store.sqlite import connect, driver_of, engine_for, highest_ids, reserve_ids, revision_of
+from tracker.store.health import revision_of, seal
+from tracker.store.models import CONTENT, REVISION
+from tracker.store.sqlite import PATIENCE_SECONDS, connect, driver_of, engine_for, highest_ids, reserve_ids
 
 if TYPE_CHECKING:
     from alembic.config import Config
-
-REVISION = "0001"
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the migrations inside the package; a checkout keeps them beside it.
 MIGRATIONS = (_PACKAGE if (_PACKAGE / "migrations").is_dir() else _PACKAGE.parent) / "migrations"
 
 
-def create(path: Path) -> bool:
-    """Build a journal aside and link it into place, so that racing first runs never see half of one."""
+def create(path: Path, before: Callable[[], object]) -> bool:
+    """Build a journal aside and move it into place, unless a racing first run does. `before` runs in the winner."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with draft_beside(path) as draft:
         with engine_for(lambda: connect(draft)).begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             _migrate(connection)
-        with suppress(FileExistsError):
-            os.link(draft, path)
-            return True
-    return False
+        # SQLite's lock works wherever a journal can, which hard links do not.
+        lock = path.with_name(f".{path.name}.lock")
+        with closing(sqlite3.connect(lock, PATIENCE_SECONDS, isolation_level=None)) as holder:
+            holder.executescript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
+            if is_first := not path.exists():
+                before()
+                draft.replace(path)
+    with suppress(OSError):  # Windows keeps a file that another run has open; that run removes it.
+        lock.unlink()
+    return is_first
 
 
 def upgrade(path: Path, before: Callable[[], object]) -> None:
@@ -81,6 +86,7 @@ def _migrate(connection: Connection) -> None:
     config = _config()
     config.attributes["connection"] = connection
     command.upgrade(config, REVISION)
+    seal(driver_of(connection))
 
 
 def _check_result(connection: Connection) -> None:
@@ -91,3 +97,4 @@ def _check_result(connection: Connection) -> None:
     for table in CONTENT:
         if "AUTOINCREMENT" not in schema[table.name]:
             raise TrackerError(f"the table {table.name} lost AUTOINCREMENT")
+        connection.execute(table.select().limit(0))  # Fails on a missing column.

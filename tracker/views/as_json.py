@@ -6,6 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
+from tracker import clock
 from tracker.records import Entry, Question
 from tracker.views import conclusions
 
@@ -18,7 +19,7 @@ def plain(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, datetime):
-        return value.astimezone().isoformat(timespec="seconds")
+        return clock.local(value).isoformat(timespec="seconds")
     if isinstance(value, date | Path):
         return str(value)
     if isinstance(value, dict):

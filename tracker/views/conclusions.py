@@ -80,7 +80,7 @@ def _fault(name: str, band: Band | None, mended: bool, where: str = "") -> str:
         return _capital(f"{where}{past}, but that no longer shows in your later forecasts.")
     assert band
     # Halfway back is no cure for a 70% that mostly fails.
-    if not advice or (name == "overconfident" and (band.share - 0.5) * (band.mean - 0.5) < 0):
+    if not advice or (name == "overconfident" and (band.share < 0.45 if band.mean > 0.5 else band.share > 0.55)):
         advice = f"When you would say that, go well {'lower' if band.share < band.mean else 'higher'}."
     return _capital(f"{where}{present}: {record(band)}. {advice}")
 

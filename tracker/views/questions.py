@@ -72,7 +72,7 @@ def timeline(screen: Screen, shown: Timeline) -> None:
         screen.say(entry.criteria, lead=("Criteria: ", "dim"))
     screen.gap()
     for moment, event, marks, text in sorted(_events(entry, shown.uncounted), key=lambda each: each[0]):
-        stamp = f"{moment.astimezone():%Y-%m-%d %H:%M}"
+        stamp = f"{clock.local(moment):%Y-%m-%d %H:%M}"
         if screen.is_narrow:
             screen.line((stamp, "dim"))
         lead = "  " if screen.is_narrow else f"{stamp}  "

@@ -1,0 +1,112 @@
+"""Whether a file is a whole journal. Only these checks may call one damaged."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import JSON, Date, Float, Integer, Text
+
+from tracker.errors import DamagedError, JournalError
+from tracker.kinds import KINDS
+from tracker.store.faults import plain_faults
+from tracker.store.models import REVISION, Model, Moment
+from tracker.store.sqlite import connect
+
+APPLICATION_ID = int.from_bytes(b"Brir")
+_SOUND_VALUES = {
+    Text: "typeof({0}) = 'text'",
+    Integer: "typeof({0}) = 'integer'",
+    Float: "abs({0}) < 1e300",
+    Date: "date({0}, '+0 days') IS {0} AND {0} BETWEEN '1899-12-30' AND '3000-01-02'",
+    Moment: "typeof({0}) = 'integer' AND {0} BETWEEN -2.21e15 AND 3.251e16",
+    JSON: "json_valid({0})",
+}
+
+
+def revision_of(driver: sqlite3.Connection, path: Path) -> str:
+    """The journal's format, after the checks that cost nothing. Call it in a transaction, so the size holds still."""
+    application, pages, page_size, sealed = (
+        driver.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("application_id", "page_count", "page_size", "user_version")
+    )
+    size = path.stat().st_size
+    if application != APPLICATION_ID:
+        raise DamagedError(f"{path} is {'not a tracker journal' if size else 'an empty file'}.")
+    if size % page_size or (size < pages * page_size and not Path(f"{path}-wal").exists()):
+        raise DamagedError(f"{path} is damaged: it has been cut short.")
+    revision = str(driver.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])
+    if revision == REVISION and sealed != _layout_checksum(driver):
+        raise DamagedError(f"{path} is damaged: its tables are not laid out as tracker left them.")
+    return revision
+
+
+def seal(driver: sqlite3.Connection) -> None:
+    """Note the tables' layout, in which SQLite would not notice a changed letter."""
+    driver.execute(f"PRAGMA user_version = {_layout_checksum(driver)}")
+
+
+def _layout_checksum(driver: sqlite3.Connection) -> int:
+    layout = dict(driver.execute("SELECT CAST(name AS BLOB), CAST(type || tbl_name || sql AS BLOB) FROM sqlite_master"))
+    tables = Model.metadata.tables
+    names = sorted([*tables, *(str(index.name) for table in tables.values() for index in table.indexes)])
+    return zlib.crc32(b"".join(layout.get(name.encode()) or b"" for name in names)) >> 1
+
+
+def check_pages(driver: sqlite3.Connection, path: Path, *, quick: bool = False) -> None:
+    if driver.execute(f"PRAGMA {'quick' if quick else 'integrity'}_check(1)").fetchone() != ("ok",):
+        raise DamagedError(f"{path} is damaged: it fails SQLite's integrity check.")
+
+
+def check_file(path: Path) -> str:
+    """Read a journal or a backup from end to end, and give its format."""
+    try:
+        with plain_faults(path), closing(connect(path)) as driver:
+            driver.execute("BEGIN")
+            revision = revision_of(driver, path)
+            check_pages(driver, path)
+            for query in ("PRAGMA foreign_key_check", *(_searches_for_damage() if revision == REVISION else ())):
+                if driver.execute(query).fetchone():
+                    raise DamagedError(f"{path} is damaged: it holds a value that tracker never writes.")
+            if revision == REVISION:
+                _read_all_text(driver)
+            return revision
+    except (sqlite3.Error, UnicodeError) as error:
+        raise DamagedError(f"{path} is damaged: part of it cannot be read.") from error
+
+
+def is_good(path: Path) -> bool:
+    from tracker.store.upgrades import refuse_newer
+
+    try:
+        refuse_newer(check_file(path), path)
+    except JournalError:
+        return False
+    return True
+
+
+def _searches_for_damage() -> Iterator[str]:
+    for table in Model.metadata.tables.values():
+        tests = (
+            f"({column.name} IS NULL OR {test.format(column.name)})"
+            for column in table.columns
+            for kind, test in _SOUND_VALUES.items()
+            if isinstance(column.type, kind)
+        )
+        yield f"SELECT 1 FROM {table.name} WHERE NOT ({' AND '.join(tests)})"
+        if table.dialect_options["sqlite"]["autoincrement"]:
+            given_out = f"SELECT seq FROM sqlite_sequence WHERE name = '{table.name}'"
+            yield f"SELECT 1 FROM {table.name} WHERE id > coalesce(({given_out}), 0)"
+    yield "SELECT 1 FROM sqlite_sequence WHERE typeof(name) <> 'text' OR typeof(seq) <> 'integer'"
+    yield f"""SELECT 1 FROM questions AS q WHERE kind NOT IN {tuple(KINDS)}
+        OR NOT EXISTS (SELECT 1 FROM forecasts WHERE question_id = q.id)
+        OR (status = 'open') = EXISTS (SELECT 1 FROM resolutions WHERE question_id = q.id)"""
+
+
+def _read_all_text(driver: sqlite3.Connection) -> None:
+    """Fails on bytes that are not UTF-8."""
+    for table in Model.metadata.tables.values():
+        texts = ", ".join(column.name for column in table.columns if isinstance(column.type, Text | JSON))
+        for _ in driver.execute(f"SELECT {texts} FROM {table.name}"):
+            pass
