@@ -8,10 +8,13 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from tracker.cli.commands import COMMANDS
+import typer
+
+from tracker.cli.app import app
 from tracker.cli.main import run
 
 DOCS = Path(__file__).parents[1] / "docs"
+COMMANDS = list(typer.main.get_command(app).commands)
 
 
 def output_of(*arguments):

@@ -323,3 +323,48 @@ def test_a_command_loads_only_what_it_needs(cli, arguments, allowed):
         for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
     assert loaded & {"sqlalchemy", "numpy", "pandas", "alembic", "matplotlib", "pydantic"} == set(allowed.split())
+
+
+def test_every_screen_says_which_forecast_earned_the_score(cli):
+    cli("add", "Rain?", 27, "--at", "2026-01-01")
+    cli("update", 1, 50, "--at", "2026-01-02")
+    assert "Brier score 0.533 for your first forecast, 27%" in cli("resolve", 1, "yes")
+    assert cli("list", "--resolved").split()[:7] == ["First", "Outcome", "Brier", "Question", "#1", "27%", "YES"]
+    corrected = cli.json("edit", 1, "--first", 72)
+    assert (corrected["probability"], corrected["scored"]["probability"]) == (0.5, 0.72)
+    assert (corrected["brier"], cli.json("score")["amended"]) == pytest.approx((0.28**2, 1))
+    assert "--first 75" in cli.refuses("edit", 1, "--first")
+
+
+def test_a_clock_that_ran_ahead_spoils_nothing_later(cli, travel):
+    cli("add", "Asked in time", 20)
+    travel("2028-01-06T12:00Z")
+    cli("update", 1, 30)
+    cli("add", "Asked in the future", 80)
+    travel("2027-01-07T12:00Z")
+    cli("export", "-o", "ahead.json")
+    assert cli.json("import", "ahead.json", "--db", "other.db")["added"] == 2
+    cli("update", 1, 90)
+    travel("2027-01-08T12:00Z")
+    assert [cli.json("resolve", number, "yes")["brier"] for number in (1, 2)] == pytest.approx([0.64, 0.04])
+    assert cli.json("score", "--method", "last")["brier"] == pytest.approx((0.01 + 0.04) / 2)
+    assert [each["uncounted"] for each in cli.json("show", 1)["forecasts"]] == [None] * 3
+    assert "2028-01-06 12:00 → 2027-01-07 11:58" in cli("show", 1)
+
+
+def test_a_name_that_starts_with_a_dash_is_kept(cli, tmp_path):
+    cli("add", "One", 10)
+    cli("export", "-o", "-1.json")
+    assert (tmp_path / "-1.json").exists() and cli.json("import", "-1.json")["unchanged"] == 1
+
+
+def test_a_limit_of_zero_is_all_in_python_too():
+    with tracker.Journal() as journal:
+        journal.add("One", 0.1)
+        assert len(journal.questions(limit=0)) == len(journal.questions(limit=0, sort="score")) == 1
+
+
+def test_every_public_method_has_a_docstring():
+    assert [
+        name for name in dir(tracker.Journal) if name[0] != "_" and not getattr(tracker.Journal, name).__doc__
+    ] == []

@@ -7,8 +7,7 @@ import shlex
 import pytest
 
 from tests.conftest import ROOT
-from tests.manual import DOCS, reference
-from tracker.cli.commands import COMMANDS
+from tests.manual import COMMANDS, DOCS, reference
 
 pytestmark = pytest.mark.usefixtures("travel")
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]

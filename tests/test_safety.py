@@ -283,7 +283,9 @@ def test_after_any_flipped_bit_commands_work_or_doctor_says_so(cli, path):
 
 def test_a_failed_statement_is_not_called_damage(cli, monkeypatch):
     cli("add", "One", 10)
-    monkeypatch.setattr(entries, "count", lambda connection: connection.exec_driver_sql("SELECT no_such_function()"))
+    monkeypatch.setattr(
+        entries, "count_all", lambda connection: connection.exec_driver_sql("SELECT no_such_function()")
+    )
     message = cli.refuses("backup")
     assert "passes every check" in message and "damaged" not in message and "restore" not in message
 

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -228,3 +229,48 @@ def test_completion_in_a_real_shell(cli, tmp_path, shell):
         child.expect(r"1\s+2" if shell == "bash" else "Umbrella")
         child.send("\x15exit 0\n")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.usefixtures("due")
+def test_a_late_question_is_a_no_and_a_new_question_in_one_step(cli):
+    with terminal("review") as child:
+        assert "[l] it is late" in press(child, "[q] quit", "l")
+        answer(child, ("New deadline", "2099-01-01"), ("Probability", "55"))
+        press(child, "[q] quit", "q")
+    fresh = cli.json("show", 4)
+    assert (cli.json("show", 1)["outcome"], fresh["probability"], fresh["due"]) == ("no", 0.55, "2099-01-01")
+    cli("undo")
+    assert cli.ids("list", "--all") == [1, 2, 3]
+
+
+@pytest.mark.parametrize("library", ["", *map(str, Path("/usr/lib").glob("*/libedit.so.2"))])
+def test_review_keeps_the_first_digit_under_any_line_editor(cli, monkeypatch, library):
+    cli("add", "How many?", "--range", "4..9", "--by", "today")
+    monkeypatch.setenv("LD_PRELOAD", library)
+    with terminal("review") as child:
+        press(child, "[q] quit", "1")
+        answer(child, ("Outcome", "25"))
+        press(child, "any other key", " ")
+    assert cli.json("show", 1)["outcome"] == 125
+
+
+def test_review_never_answers_the_question_of_a_file_that_took_the_journals_place(cli, path, tmp_path):
+    for journal, title in ((path, "Mine?"), ("other.db", "Theirs?")):
+        cli("add", title, 50, "--by", "today", "--db", journal)
+    with terminal("review") as child:
+        child.expect_exact("Mine?")
+        (tmp_path / "other.db").replace(path)
+        press(child, "[q] quit", "y")
+        child.expect_exact("no longer in the journal")
+    assert cli.json("show", 1)["outcome"] is None
+
+
+@pytest.mark.skipif(not shutil.which("zsh"), reason="zsh is not installed")
+def test_the_first_tab_of_a_new_zsh_completes(cli):
+    cli("add", "Umbrella", 70)
+    with terminal("-f", program="zsh") as child:
+        child.sendline("tracker --install-completion; source ~/.zshrc; echo READY$HOME")
+        child.expect_exact("READY/")
+        child.send("tracker lis\t\n")
+        child.expect_exact("Umbrella")
+        child.sendline("exit 0")

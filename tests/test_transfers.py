@@ -312,12 +312,12 @@ def test_a_second_computer_gains_what_is_new_and_loses_nothing(cli):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer release"),
+        ('"version": 2', '"version": 3', "newer release"),
         ('"probability": 0.5', '"probability": 50', "0 to 1"),
         ('"kind": "binary"', '"kind": "range"', "range question"),
         ('"title": "One"', '"title": 5', "must be text"),
         ('"asked_on"', '"asked"', "missing or wrong"),
-        ('"made_at": "2027', '"made_at": "2031', "in the future"),
+        ('"made_at": "2027', '"made_at": "3031', "out of range"),
         ('"id": 1', '"id": 1e30', "out of range"),
     ],
 )
@@ -362,3 +362,42 @@ def test_an_export_replaces_a_file_only_with_force(cli, write):
     assert file.read_text() == "precious"
     cli("export", "-o", file, "--force")
     assert file.read_text() == cli("export")
+
+
+def test_the_calendars_sequence_rises_after_an_undo_and_it_is_never_empty(cli):
+    def calendar():
+        return Calendar.from_ical(cli("export", "--format", "ics"))
+
+    assert calendar().subcomponents
+    sequences = []
+    for command in ("add One 50 --by friday", "backup old.db", "edit 1 --by 2w", "undo", "redo", "restore old.db"):
+        cli(*command.split())
+        sequences += [calendar().walk("VEVENT")[0]["sequence"]] * (command != "backup old.db")
+    assert sequences == sorted(set(sequences))
+
+
+@pytest.mark.parametrize("ending", ["json", "csv"])
+def test_an_export_comes_back_from_the_last_year_and_into_another_zone(cli, set_zone, ending):
+    cli("add", "Far off", 5, "--by", 2999, "--at", "2026-03-01")
+    cli("add", "Long ago", 5, "--at", "1900-01-01")
+    cli("export", "-o", f"all.{ending}")
+    set_zone("America/Los_Angeles")
+    cli("import", f"all.{ending}", "--db", "west.db")
+    assert cli.json("list", "--db", "west.db") == cli.json("list")
+
+
+def test_a_file_adds_no_forecast_to_a_resolved_question_and_amends_a_reopened_one(cli, write):
+    rows = "id,title,p,created,outcome\n1,A,20,2026-01-01,yes\n"
+    cli("import", write(rows))
+    later = write(rows + "1,A,99,2026-01-02,\n")
+    assert "having more forecasts" in cli.json("import", later)["conflicts"][0]
+    assert len(cli.json("show", 1)["forecasts"]) == 1
+    cli("reopen", 1)
+    cli("import", later)
+    assert (len(cli.json("show", 1)["forecasts"]), cli.json("show", 1)["amended"]) == (2, True)
+
+
+def test_again_on_a_fatebook_choice_whose_options_came_minutes_apart(cli, write):
+    rows = [{"option": "A"}, {"option": "B", "p": "0.3", "at": "2026-03-03 09:08:7", "outcome": "NO"}]
+    cli("import", write(fatebook(*rows)))
+    assert "A 60%, B 30%" in cli("again", 1)

@@ -8,6 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
+import tracker
 from tracker.store.models import CONTENT
 
 
@@ -143,3 +144,25 @@ def test_purge_is_rid_of_deleted_text(cli, tmp_path):
     cli("purge", "--force")
     assert [file for file in tmp_path.rglob("*") if file.is_file() and b"secret" in file.read_bytes()] == []
     assert (cli.ids("list"), len(cli.json("doctor")["backups"])) == ([2], 1)
+
+
+def test_undoing_an_edit_that_changed_nothing_spares_the_next_write(cli):
+    with tracker.Journal() as journal:
+        journal.edit(journal.add("Mine", 0.5).id, title="Mine")
+        cli("add", "Someone else's", 50)
+        with pytest.raises(tracker.TrackerError):
+            journal.undo(only=journal.last_step)
+    assert cli.ids("list") == [1, 2]
+
+
+def test_several_writes_can_be_one_step(cli):
+    cli("add", "One", 10)
+    with tracker.Journal() as journal:
+        with suppress(tracker.TrackerError), journal.together():
+            journal.resolve(1, "yes")
+            journal.resolve(2, "yes")
+        assert cli.ids("list") == [1]
+        with journal.together("both"):
+            journal.resolve(1, "no")
+            journal.again(1)
+    assert (cli.ids("list"), cli("undo"), cli.ids("list", "--all")) == ([2], "Undid: both\n", [1])

@@ -119,3 +119,16 @@ def test_what_a_release_stored_opens_whole(cli, path, release):
         assert cli.json("doctor", "--db", journal)["problem"] is None
         score = cli.json("score", "--db", journal)
         assert (score["brier"], score["choices"]["brier"]) == pytest.approx(((0.09 + 0.04) / 2, 0.13))
+
+
+def test_a_move_and_a_backdated_update_of_the_first_release_still_count(cli, path, travel):
+    with closing(sqlite3.connect(path)) as journal:
+        journal.executescript((RELEASES[0] / "journal.sql").read_text(encoding="utf-8"))
+        journal.executescript("""
+            INSERT INTO corrections VALUES (8, 1, 'deadline', 'Thu 5 Mar 2026', 'Wed 1 Apr 2026', 1772800000000000);
+            INSERT INTO forecasts (id, question_id, made_at, recorded_at) VALUES (11, 2, 1775e12, 1798e12);
+            INSERT INTO options VALUES (6, 2, 11, 'Canal Street', 0.5), (7, 2, 11, 'Mill Lane', 0.4);
+        """)
+    assert cli.json("score")["finding"]["moved"] == 1
+    assert [each["options"][0]["probability"] for each in cli.json("show", 2)["forecasts"]] == [0.6, 0.5, 0.6]
+    assert len(cli.json("list", "--all", "flat")[0]["options"]) == 3

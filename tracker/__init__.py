@@ -4,8 +4,8 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tracker.errors import TrackerError
+    from tracker.filters import Filter
     from tracker.formats.reading import Reading
-    from tracker.journal.filters import Filter
     from tracker.journal.journal import Journal
     from tracker.scoring.evaluate import evaluate
 
@@ -13,7 +13,7 @@ __version__ = "0.1.0"
 __all__ = ["Filter", "Journal", "Reading", "TrackerError", "evaluate"]
 
 _HOMES = {
-    "Filter": "journal.filters",
+    "Filter": "filters",
     "Journal": "journal.journal",
     "Reading": "formats.reading",
     "TrackerError": "errors",

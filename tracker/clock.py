@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 from tracker.errors import InputError
-from tracker.parsing.days import parse_when
+from tracker.parsing.days import FORWARD, parse_span, parse_when, say_day
 
 TICK = timedelta(microseconds=1)
 # Windows knows no local time before 1970, so earlier times take the offset of this day.
@@ -57,3 +57,13 @@ def past(when: str | date | datetime) -> date | datetime:
     if earliest(named) > now():
         raise InputError(f"{named} is in the future. --at records something that has already happened.")
     return named
+
+
+def deadline(by: str | date, today: date, not_before: date | None = None) -> date | None:
+    """The day that `by` names when said `today`, or None for "none"."""
+    text, first = by if isinstance(by, str) else f"{by:%Y-%m-%d}", not_before or today
+    if text.strip().lower() == "none":
+        return None
+    if (day := parse_span(text, today, FORWARD).last) < first:
+        raise InputError(f"{say_day(day)} is too early. Give {say_day(first)} or a later day.")
+    return day

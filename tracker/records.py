@@ -1,16 +1,26 @@
-"""The plain records that pass between the journal, its files and its views."""
+"""The plain records that pass between the journal, its files and its views. None is ever changed in place."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypedDict, Unpack
+
+from tracker.errors import InputError
 
 AMBIGUOUS = "ambiguous"
 NO_BATCH = 0
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Stored times and arrays count from here.
 
-# "yes", "no", "ambiguous", "other", an option's name, or the number that a range question came to.
-Outcome = str | float
+Point = float | date  # An end of a range, or where the truth fell.
+Outcome = str | Point  # As text: "yes", "no", "ambiguous", "other" or an option's name.
+
+
+class BeliefParts(TypedDict, total=False):
+    """The keywords with which Python states anything but a plain probability."""
+
+    options: Mapping[str, float] | None
+    range: tuple[Point, Point] | None
+    confidence: float | None
+    crowd: float | None
 
 
 class Belief(NamedTuple):
@@ -19,24 +29,38 @@ class Belief(NamedTuple):
     probability: float | None = None
     crowd: float | None = None
     options: Mapping[str, float] | None = None
-    low: float | None = None
-    high: float | None = None
+    low: Point | None = None
+    high: Point | None = None
     confidence: float | None = None
 
-    def as_arguments(self) -> dict[str, Any]:
-        """The keywords that state this belief to `Journal.add` and its like."""
-        ends = None if self.low is None else (self.low, self.high)
-        return {name: getattr(self, name) for name in ("probability", "crowd", "options", "confidence")} | {
-            "range": ends
-        }
+    @classmethod
+    def of(cls, given: "float | Belief | None", **parts: Unpack[BeliefParts]) -> "Belief":
+        """A whole belief, or one put together from a probability and keywords."""
+        if isinstance(given, Belief) and not parts:
+            return given
+        low, high = parts.pop("range", None) or (None, None)
+        return cls(given, low=low, high=high, **parts)  # type: ignore[arg-type, misc]
 
     def as_json(self) -> dict[str, Any]:
         """Options become a list, as their order matters and a JSON tool may sort an object's keys."""
         options = self.options and [{"name": name, "probability": chance} for name, chance in self.options.items()]
-        return self._asdict() | {"options": options}
+        return self._asdict() | {"options": options, "low": plain_day(self.low), "high": plain_day(self.high)}
+
+    @classmethod
+    def from_json(cls, document: Mapping[str, Any]) -> Self:
+        parts: dict[str, Any] = {name: document.get(name) for name in cls._fields}
+        if listed := parts["options"]:
+            parts["options"] = {option["name"]: option["probability"] for option in listed}
+            if len(parts["options"]) != len(listed):
+                raise InputError("An option is given twice. Name each option once.")
+        for end in ("low", "high"):
+            if isinstance(parts[end], str):
+                parts[end] = date.fromisoformat(parts[end])
+        return cls(**parts)
 
 
 class Forecast(NamedTuple):
+    uid: str  # Names it within its question, on any computer, and orders those made at one moment.
     belief: Belief
     made_at: datetime
     recorded_at: datetime
@@ -55,21 +79,23 @@ class Resolution(NamedTuple):
 
 
 class Note(NamedTuple):
+    """It never changes, so its text and time are its identity."""
+
     text: str
     made_at: datetime
 
 
 class Correction(NamedTuple):
-    """A value that was replaced, in words. Reopening corrects the field "resolution"."""
+    """A value that was replaced. Both values are plain JSON; `changes/corrections.py` has the fields."""
 
     field: str
-    old: str | None
-    new: str | None
+    old: Any
+    new: Any
     made_at: datetime
+    source: str | None = None  # "file" or "conflict", if not one of the user's commands.
 
 
-@dataclass(slots=True, kw_only=True)
-class Entry:
+class Entry(NamedTuple):
     """A question with its whole history: what is stored, exported and imported."""
 
     uid: str
@@ -77,31 +103,28 @@ class Entry:
     kind: str
     asked_at: datetime
     asked_on: date
-    forecasts: list[Forecast]
-    id: int = 0
+    forecasts: tuple[Forecast, ...]  # Oldest first.
+    id: int = 0  # Its number on this computer, once it is saved.
     due: date | None = None
     closes_at: datetime | None = None
     snoozed_until: date | None = None
     criteria: str | None = None
     unit: str | None = None
     tags: tuple[str, ...] = ()
-    # None: questions asked on one day and resolved on one day go together. Rows that came without
-    # dates carry a number instead, which related rows share, or NO_BATCH.
+    # None: questions asked on one day go together. Rows that came without dates carry a number instead,
+    # which related rows share, or NO_BATCH.
     batch: int | None = None
     amended: bool = False
     resolution: Resolution | None = None
-    notes: list[Note] = field(default_factory=list)
-    corrections: list[Correction] = field(default_factory=list)
+    notes: tuple[Note, ...] = ()
+    corrections: tuple[Correction, ...] = ()
 
     @property
     def belief(self) -> Belief:
         return self.forecasts[-1].belief
 
     def is_overdue(self, moment: datetime) -> bool:
-        return self.closes_at is not None and self.closes_at <= moment
-
-    def is_running(self, moment: datetime) -> bool:
-        return self.closes_at is not None and moment < self.closes_at
+        return self.closes_at is not None and bool(has_closed(self.closes_at, moment))
 
     @property
     def was_ever_resolved(self) -> bool:
@@ -109,19 +132,21 @@ class Entry:
 
 
 class Question(NamedTuple):
-    """A question as it stands today: one row of a list."""
+    """A question as it stands: one row of a list, and what a write gives back."""
 
     id: int
     title: str
     kind: str
-    belief: Belief
+    belief: Belief  # The latest.
     unit: str | None
     asked_on: date
     due: date | None
     snoozed_until: date | None
+    overdue: bool
     tags: tuple[str, ...]
     outcome: Outcome | None
-    brier: float | None
+    brier: float | None = None
+    scored: Belief | None = None  # The first forecast that counts, which earned `brier`.
 
     @property
     def status(self) -> str:
@@ -130,3 +155,18 @@ class Question(NamedTuple):
     @property
     def probability(self) -> float | None:
         return self.belief.probability
+
+
+def has_closed(closes_at: Any, now: Any) -> Any:
+    """The one test of a deadline, for a moment, an array or a column of SQL."""
+    return closes_at <= now
+
+
+def plain_day(value: Any) -> Any:
+    """A day or a time as JSON holds it, and anything else as it is."""
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def as_number(point: Any) -> float:
+    """In the tables and in scoring, a day is its count from 1970."""
+    return float((point - EPOCH.date()).days if isinstance(point, date) else point)

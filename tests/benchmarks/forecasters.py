@@ -4,14 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tracker.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import (
-    BINARY,
     BY_DAY,
-    CHOICE,
     DAY,
     NEVER,
-    RANGE,
     ForecastColumns,
     OptionColumns,
     QuestionColumns,
@@ -75,9 +73,10 @@ def life(stated, happened, *, a_day=1, resolved_after=0, closes_after=0, moved_t
 
     questions = QuestionColumns(
         id=each,
-        kind=np.full(len(each), BINARY),
+        measure=np.full(len(each), Measure.CHANCE),
         asked_at=asked,
         asked_on=asked // DAY,
+        due=later(closes_after) // DAY,
         closes_at=later(closes_after),
         first_closes_at=later(NEVER),
         resolved_at=later(resolved_after),
@@ -125,14 +124,14 @@ def forgetful(random):
 def all_kinds(random):
     whole = calibrated(random)
     questions, forecasts = whole.record.questions, whole.record.forecasts
-    kind = random.choice([BINARY, CHOICE, RANGE], 500)
-    choices = np.flatnonzero(kind == CHOICE)
+    kind = random.choice([Measure.CHANCE, Measure.OPTIONS, Measure.QUANTITY], 500)
+    choices = np.flatnonzero(kind == Measure.OPTIONS)
     shares = random.dirichlet(np.ones(4), len(choices))
     won = random.multinomial(1, shares) > 0
-    outcome = np.where(kind == RANGE, random.random(500), questions.outcome)
-    chance = np.where(kind == RANGE, 0.8, forecasts.probability)
+    outcome = np.where(kind == Measure.QUANTITY, random.random(500), questions.outcome)
+    chance = np.where(kind == Measure.QUANTITY, 0.8, forecasts.probability)
     return whole.changed(
-        questions=replace(questions, kind=kind, outcome=outcome),
+        questions=replace(questions, measure=kind, outcome=outcome),
         forecasts=replace(forecasts, probability=chance, low=np.full(500, 0.1), high=np.full(500, 0.9)),
         options=OptionColumns(np.repeat(choices, 3), shares[:, :3].ravel(), won[:, :3].ravel()),
     )

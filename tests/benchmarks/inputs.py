@@ -8,8 +8,9 @@ from pathlib import Path
 from random import Random
 
 from tracker import Journal, clock
+from tracker.changes.forecasting import known_forecasts, new_entry
 from tracker.formats.reading import Contents
-from tracker.records import Belief, Entry, Forecast, Resolution
+from tracker.records import Belief, Resolution
 
 WORDS = "the launch rain café budget strike paper train review parcel 東京 vote deal repair exam offer match"
 TAGS = ["work", "home", "health", "world", "sport", "money", "travel", "family"]
@@ -26,25 +27,22 @@ def questions(size, seed):
         times = sorted(
             asked_at + (resolved_at - asked_at) * random.random() for _ in range(random.choice([0, 0, 0, 0, 1, 2]))
         )
-        forecasts = [
-            Forecast(belief(random, kind), at, at, random.choice([None, "It went this way last time."]))
+        forecasts = known_forecasts(
+            (belief(random, kind), at, at, random.choice([None, "It went this way last time."]))
             for at in (asked_at, *times)
-        ]
+        )
         outcome = {
             "binary": "yes" if random.random() < (forecasts[0].probability or 0) else "no",
             "choice": random.choice(["Coast", "Hills", "City", "other"]),
             "range": random.uniform(0, 12),
         }[kind]
         is_open = resolved_at == now or random.random() < 0.002
-        yield Entry(
+        yield new_entry(
             uid=random.randbytes(12).hex(),
             title=f"Will {' '.join(random.choices(words, k=random.randint(3, 9)))} {number}?",
             kind=kind,
-            asked_at=asked_at,
-            asked_on=clock.day_of(asked_at),
             forecasts=forecasts,
             due=due,
-            closes_at=clock.close_of(due),
             tags=tuple(sorted(random.sample(TAGS, random.choice([0, 1, 1, 2])))),
             resolution=None if is_open else Resolution(outcome, resolved_at, resolved_at),
         )
@@ -74,7 +72,7 @@ def as_one_forecast(entry):
 
 def write(folder, size, seed):
     entries = list(questions(size, seed))
-    Journal(folder / "journal.db").take(Contents("the benchmark", entries), "the benchmark")
+    Journal(folder / "journal.db").import_contents(Contents("the benchmark", entries), "the benchmark")
     rows = [as_one_forecast(entry) for entry in entries]
     (folder / "peer.json").write_text(json.dumps(rows))
     with (folder / "sheet.csv").open("w", newline="", encoding="utf-8") as file:

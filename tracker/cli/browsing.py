@@ -2,15 +2,18 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, Typer
 
 from tracker.cli.options import AnyId, Filters, Text, Texts, choices, question_id
 from tracker.cli.run import Run
+from tracker.cli.shared import Filtering, Plain
 from tracker.parsing.numbers import parse_probability_range, parse_whole_number
-from tracker.views import lists, questions
+from tracker.views import as_json, lists, questions
 
 ROWS_ON_SCREEN = 50
 Limit = Annotated[Text, Option(metavar="N", help=f"At most this many; 0 for all. {ROWS_ON_SCREEN} on screen.")]
+
+app, PANEL = Typer(), "Look up"
 
 
 def _limit(run: Run, given: str | None) -> int | None:
@@ -19,6 +22,7 @@ def _limit(run: Run, given: str | None) -> int | None:
     return parse_whole_number(given, "a limit") or None
 
 
+@app.command("list", cls=Filtering, rich_help_panel=PANEL)
 def list_(
     run: Run,
     words: Annotated[Texts, Argument(metavar="WORDS", help="Search for these words.")] = None,
@@ -29,10 +33,10 @@ def list_(
     ] = None,
     sort: Annotated[Text, choices("due", "age", "probability", "score", help="The order")] = None,
     limit: Limit = None,
-    *,
-    filters: Filters,
 ) -> None:
-    """Open questions come soonest first, and resolved ones latest first. --sort puts the oldest, the likeliest or
+    """List questions, open ones unless told.
+
+    Open questions come soonest first, and resolved ones latest first. --sort puts the oldest, the likeliest or
     the worst scored first.
 
     \b
@@ -43,7 +47,7 @@ def list_(
     by_score = (sort or "").lower() == "score"
     status = "all" if everything else "resolved" if resolved or by_score else "open"
     found = run.journal.questions(
-        filters.filter(*words or ()),
+        run.given(Filters).filter(*words or ()),
         status=status,
         probability=None if probability is None else parse_probability_range(probability),
         sort=sort,
@@ -51,25 +55,31 @@ def list_(
         scored=run.as_json or status == "resolved",
     )
     if_none = "No question matches." if everything else f"No {status} question matches. --all looks at every one."
-    run.show_reading(found, lists.listing, if_none)
+    run.show_if_journal(found, lists.listing, if_none)
 
 
-def due(run: Run, limit: Limit = None, *, filters: Filters) -> None:
-    """Oldest first. A snoozed question comes up on its snooze day instead.
+@app.command(cls=Filtering, rich_help_panel=PANEL)
+def due(run: Run, limit: Limit = None) -> None:
+    """List the questions whose day has come.
+
+    Oldest first. A snoozed question comes up on its snooze day instead.
 
     \b
     Example:
       tracker due
     """
-    found = run.journal.due(filters.filter(), limit=_limit(run, limit))
-    run.show_reading(found, lists.listing, "Nothing is due.", "`tracker review` goes through them.")
+    found = run.journal.due(run.given(Filters).filter(), limit=_limit(run, limit))
+    run.show_if_journal(found, lists.listing, "Nothing is due.", "`tracker review` goes through them.")
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def show(run: Run, question: AnyId = None) -> None:
-    """Forecasts with their reasons, notes, corrections, the resolution and the score.
+    """Show one question's timeline.
+
+    Forecasts with their reasons, notes, corrections, the resolution and the score.
 
     \b
     Example:
       tracker show 1
     """
-    run.show(run.journal.show(question_id(run, question)), questions.timeline)
+    run.show(run.journal.show(question_id(run, question)), questions.timeline, json=as_json.timeline)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-import typer
+from typer import _completion_shared
 
 from tracker.cli.run import Run
 from tracker.errors import TrackerError
@@ -15,17 +15,23 @@ from tracker.errors import TrackerError
 MOST_IDS = 200
 
 
-def tags(context: typer.Context) -> list[str]:
+def tags(run: Run) -> list[str]:
     with suppress(TrackerError):
-        return [name for name in Run(context).journal.tag_names() if re.fullmatch(r"[\w./+-]+", name)]
+        return [name for name in run.journal.tag_names() if re.fullmatch(r"[\w./+-]+", name)]
     return []
 
 
-def ids(status: str) -> Callable[[typer.Context], list[tuple[str, str]]]:
-    def complete(context: typer.Context) -> list[tuple[str, str]]:
+def ids(status: str) -> Callable[[Run], list[tuple[str, str]]]:
+    def complete(run: Run) -> list[tuple[str, str]]:
         with suppress(TrackerError):
-            found = Run(context).journal.questions(status=status, limit=MOST_IDS, scored=False)
+            found = run.journal.questions(status=status, limit=MOST_IDS, scored=False)
             return [(str(each.id), re.sub(r"[^\w?.,%/+-]+", " ", each.title)[:60].strip()) for each in found]
         return []
 
     return complete
+
+
+def mend_zsh_script() -> None:
+    """zsh loads Typer's script at the first Tab, when it only defines the function. It must call it too."""
+    first_tab = '\nif [ "$funcstack[1]" = "_%(prog_name)s" ]; then %(complete_func)s; fi'
+    _completion_shared._completion_scripts["zsh"] = _completion_shared.COMPLETION_SCRIPT_ZSH + first_tab

@@ -2,19 +2,25 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Option, Typer
 
 from tracker.cli.options import Text
 from tracker.cli.run import Run, draw
-from tracker.views import dashboard, scores
+from tracker.cli.shared import Plain
+from tracker.views import as_json, dashboard, scores
 from tracker.views.screen import Screen
 
+app, PANEL = Typer(), "Try it"
 
+
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def demo(
     run: Run,
     keep: Annotated[Text, Option(metavar="FILE", help="Also save the demo as a new journal to play with.")] = None,
 ) -> None:
-    """An invented year of forecasts. It never touches your own journal.
+    """A tour on a throwaway journal.
+
+    An invented year of forecasts. It never touches your own journal.
 
     \b
     Example:
@@ -23,12 +29,14 @@ def demo(
     from tracker.journal.demo import demo_contents
     from tracker.journal.journal import Journal
     from tracker.journal.outputs import check_output
+    from tracker.store.database import Memory
 
     if keep:
-        Journal(check_output(keep, run.journal.path, force=False)).take(demo_contents(), "the demo")
-    journal = run.context.with_resource(run.journal.in_memory(demo_contents())[0])
+        Journal(check_output(keep, run.journal_path, force=False)).import_contents(demo_contents(), "the demo")
+    journal = run.with_resource(Journal(Memory(run.journal_path)))
+    journal.import_contents(demo_contents(), "the demo")
     if run.as_json:
-        run.show(journal.today(), dashboard.today)
+        run.show(journal.today(), dashboard.today, json=as_json.today)
         return
     for command, view, result in (
         ("tracker", dashboard.today, journal.today()),

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, Typer
 
 from tracker.cli import completion
 from tracker.cli.options import (
@@ -19,31 +19,40 @@ from tracker.cli.options import (
     tag_option,
 )
 from tracker.cli.run import Run
-from tracker.errors import quoted
+from tracker.cli.shared import Filtering, Plain, Stating
+from tracker.errors import InputError, quoted
 from tracker.views import questions, scores
 from tracker.views.words import count
 
+app, PANEL = Typer(), "Correct"
 
+
+@app.command(cls=Stating, rich_help_panel=PANEL)
 def edit(
     run: Run,
     question: AnyId = None,
+    corrected: Annotated[Text, Argument(metavar="PROBABILITY", help="The same as --probability.")] = None,
     title: Annotated[Text, Option(metavar="TEXT", help="A new title.")] = None,
     by: By = None,
     criteria: Criteria = None,
     tag: NewTags = None,
     untag: Annotated[Texts, tag_option(help="Take a tag off. Repeatable.")] = None,
     probability: Annotated[Text, Option(metavar="P", help="Correct the latest forecast.")] = None,
-    *,
-    stated: Stated,
+    first: Annotated[bool, Option("--first", help="Correct the first forecast, the scored one, instead.")] = False,
     unit: Unit = None,
 ) -> None:
-    """For slips: the old value stays in the timeline. If you have changed your mind, use `update`.
+    """Correct a question or a forecast.
+
+    For slips: the old value stays in the timeline. If you have changed your mind, use `update`.
 
     \b
-    Example:
+    Examples:
       tracker edit 1 --probability 75 --by 2w --tag weather
+      tracker edit 1 --first 65
     """
-    belief = stated.belief(probability).as_arguments()
+    if corrected and probability:
+        raise InputError("That gives two probabilities. Leave one out.")
+    belief = run.given(Stated).belief(probability or corrected)
     changed = run.journal.edit(
         question_id(run, question),
         title=title,
@@ -52,15 +61,19 @@ def edit(
         unit=unit,
         tags=tag or (),
         untag=untag or (),
-        **belief,
+        probability=belief,
+        first=first,
     )
     run.show(changed, questions.echo)
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def note(
     run: Run, question: AnyId = None, text: Annotated[Text, Argument(metavar="TEXT", help="The note.")] = None
 ) -> None:
-    """It changes no forecast and no score.
+    """Add a note to a question.
+
+    It changes no forecast and no score.
 
     \b
     Example:
@@ -69,8 +82,11 @@ def note(
     run.show(run.journal.note(question_id(run, question), run.required(text, "note", str)), questions.echo, "Noted on")
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def delete(run: Run, question: AnyId = None) -> None:
-    """`undo` brings it back. Its id is never used again, and importing its file again does not revive it.
+    """Delete a question.
+
+    `undo` brings it back. Its id is never used again, and importing its file again does not revive it.
 
     \b
     Example:
@@ -79,16 +95,17 @@ def delete(run: Run, question: AnyId = None) -> None:
     run.show(run.journal.delete(question_id(run, question)), questions.deleted)
 
 
+@app.command(cls=Filtering, rich_help_panel=PANEL)
 def tags(
     run: Run,
     rename: Annotated[
         tuple[str, str] | None,
         Option(metavar="OLD NEW", help="Rename a tag, or merge it into another.", autocompletion=completion.tags),
     ] = None,
-    *,
-    filters: Filters,
 ) -> None:
-    """Tags ignore letter case.
+    """List tags with their scores, or rename one.
+
+    Tags ignore letter case.
 
     \b
     Examples:
@@ -101,11 +118,14 @@ def tags(
         sentence = f"Renamed {quoted(old)} to {quoted(new)} on {count(renamed, 'question')}."
         run.report({"old": old, "new": new, "questions": renamed}, sentence)
     else:
-        run.show_reading(run.journal.score(filters.filter(), group="tag").groups, scores.tags)
+        run.show_if_journal(run.journal.score(run.given(Filters).filter(), group="tag").groups, scores.tags)
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def undo(run: Run) -> None:
-    """One step is one command, a whole import included. Run it again to go further back.
+    """Take back the last command.
+
+    One step is one command, a whole import included. Run it again to go further back.
 
     \b
     Example:
@@ -115,8 +135,11 @@ def undo(run: Run) -> None:
     run.report({"undone": step}, f"Undid: {step}")
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def redo(run: Run) -> None:
-    """Possible until the next change to the journal.
+    """Do again what was undone.
+
+    Possible until the next change to the journal.
 
     \b
     Example:

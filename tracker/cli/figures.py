@@ -4,46 +4,59 @@ import os
 import sys
 import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Option, Typer
 
 from tracker.cli.options import Filters, Force, HowToRead, Output, Text, choices
 from tracker.cli.run import Run
+from tracker.cli.shared import Scoring
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_whole_number
-from tracker.views import files, scores
+from tracker.views import as_json, files, scores
 from tracker.views.screen import Screen
+
+if TYPE_CHECKING:
+    from tracker.formats.reading import Contents
 
 File = Annotated[Text, Option("--file", metavar="FILE", help="Work on this file alone, with no journal.")]
 Method = Annotated[str, choices("first", "time", "last", "every", "fatebook", help="How updates are scored")]
 
+app, PANEL = Typer(), "See how you are doing"
 
-def _use_file(run: Run, file: str | None, how: HowToRead, needs: str | None = "outcome") -> None:
+
+def _use_file(run: Run, file: str | None, needs: str | None = "outcome") -> "Contents | None":
     """With --file, a journal of that file alone takes the place of the user's."""
+    how = run.given(HowToRead)
     if file is None:
         if any(vars(how).values()):
             raise InputError("Options such as --map say how to read a file. Add --file FILE, or leave them out.")
-        return
-    journal, read = how.read(run, lambda reading: run.journal.of_file(file, reading, needs))
-    run.journal = run.context.with_resource(journal)
+        return None
+    from tracker.formats.catalog import read_file
+    from tracker.journal.journal import Journal
+    from tracker.store.database import Memory
+
+    contents = how.read(run, lambda reading: read_file(file, reading, needs))
+    run.journal = run.with_resource(Journal(Memory(run.journal_path)))
+    read = run.journal.import_contents(contents, "a file")
     if not run.as_json or read.bad_rows:
         screen = Screen()
         files.how_read(screen, read)
         print(screen.text(), end="\n\n", file=sys.stderr)
+    return contents
 
 
+@app.command(cls=Scoring, rich_help_panel=PANEL)
 def score(
     run: Run,
     method: Method = "first",
     group: Annotated[Text, choices("tag", "horizon", "month", "quarter", "year", help="Also score by")] = None,
     details: Annotated[bool, Option("--details", help="Show the other figures too.")] = False,
-    *,
-    filters: Filters,
     file: File = None,
-    how: HowToRead,
 ) -> None:
-    """The Brier score runs from 0 (perfect) to 1; always saying 50% earns 0.25. The verdict says only what the
+    """Brier score, skill and a verdict.
+
+    The Brier score runs from 0 (perfect) to 1; always saying 50% earns 0.25. The verdict says only what the
     evidence supports.
 
     \b
@@ -51,80 +64,90 @@ def score(
       tracker score --since 3m --group tag
       tracker score --file forecasts.csv
     """
-    _use_file(run, file, how)
-    run.show_reading(run.journal.score(filters.filter(), method=method, group=group), scores.score, details)
+    _use_file(run, file)
+    run.show_if_journal(
+        run.journal.score(run.given(Filters).filter(), method=method, group=group),
+        scores.score,
+        details,
+        json=as_json.score,
+    )
 
 
+@app.command(cls=Scoring, rich_help_panel=PANEL)
 def calibration(
     run: Run,
     per: Annotated[Text, choices("month", "quarter", "year", help="Show it over time, by")] = None,
     method: Annotated[str, choices("first", "last", "every", help="Which forecasts count")] = "first",
-    *,
-    filters: Filters,
     file: File = None,
-    how: HowToRead,
 ) -> None:
-    """Eleven buckets, each with a 95% interval. They hold the forecasts that `score` scores.
+    """How often each probability came true.
+
+    Eleven buckets, each with a 95% interval. They hold the forecasts that `score` scores.
 
     \b
     Example:
       tracker calibration --per quarter
     """
-    _use_file(run, file, how)
-    run.show_reading(run.journal.calibration(filters.filter(), per=per, method=method), scores.calibration)
+    _use_file(run, file)
+    run.show_if_journal(
+        run.journal.calibration(run.given(Filters).filter(), per=per, method=method), scores.calibration
+    )
 
 
-def history(run: Run, method: Method = "first", *, filters: Filters, file: File = None, how: HowToRead) -> None:
-    """In order of resolution.
+@app.command(cls=Scoring, rich_help_panel=PANEL)
+def history(run: Run, method: Method = "first", file: File = None) -> None:
+    """The running Brier score and skill.
+
+    In order of resolution.
 
     \b
     Example:
       tracker history --tag work
     """
-    _use_file(run, file, how)
-    run.show_reading(run.journal.history(filters.filter(), method=method), scores.history)
+    _use_file(run, file)
+    run.show_if_journal(
+        run.journal.history(run.given(Filters).filter(), method=method), scores.history, json=as_json.history
+    )
 
 
+@app.command(cls=Scoring, rich_help_panel=PANEL)
 def distribution(
     run: Run,
     min_bettors: Annotated[str, Option(metavar="N", help="For Manifold's markets: the fewest to count.")] = "50",
-    *,
-    filters: Filters,
     file: File = None,
-    how: HowToRead,
 ) -> None:
-    """Also says what Brier score is good for such questions. --file takes a saved list of Manifold markets too.
+    """How your probabilities are spread.
+
+    Also says what Brier score is good for such questions. --file takes a saved list of Manifold markets too.
 
     \b
     Example:
       tracker distribution
     """
-    from tracker.formats.manifold import MarketsError
     from tracker.scoring.distribution import describe
 
     fewest = parse_whole_number(min_bettors, "a number of bettors")
-    try:
-        _use_file(run, file, how, needs=None)
-    except MarketsError as markets:
-        if filters.are_given:
-            raise InputError("Filters choose among your questions, not among markets. Leave them out.") from None
-        run.show(describe(markets.prices(fewest)), scores.distribution)
+    contents = _use_file(run, file, needs=None)
+    if contents and contents.markets is not None:
+        if run.given(Filters).are_given:
+            raise InputError("Filters choose among your questions, not among markets. Leave them out.")
+        run.show(describe([price for price, bettors in contents.markets if bettors >= fewest]), scores.distribution)
         return
-    run.show_reading(run.journal.distribution(filters.filter()), scores.distribution)
+    run.show_if_journal(run.journal.distribution(run.given(Filters).filter()), scores.distribution)
 
 
+@app.command(cls=Scoring, rich_help_panel=PANEL)
 def report(
     run: Run,
     output: Output = None,
     with_text: Annotated[bool, Option("--with-text", help="With -o, include your titles, reasons and tags.")] = False,
     force: Force = False,
     method: Method = "first",
-    *,
-    filters: Filters,
     file: File = None,
-    how: HowToRead,
 ) -> None:
-    """The page is kept beside the journal and opened in your browser. With -o it is a page to share instead,
+    """All of these on one offline page.
+
+    The page is kept beside the journal and opened in your browser. With -o it is a page to share instead,
     with none of your words unless you ask.
 
     \b
@@ -134,17 +157,17 @@ def report(
     from tracker.journal.outputs import check_output, report_path, starts_with, write_output
     from tracker.views import page
 
-    _use_file(run, file, how)
+    _use_file(run, file)
     journal = run.journal
     if output is None and not journal.exists():
-        run.show_reading({"path": None}, Screen.say)
+        run.show_if_journal({"path": None}, Screen.say)
         return
-    result = journal.report(filters.filter(), method=method)
+    result = journal.report(run.given(Filters).filter(), method=method)
     target = output or (
         Path(tempfile.mkdtemp(prefix="tracker-")) / "report.html" if file else report_path(journal.path)
     )
     force = force or starts_with(check_output(target, journal.path, force=True), page.OPENING.encode())
-    html = page.render(result, with_text=with_text or output is None, is_filtered=filters.are_given)
+    html = page.render(result, with_text=with_text or output is None, is_filtered=run.given(Filters).are_given)
     path = write_output(target, [html], journal.path, force=force)
     run.report({"path": path}, "The report is at", path)
     # Without a terminal, the fallback could be a text browser that waits for input.

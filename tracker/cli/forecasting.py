@@ -1,9 +1,9 @@
 """The commands of the daily loop."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, Typer
 
 from tracker import clock
 from tracker.cli.options import (
@@ -22,6 +22,7 @@ from tracker.cli.options import (
     question_id,
 )
 from tracker.cli.run import Run, ask, draw
+from tracker.cli.shared import Plain, Stating
 from tracker.kinds import KINDS, parse_belief
 from tracker.parsing.days import say_day
 from tracker.parsing.text import clean_note, clean_tags
@@ -30,7 +31,13 @@ from tracker.records import Belief, Entry, Outcome
 from tracker.views import questions
 from tracker.views.screen import Screen
 
+if TYPE_CHECKING:
+    from tracker.journal.core import Which
 
+app, PANEL = Typer(), "Forecast"
+
+
+@app.command(cls=Stating, rich_help_panel=PANEL)
 def add(
     run: Run,
     title: Annotated[Text, Argument(metavar="TITLE", help="The question. #words at its end are tags.")] = None,
@@ -39,12 +46,12 @@ def add(
     tag: NewTags = None,
     why: Why = None,
     criteria: Criteria = None,
-    *,
-    stated: Stated,
     unit: Unit = None,
     at: At = None,
 ) -> None:
-    """With no --by, a deadline that the title plainly states is used. With no arguments, asks for each part.
+    """Ask a question and say how likely it is.
+
+    With no --by, a deadline that the title plainly states is used. With no arguments, asks for each part.
 
     \b
     Examples:
@@ -53,7 +60,7 @@ def add(
       tracker add "Which flat?" --option "Canal St=60" --option "Mill Lane=30"
       tracker add "How long will the move take?" --range 4..9 --unit hours
     """
-    belief, asks_everything = stated.belief(probability), title is None
+    belief, asks_everything = run.given(Stated).belief(probability), title is None
     parts: dict[str, Any] = {"by": by, "tags": tag or (), "why": why, "criteria": criteria}
     if title is None:
         run.needs_terminal("The title")
@@ -64,18 +71,16 @@ def add(
         belief = ask("Probability", parse_belief)._replace(crowd=belief.crowd)
     if asks_everything:
         _ask_the_rest(parts, title, at)
-    run.show(run.journal.add(title, **belief.as_arguments(), **parts, unit=unit, at=at), questions.forecast)
+    run.show(run.journal.add(title, belief, **parts, unit=unit, at=at), questions.forecast)
 
 
 def _ask_the_rest(parts: dict[str, Any], title: str, at: str | None) -> None:
-    from tracker.journal.deadlines import parse_deadline
-
     day = clock.today() if at is None else clock.day_of(clock.earliest(clock.past(at)))
     usual = deadline_in(title, day)
     prompts: dict[str, tuple[str, Any]] = {
         "by": (
             f"Deadline [{say_day(usual) if usual else 'none'}]",
-            lambda text: (parse_deadline(text, day, day) or "none") if text.strip() else None,
+            lambda text: (clock.deadline(text, day) or "none") if text.strip() else None,
         ),
         "tags": ("Tags (optional)", clean_tags),
         "why": ("Why (optional)", clean_note),
@@ -94,44 +99,48 @@ def read_update(entry: Entry, crowd: float | None, text: str) -> Belief:
     return kind.believe(kind.parse(text)._replace(crowd=crowd), entry.belief)
 
 
+@app.command(cls=Stating, rich_help_panel=PANEL)
 def update(
     run: Run,
     question: OpenId = None,
     probability: Probability = None,
     why: Why = None,
     by: By = None,
-    *,
-    stated: Stated,
     at: At = None,
 ) -> None:
-    """Earlier forecasts stay, and count for as long as they stood. An overdue question needs a new --by.
+    """Add a new forecast to a question.
+
+    Earlier forecasts stay, and the first is the one that is scored. An overdue question needs a new --by.
 
     \b
     Example:
       tracker update 1 85 --why "Clouds are gathering"
     """
-    number, belief = question_id(run, question), stated.belief(probability)
+    number: Which
+    number, belief = question_id(run, question), run.given(Stated).belief(probability)
     if _says_nothing(belief):
         run.needs_terminal("The probability")
-        entry = run.journal.entry(number)
+        number = entry = run.journal.entry(number)
         belief = ask(KINDS[entry.kind].prompt, partial(read_update, entry, belief.crowd))
-    run.show(run.journal.update(number, **belief.as_arguments(), by=by, why=why, at=at), questions.forecast)
+    run.show(run.journal.update(number, belief, by=by, why=why, at=at), questions.forecast)
 
 
-def again(
-    run: Run, question: AnyId = None, probability: Probability = None, why: Why = None, by: By = None, *, stated: Stated
-) -> None:
-    """The new question has the same tags and criteria, and as long to run. With no forecast given, it starts
+@app.command(cls=Stating, rich_help_panel=PANEL)
+def again(run: Run, question: AnyId = None, probability: Probability = None, why: Why = None, by: By = None) -> None:
+    """Ask a question afresh.
+
+    The new question has the same tags and criteria, and as long to run. With no forecast given, it starts
     with the old one's first.
 
     \b
     Example:
       tracker again 1 60
     """
-    belief = stated.belief(probability).as_arguments()
-    run.show(run.journal.again(question_id(run, question), **belief, by=by, why=why), questions.forecast)
+    belief = run.given(Stated).belief(probability)
+    run.show(run.journal.again(question_id(run, question), belief, by=by, why=why), questions.forecast)
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def resolve(
     run: Run,
     question: OpenId = None,
@@ -146,7 +155,9 @@ def resolve(
     note: Annotated[Text, Option(metavar="TEXT", help="What you learned.")] = None,
     at: At = None,
 ) -> None:
-    """Shows the score earned. An ambiguous question counts nowhere.
+    """Record what happened.
+
+    Shows the score earned. An ambiguous question counts nowhere.
 
     \b
     Example:
@@ -154,19 +165,23 @@ def resolve(
     """
     number = question_id(run, question)
     answer: Outcome
+    which: Which = number
     if outcome is None:
         run.needs_terminal("The outcome")
-        entry = run.journal.entry(number)
+        which = entry = run.journal.entry(number)
         draw(Screen.say, entry.title, "bold")
         kind = KINDS[entry.kind]
         answer = ask(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief, unit=entry.unit))
     else:
         answer = outcome
-    run.show(run.journal.resolve(number, answer, note=note, at=at), questions.resolved)
+    run.show(run.journal.resolve(which, answer, note=note, at=at), questions.resolved)
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def reopen(run: Run, question: Annotated[Text, id_argument("resolved")] = None) -> None:
-    """The old outcome stays in the timeline.
+    """Take a resolution back.
+
+    The old outcome stays in the timeline.
 
     \b
     Example:
@@ -175,12 +190,15 @@ def reopen(run: Run, question: Annotated[Text, id_argument("resolved")] = None) 
     run.show(run.journal.reopen(question_id(run, question)), questions.echo, "Reopened")
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def snooze(
     run: Run,
     question: OpenId = None,
     day: Annotated[Text, Argument(metavar="DAY", help="A week on unless given; none takes it off.")] = None,
 ) -> None:
-    """Works with no deadline too. It moves no deadline and no score.
+    """Bring a question up on a later day.
+
+    Works with no deadline too. It moves no deadline and no score.
 
     \b
     Example:

@@ -43,10 +43,15 @@ def run(arguments: list[str]) -> int:
 def _dispatch(arguments: list[str]) -> int:
     import typer
 
-    from tracker.cli.commands import root
+    from tracker.cli import completion, shortcuts
+    from tracker.cli.app import app
 
+    shortcuts.skip_coercion()
+    completion.mend_zsh_script()
     try:
-        status = root().main(arguments, "tracker", standalone_mode=False)
+        status = typer.main.get_command(shortcuts.narrowed(app, arguments)).main(
+            arguments, "tracker", standalone_mode=False
+        )
     except SystemExit as stop:  # How Typer ends completion, and a write to a closed pipe.
         status = stop.code
     except typer.Abort:

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from tracker.cli import completion
 from tracker.cli.run import Run, ask, draw
 from tracker.errors import InputError, WhoseForecastsError, listed, quoted
+from tracker.filters import Filter
 from tracker.kinds import KINDS
 from tracker.kinds.choice import parse_options
 from tracker.parsing.numbers import parse_probability, parse_range, parse_whole_number
@@ -17,7 +18,6 @@ from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
     from tracker.formats.reading import Reading
-    from tracker.journal.filters import Filter
 
 T = TypeVar("T")
 Text = str | None
@@ -83,9 +83,7 @@ class Filters:
     def are_given(self) -> bool:
         return any(vars(self).values())
 
-    def filter(self, *words: str) -> "Filter":
-        from tracker.journal.filters import Filter
-
+    def filter(self, *words: str) -> Filter:
         search = " ".join([self.search or "", *words]).strip()
         return Filter(self.tag or (), self.not_tag or (), search, self.since, self.until, self.kind)
 

@@ -6,27 +6,36 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
+from typer import Typer
 
 from tracker import clock
 from tracker.cli.forecasting import read_update
 from tracker.cli.options import Filters
 from tracker.cli.run import Run, ask, draw
+from tracker.cli.shared import Filtering
 from tracker.errors import InputError, TrackerError
 from tracker.kinds import KINDS
 from tracker.parsing.text import clean_note
 from tracker.records import AMBIGUOUS, Entry, Outcome
+from tracker.views import questions
 from tracker.views import review as views
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
     from tracker.journal.journal import Journal
+    from tracker.store.undo import Step
 
 T = TypeVar("T")
 MOST_IDLE = 10
 
+app, PANEL = Typer(), "Keep up"
 
-def review(run: Run, *, filters: Filters) -> None:
-    """Your probability stays hidden until you answer. Every answer is saved at once, so stop whenever you
+
+@app.command(cls=Filtering, rich_help_panel=PANEL)
+def review(run: Run) -> None:
+    """Go through what is due, one key an answer.
+
+    Your probability stays hidden until you answer. Every answer is saved at once, so stop whenever you
     like. Questions with no deadline that have lain idle for a month come last. Needs a terminal.
 
     \b
@@ -35,12 +44,12 @@ def review(run: Run, *, filters: Filters) -> None:
     """
     if not run.is_interactive:
         raise InputError("review needs a terminal. In a script, use `tracker due` and `tracker resolve`.")
-    journal, where = run.journal, filters.filter()
+    journal, where = run.journal, run.given(Filters).filter()
     due, idle = ([each.id for each in found] for found in (journal.due(where), journal.idle(where, limit=MOST_IDLE)))
     if due or idle:
         Walk(journal, due, idle).run()
     else:
-        run.show_reading("Nothing is due.", Screen.say)
+        run.show_if_journal("Nothing is due.", Screen.say)
 
 
 def _or_go_back(parse: Callable[[str], T]) -> Callable[[str], T | None]:
@@ -52,7 +61,7 @@ class Walk:
     def __init__(self, journal: "Journal", due: list[int], idle: list[int]) -> None:
         self.journal, self.queue, self.idle = journal, due + idle, idle
         self.place = 0
-        self.steps: list[tuple[int, int | None, bool]] = []  # Place, undo step, and whether it resolved.
+        self.steps: list[tuple[int, Step | None, bool]] = []  # Place, undo step, and whether it resolved.
         self.has_quit = False
 
     def run(self) -> None:
@@ -62,7 +71,7 @@ class Walk:
             except TrackerError as error:
                 draw(Screen.say, str(error), "warn")
                 self.place += 1
-        draw(views.finished, sum(resolved for _, _, resolved in self.steps), self.journal.due(limit=0).total)
+        draw(views.finished, sum(resolved for _, _, resolved in self.steps), self.journal.due(limit=1).total)
 
     def _offer(self) -> None:
         entry = self.journal.entry(self.queue[self.place])
@@ -70,9 +79,12 @@ class Walk:
             self.place += 1
             return None
         answers = KINDS[entry.kind].answer_keys(entry.belief) | {"a": AMBIGUOUS}
-        draw(views.card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers)
+        # In the evening of its last day, a question is as good as overdue.
+        is_late = entry.kind == "binary" and entry.due is not None and entry.due <= clock.today()
+        draw(views.card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers, is_late)
         actions = {"s": self._snooze, "u": self._update, "t": self._note, "z": self._undo, "q": self._quit}
         actions |= dict.fromkeys("k ", self._skip)
+        actions |= {"l": self._late} if is_late else {}
         while True:
             typed = typer.getchar()
             if (key := typed.lower()) in actions:
@@ -101,29 +113,38 @@ class Walk:
             self._resolve(entry, outcome)
 
     def _resolve(self, entry: Entry, outcome: Outcome) -> None:
-        draw(views.revealed, self.journal.resolve(entry.id, outcome), entry)
+        draw(views.revealed, self.journal.resolve(entry, outcome), entry)
         self._saved(resolved=True)
 
     def _snooze(self, entry: Entry) -> None:
-        draw(views.kept_open, self.journal.snooze(entry.id))
+        draw(views.kept_open, self.journal.snooze(entry))
         self._saved()
 
-    def _update(self, entry: Entry) -> None:
-        from tracker.journal.deadlines import parse_deadline
+    def _late(self, entry: Entry) -> None:
+        """It did not happen in time, which is a NO. Whether it will by a later day is a new question."""
+        draw(Screen.say, "That makes this one NO. Now ask it afresh.", "dim")
+        by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w", clock.today()) or "none")
+        if belief := ask("Probability by then", _or_go_back(partial(read_update, entry, None))):
+            with self.journal.together(f"mark #{entry.id} late and ask it afresh"):
+                missed, fresh = self.journal.resolve(entry, "no"), self.journal.again(entry, belief, by=by)
+            draw(views.revealed, missed, entry)
+            draw(questions.echo, fresh)
+            self._saved(resolved=True)
 
+    def _update(self, entry: Entry) -> None:
         belief = ask(KINDS[entry.kind].prompt, _or_go_back(partial(read_update, entry, None)))
         if belief is None:
             return
         today, by = clock.today(), None
         if entry.due and (entry.due <= today or entry.is_overdue(clock.now())):
-            by = ask("New deadline [1w]", lambda text: parse_deadline(text.strip() or "1w", today, today) or "none")
+            by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w", today) or "none")
         why = ask("Why (optional)", clean_note)
-        draw(views.kept_open, self.journal.update(entry.id, **belief.as_arguments(), by=by, why=why))
+        draw(views.kept_open, self.journal.update(entry, belief, by=by, why=why))
         self._saved()
 
     def _note(self, entry: Entry) -> None:
         if text := ask("Note", clean_note):
-            self.journal.note(entry.id, text)
+            self.journal.note(entry, text)
             self.steps.append((self.place, self.journal.last_step, False))
 
     def _undo(self, _: Entry | None = None) -> None:

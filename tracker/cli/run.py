@@ -1,23 +1,26 @@
 """One run of a command: its journal, its way of showing a result, and its way of asking."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 import typer
+from typer import Option
 
 from tracker.errors import InputError
+from tracker.store.location import journal_path
 from tracker.views.screen import Screen, safe_lines, width_of
 
 if TYPE_CHECKING:
     from tracker.journal.journal import Journal
 
 T = TypeVar("T")
+Shape = Callable[[Any], object]
 
 
 def tell(message: str) -> None:
@@ -31,30 +34,53 @@ def draw(view: Callable[..., None], *results: object) -> None:
     print(screen.text().rstrip("\n"), flush=True)
 
 
-class Run:
-    def __init__(self, context: typer.Context) -> None:
-        self.context = context
-        own, outer = context.params, context.find_root().params
-        self.as_json: bool = own.get("as_json") or outer.get("as_json", False)
-        self._path: str | None = outer.get("db") if own.get("db") is None else own["db"]
+@dataclass
+class Everywhere:
+    """The options that may stand before any command, or after it."""
+
+    db: Annotated[str | None, Option(metavar="PATH", help="The journal, if not $TRACKER_DB or the usual one.")] = None
+    as_json: Annotated[bool, Option("--json", help="Print one JSON value.")] = False
+    debug: Annotated[bool, Option("--debug", help="Show a traceback on failure.")] = False
+
+
+class Run(typer.Context):
+    def given(self, group: type[T]) -> T:
+        """The values of one of the command's shared groups of options."""
+        values: T = self.meta[f"{self.command_path} {group.__name__}"]
+        return values
 
     @cached_property
-    def journal(self) -> Journal:
+    def _everywhere(self) -> Everywhere:
+        own, outer = self.given(Everywhere), cast(Run, self.find_root()).given(Everywhere)
+        return replace(outer, **{name: value for name, value in vars(own).items() if value not in (None, False)})
+
+    @property
+    def as_json(self) -> bool:
+        return self._everywhere.as_json
+
+    @cached_property
+    def journal_path(self) -> Path:
+        if self._everywhere.db == "":  # Most likely an unset variable in a script, which must not fall back.
+            raise InputError("--db is empty. Give it a path, or leave it out.")
+        return journal_path(self._everywhere.db)
+
+    @cached_property
+    def journal(self) -> "Journal":
         from tracker.journal.journal import Journal
 
-        if self._path == "":  # Most likely an unset variable in a script, which must not fall back.
-            raise InputError("--db is empty. Give it a path, or leave it out.")
-        return self.context.with_resource(Journal(self._path, notify=tell))
+        return self.with_resource(Journal(self.journal_path, notify=tell))
 
     @property
     def is_interactive(self) -> bool:
         return not self.as_json and bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
-    def show(self, result: object, view: Callable[..., None], *details: object) -> None:
+    def show(
+        self, result: object, view: Callable[..., None], *details: object, json: Shape = lambda whole: whole
+    ) -> None:
         if self.as_json:
             from tracker.views.as_json import dumps
 
-            print(dumps(result))
+            print(dumps(json(result)))
         else:
             draw(view, result, *details)
 
@@ -62,10 +88,10 @@ class Run:
         """Show a result that takes one sentence, which may end in a path."""
         self.show(result, lambda screen, _: screen.path(sentence, path) if path else screen.say(sentence))
 
-    def show_reading(self, result: object, view: Callable[..., None], *details: object) -> None:
+    def show_if_journal(self, result: object, view: Callable[..., None], *details: object, **shape: Shape) -> None:
         """Like `show`, but with no journal yet it shows how to start."""
         if self.as_json or self.journal.exists():
-            self.show(result, view, *details)
+            self.show(result, view, *details, **shape)
             return
         from tracker.views.dashboard import no_journal
 
@@ -73,7 +99,7 @@ class Run:
 
     def needs_terminal(self, missing: str) -> None:
         if not self.is_interactive:
-            raise InputError(f"{missing} is missing. `{self.context.command_path} --help` has an example.")
+            raise InputError(f"{missing} is missing. `{self.command_path} --help` has an example.")
 
     def required(self, given: str | None, name: str, parse: Callable[[str], T]) -> T:
         """An argument, which is asked for if it is missing and there is a terminal to ask on."""
@@ -84,7 +110,7 @@ class Run:
 
 
 def ask(label: str, parse: Callable[[str], T], start: str = "") -> T:
-    """Ask until `parse` takes the answer. `start` is already typed, and the up arrow recalls a refused one."""
+    """Ask until `parse` takes the answer. `start` is already typed. The up arrow recalls a refused one."""
     with suppress(ImportError):
         import_module("readline")  # Loading it gives `input` line editing.
     if width_of(label) > Screen().width - 20:
@@ -103,7 +129,4 @@ def _input(prompt: str, start: str) -> str:
     if start.endswith(("\r", "\n")):  # The whole answer came in one burst.
         print(prompt + safe_lines(start.strip()))
         return start.strip()
-    if not (readline := sys.modules.get("readline")):
-        return start + input(prompt + start)
-    readline.set_startup_hook(lambda: readline.insert_text(start))
-    return input(prompt)
+    return start + input(prompt + start)  # Not as text to edit, which libedit would drop.

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, Typer
 
 from tracker.cli.options import Filters, Force, HowToRead, Output, Text, choices
 from tracker.cli.run import Run
+from tracker.cli.shared import Filtering, Importing
 from tracker.errors import InputError
 from tracker.views import files
 from tracker.views.screen import safe_lines
@@ -20,15 +21,18 @@ if TYPE_CHECKING:
 
 LONG_IMPORT_BYTES = 2**20
 
+app, PANEL = Typer(), "Bring and take away"
 
+
+@app.command("import", cls=Importing, rich_help_panel=PANEL)
 def import_(
     run: Run,
     file: Annotated[Text, Argument(metavar="FILE", help="CSV, TSV, XLSX, ODS or JSON.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Show what would happen, and change nothing.")] = False,
-    *,
-    how: HowToRead,
 ) -> None:
-    """Recognises your own spreadsheet, and the exports of Fatebook, PredictionBook and tracker. It is all or
+    """Add the questions in a file.
+
+    Recognises your own spreadsheet, and the exports of Fatebook, PredictionBook and tracker. It is all or
     nothing and one undo step, and importing a file again adds only what is new.
 
     The fields of --map are title, probability, outcome, created, due, resolved, tags, why, crowd and id.
@@ -44,7 +48,7 @@ def import_(
         with _progress_bar(path) as progress:
             return run.journal.import_file(path, reading, dry_run=dry_run, progress=progress)
 
-    run.show(how.read(run, work), files.imported)
+    run.show(run.given(HowToRead).read(run, work), files.imported)
 
 
 @contextmanager
@@ -60,15 +64,16 @@ def _progress_bar(path: Path) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, description="Saving", completed=done, total=total)
 
 
+@app.command(cls=Filtering, rich_help_panel=PANEL)
 def export(
     run: Run,
     format: Annotated[Text, choices("json", "csv", "ics", help="By FILE's ending, else json")] = None,
     output: Output = None,
     force: Force = False,
-    *,
-    filters: Filters,
 ) -> None:
-    """JSON holds everything. CSV has one row a forecast. ICS has the open deadlines. Goes to standard output
+    """Write the journal as JSON, CSV or a calendar.
+
+    JSON holds everything. CSV has one row a forecast. ICS has the open deadlines. Goes to standard output
     unless you give -o.
 
     \b
@@ -77,10 +82,10 @@ def export(
       tracker export --format csv --tag work
     """
     if output is not None:
-        path = run.journal.export_file(output, format, filters.filter(), force=force)
+        path = run.journal.export_file(output, format, run.given(Filters).filter(), force=force)
         run.report({"path": path}, "Exported to", path)
         return
     if run.as_json and (format or "json").lower() != "json":
         raise InputError(f"--json and --format {format} both want standard output. Drop one, or add -o FILE.")
-    for piece in run.journal.export(format or "json", filters.filter()):
+    for piece in run.journal.export(format or "json", run.given(Filters).filter()):
         sys.stdout.buffer.write((safe_lines(piece) if sys.stdout.isatty() else piece).encode())

@@ -2,21 +2,27 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, Typer
 
 from tracker.cli.options import Force, Text
 from tracker.cli.run import Run
+from tracker.cli.shared import Plain
 from tracker.errors import InputError, JournalError
 from tracker.views import files
 from tracker.views.words import count
 
+app, PANEL = Typer(), "Keep it safe"
 
+
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def backup(
     run: Run,
     file: Annotated[Text, Argument(metavar="FILE", help="Where to, if not the folder of backups.")] = None,
     force: Force = False,
 ) -> None:
-    """A backup is also taken by itself at each day's first write, and before an import, upgrade or restore.
+    """Copy the journal.
+
+    A backup is also taken by itself at each day's first write, and before an import, upgrade or restore.
 
     \b
     Example:
@@ -26,10 +32,13 @@ def backup(
     run.report({"path": path}, "Backed up to", path)
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def restore(
     run: Run, file: Annotated[Text, Argument(metavar="FILE", help="A path, or a name that `doctor` lists.")] = None
 ) -> None:
-    """Checks the backup first, and keeps the file that it replaces. Works when the journal is ruined.
+    """Put a backup in the journal's place.
+
+    Checks the backup first, and keeps the file that it replaces. Works when the journal is ruined.
 
     \b
     Example:
@@ -44,8 +53,11 @@ def restore(
     )
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def doctor(run: Run) -> None:
-    """Reads every one from end to end. The exit status is 1 if the journal fails.
+    """Find and check the journal and its backups.
+
+    Reads every one from end to end. The exit status is 1 if the journal fails.
 
     \b
     Example:
@@ -57,8 +69,11 @@ def doctor(run: Run) -> None:
         raise JournalError(health.problem)
 
 
+@app.command(cls=Plain, rich_help_panel=PANEL)
 def purge(run: Run, force: Annotated[bool, Option("--force", help="Go ahead; it cannot be undone.")] = False) -> None:
-    """Deleted text lives on in undo and in backups. This forgets every undo step, removes the backups and the
+    """Be rid of deleted text for good.
+
+    Deleted text lives on in undo and in backups. This forgets every undo step, removes the backups and the
     report beside the journal, and takes one fresh backup.
 
     \b

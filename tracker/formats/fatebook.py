@@ -3,23 +3,23 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from tracker import clock
+from tracker.changes.forecasting import known_forecasts, new_entry
 from tracker.errors import InputError, WhoseForecastsError, listed, quoted
-from tracker.formats.chances import read_chances, scale_of
-from tracker.formats.headers import find
-from tracker.formats.outcomes import OPEN, RIGHT, WRONG, parse_outcome
-from tracker.formats.reading import Contents, Foreign, Reading, uid_from
-from tracker.formats.table import Table
-from tracker.formats.times import read_times
+from tracker.formats.reading import Contents, Hints, Reading, uid_from
+from tracker.formats.tables.chances import read_chances, scale_of
+from tracker.formats.tables.headers import find
+from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome
+from tracker.formats.tables.table import Table
+from tracker.formats.tables.times import read_times
 from tracker.kinds.choice import MAX_OPTIONS, OTHER, RESERVED, remainder
 from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
-from tracker.records import AMBIGUOUS, Belief, Forecast, Note, Resolution
+from tracker.records import AMBIGUOUS, Belief, Entry, Forecast, Note, Resolution
 
 _HEADERS = {
     "title": ("Question title",),
@@ -74,8 +74,9 @@ def read(table: Table, reading: Reading) -> Contents | None:
     for everyones in questions.values():
         mine = [row for row in everyones if row.author == me and row.probability is not None]
         left_out += len(everyones) - len(mine)
-        if mine:
-            contents.entries += _questions(mine, everyones)
+        for entry, other_forms in _questions(mine, everyones) if mine else ():
+            contents.entries.append(entry)
+            contents.hints[entry.uid] = Hints(other_forms=other_forms)
     contents.remarks.append(f"Took the forecasts of {me}, as fractions, with times in UTC.")
     if left_out:
         contents.remarks.append(f"Left out {left_out:,} rows that are other people's or hidden.")
@@ -133,12 +134,12 @@ def _whose(rows: list[Row], me: str | None) -> str:
     return matches[0]
 
 
-def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[Foreign]:
+def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[tuple[Entry, tuple[str, ...]]]:
     """One of Fatebook's questions is one here too, unless its options are not exclusive."""
     first = mine[0]
     uid = uid_from("fatebook", first.title, first.asked_at)
     if not first.option:
-        yield _binary(uid, first.title, mine)
+        yield _binary(uid, first.title, mine), ()
         return
     # Someone else's row may be the only sign of the option that won.
     options = list({row.option: row for row in everyones}.values())
@@ -152,52 +153,51 @@ def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[Foreign]:
         outcome = AMBIGUOUS if is_void else won if won in (forecasts[-1].belief.options or ()) else OTHER
         resolution = Resolution(outcome, max(times), clock.now()) if times else None
         choice = _entry(uid, first.title, "choice", first, forecasts, resolution)
-        yield replace(choice, other_forms=tuple({uid_from(uid, row.option) for row in mine}))
+        yield choice, tuple({uid_from(uid, row.option) for row in mine})
         return
     for option in dict.fromkeys(row.option for row in mine):
         rows = [row._replace(outcome=AMBIGUOUS) if is_void else row for row in mine if row.option == option]
         title = f"{first.title[: MAX_TITLE - len(option) - 2]}: {option}"
-        yield replace(_binary(uid_from(uid, option), title, rows), other_forms=(uid,))
+        yield _binary(uid_from(uid, option), title, rows), (uid,)
 
 
-def _exclusive_forecasts(rows: list[Row]) -> list[Forecast]:
+def _exclusive_forecasts(rows: list[Row]) -> tuple[Forecast, ...]:
     """The options as they stood after each change, or nothing if they cannot be one choice."""
     standing: dict[str, float] = {}
     forecasts = []
     for made_at, changes in groupby(rows, key=lambda row: row.made_at):
         standing |= {row.option: row.probability for row in changes}
         if remainder(standing) < 0 or len(standing) > MAX_OPTIONS:
-            return []
+            return ()
         if named := {name: chance for name, chance in standing.items() if name.casefold() != OTHER}:
-            forecasts.append(Forecast(Belief(options=named), made_at, clock.now()))
+            forecasts.append((Belief(options=named), made_at, clock.now(), None))
     names = {name.casefold() for name in named}
-    return forecasts if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else []
+    return known_forecasts(forecasts) if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else ()
 
 
-def _binary(uid: str, title: str, rows: list[Row]) -> Foreign:
+def _binary(uid: str, title: str, rows: list[Row]) -> Entry:
     now, last = clock.now(), rows[-1]
-    forecasts = [Forecast(Belief(row.probability), row.made_at, now) for row in rows]
+    forecasts = known_forecasts((Belief(row.probability), row.made_at, now, None) for row in rows)
     resolution = Resolution(last.outcome, last.resolved_at, now) if last.resolved_at and last.outcome != OPEN else None
     return _entry(uid, title, "binary", last, forecasts, resolution)
 
 
 def _entry(
-    uid: str, title: str, kind: str, row: Row, forecasts: list[Forecast], resolution: Resolution | None
-) -> Foreign:
+    uid: str, title: str, kind: str, row: Row, forecasts: tuple[Forecast, ...], resolution: Resolution | None
+) -> Entry:
     # "Resolve by" is a midnight in some zone, so the nearest day in UTC is the day that was meant.
     due = (row.due + timedelta(hours=12)).date() if row.due else None
     asked_at = min(row.asked_at, forecasts[0].made_at, resolution.resolved_at if resolution else row.asked_at)
-    return Foreign(
-        uid=uid,
-        title=title,
-        kind=kind,
+    notes = (Note(row.note, asked_at),) if row.note else ()
+    return new_entry(
+        uid,
+        title,
+        kind,
+        forecasts,
         asked_at=asked_at,
-        asked_on=clock.day_of(asked_at),
-        forecasts=forecasts,
         due=due,
-        closes_at=clock.close_of(due) if due else None,
         criteria=row.criteria,
         tags=row.tags,
         resolution=resolution,
-        notes=[Note(row.note, asked_at)] if row.note else [],
+        notes=notes,
     )

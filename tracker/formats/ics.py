@@ -5,21 +5,22 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from tracker import clock
-from tracker.records import Entry
+from tracker.records import EPOCH, Entry
 
 
-def write(entries: Sequence[Entry]) -> Iterator[str]:
-    from icalendar import Calendar, Event
+def write(entries: Sequence[Entry], edition: int) -> Iterator[str]:
+    from icalendar import Calendar, Event, Timezone
 
     calendar = Calendar(version="2.0", prodid="-//forecast-tracker//EN")
     calendar.add("x-wr-calname", "Forecasts due")
+    calendar.add_component(Timezone.from_tzid("UTC", first_date=EPOCH.date()))  # It may never be empty.
     for entry in entries:
         if entry.due and not entry.resolution:
             event = Event()
             event.add("uid", _text(f"{entry.uid}@forecast-tracker"))
             event.add("dtstamp", clock.now())
             # A calendar takes a moved date only from an event with a higher sequence number.
-            event.add("sequence", len(entry.corrections))
+            event.add("sequence", edition)
             event.add("dtstart", entry.due)
             event.add("dtend", entry.due + timedelta(days=1))
             event.add("summary", _text(entry.title))

@@ -3,35 +3,24 @@
 from typing import Any
 
 from tracker.errors import InputError
+from tracker.formats.reading import Contents
 from tracker.formats.source import Source
 from tracker.parsing.numbers import check_number, check_probability
 
 
-class MarketsError(InputError):
-    """The file holds markets. A command that can use them takes their `prices`."""
-
-    def __init__(self, markets: list[Any]) -> None:
-        self._markets = markets
-        super().__init__(
-            "These are Manifold's prices, not your forecasts. See them with `tracker distribution --file`,\n"
-            "or record a price beside a forecast of your own with --crowd."
-        )
-
-    def prices(self, min_bettors: int) -> list[float]:
-        found = []
-        for number, market in enumerate(self._markets, 1):
-            try:
-                is_binary = str(market["outcomeType"]).strip().upper() == "BINARY"
-                if is_binary and check_number(market.get("uniqueBettorCount") or 0) >= min_bettors:
-                    found.append(check_probability(market["probability"]))  # Not `p`, a market maker's parameter.
-            except (InputError, KeyError, TypeError):
-                raise InputError(
-                    f"Market {number} lacks a type, a bettor count or a price. Save the file again."
-                ) from None
-        return found
-
-
-def read(source: Source) -> None:
+def read(source: Source) -> Contents | None:
     match source.documents:
         case [[{"outcomeType": _}, *_] as markets]:
-            raise MarketsError(list(markets))
+            found = (_market(number, market) for number, market in enumerate(markets, 1))
+            return Contents("Manifold's markets", [], markets=list(filter(None, found)))
+    return None
+
+
+def _market(number: int, market: Any) -> tuple[float, float] | None:
+    try:
+        if str(market["outcomeType"]).strip().upper() != "BINARY":
+            return None
+        # The price is not `p`, which is a market maker's parameter.
+        return check_probability(market["probability"]), check_number(market.get("uniqueBettorCount") or 0)
+    except (InputError, KeyError, TypeError):
+        raise InputError(f"Market {number} lacks a type, a bettor count or a price. Save the file again.") from None

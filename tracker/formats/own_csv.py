@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tracker import clock
+from tracker.changes.forecasting import known_forecasts
 from tracker.errors import InputError, listed, quoted
-from tracker.formats.chances import read_chances, scale_of
 from tracker.formats.checks import checked
-from tracker.formats.headers import find
 from tracker.formats.reading import Contents, Reading
-from tracker.formats.table import Table
-from tracker.formats.times import day_in, read_times
+from tracker.formats.tables.chances import read_chances, scale_of
+from tracker.formats.tables.headers import find
+from tracker.formats.tables.table import Table
+from tracker.formats.tables.times import day_in, read_times
 from tracker.parsing.numbers import parse_whole_number
 from tracker.records import Belief, Entry, Forecast, Resolution
 
@@ -45,7 +46,9 @@ COLUMNS = {
     "batch": "Int64",
     "amended": "int64",
     "uid": _TEXT,
+    "asked_on": "datetime64[s]",
 }
+_NOT_IN_FIRST_RELEASE = ("asked_on",)
 # A spreadsheet would run this as a formula. An apostrophe in front makes it text; reading takes one off.
 _FORMULA = r"(?='*[-=+@])"
 
@@ -62,7 +65,9 @@ def frame(entries: Sequence[Entry]) -> "pd.DataFrame":
 
 def _row(entry: Entry, forecast: Forecast) -> tuple[Any, ...]:
     belief = forecast.belief
-    outcome, resolved_at = entry.resolution[:2] if entry.resolution else (None, None)
+    outcome, resolved_at = (
+        (entry.resolution.outcome, entry.resolution.resolved_at) if entry.resolution else (None, None)
+    )
     return (
         *(entry.id, entry.title, entry.kind, belief.probability, belief.crowd),
         belief.options and json.dumps(belief.options, ensure_ascii=False),
@@ -70,10 +75,11 @@ def _row(entry: Entry, forecast: Forecast) -> tuple[Any, ...]:
         *(forecast.made_at, entry.asked_at, entry.due, entry.closes_at),
         *((outcome, None) if isinstance(outcome, str) else (None, outcome)),
         *(resolved_at, "; ".join(entry.tags) or None, entry.criteria, entry.batch, entry.amended, entry.uid),
+        entry.asked_on,
     )
 
 
-def write(entries: Sequence[Entry]) -> Iterator[str]:
+def write(entries: Sequence[Entry], edition: int) -> Iterator[str]:
     table = frame(entries)
     for name, kind in COLUMNS.items():
         if kind == _TEXT:
@@ -85,7 +91,7 @@ def read(table: Table, reading: Reading) -> Contents | None:
     columns = {name: find(table, name) for name in COLUMNS}
     if any(columns[name] is None for name in ("uid", "kind", "made_at", "asked_at")):
         return None
-    if absent := [name for name, column in columns.items() if column is None]:
+    if absent := [name for name, column in columns.items() if column is None and name not in _NOT_IN_FIRST_RELEASE]:
         raise InputError(f"This export of tracker's lacks the column {listed(absent)}. Export it again.")
     reading.refuse_map("tracker's own CSV")
     values = [_read_column(table, name, column, reading) for name, column in columns.items()]
@@ -138,13 +144,16 @@ def _entry(rows: list[dict[str, Any]]) -> Entry:
     if any(row[name] != first[name] for row in rows[1:] for name in (*own, "outcome", "value")):
         raise InputError("Rows with this uid disagree about their question. Make them agree.")
     outcome = first["outcome"] or first["value"]
-    forecasts = [Forecast(Belief(*map(row.get, Belief._fields)), row["made_at"], now, row["why"]) for row in rows]
+    in_time = sorted(rows, key=lambda row: row["made_at"])
+    forecasts = known_forecasts(
+        (Belief(*map(row.get, Belief._fields)), row["made_at"], now, row["why"]) for row in in_time
+    )
     resolved_at = first["resolved_at"] or max(forecast.made_at for forecast in forecasts)
     return Entry(
         **{name: first[name] for name in own},
         id=first["id"] or 0,
         amended=bool(first["amended"]),
-        asked_on=clock.day_of(first["asked_at"]),
+        asked_on=first["asked_on"] or clock.day_of(first["asked_at"]),
         forecasts=forecasts,
         tags=(first["tags"] or "",),
         resolution=None if outcome is None else Resolution(outcome, resolved_at, now),

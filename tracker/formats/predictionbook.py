@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tracker.formats.headers import find
 from tracker.formats.reading import Contents, Reading
 from tracker.formats.spreadsheet import Sheet
-from tracker.formats.table import Table
+from tracker.formats.tables.headers import find
+from tracker.formats.tables.table import Table
 from tracker.records import Note
 
 _COLUMNS = {
@@ -25,8 +25,8 @@ def read(table: Table, reading: Reading) -> Contents | None:
     present = {field: name for field, name in _COLUMNS.items() if find(table, name) is not None}
     sheet = Sheet(table, replace(reading, map=present | dict(reading.map), scale=reading.scale or "percent"))
     contents, visibility = sheet.read(), table.cells(find(table, "visibility"))
-    for entry, row in zip(contents.entries, sheet.first_rows, strict=True):
+    for place, (entry, row) in enumerate(zip(contents.entries, sheet.first_rows, strict=True)):
         if visibility[row].lower() != "visible_to_creator":
-            entry.notes.append(Note(_SHARED, entry.asked_at))
+            contents.entries[place] = entry._replace(notes=(Note(_SHARED, entry.asked_at),))
     remark = "PredictionBook exports only the mean of everyone's probabilities. Shared questions get a note of that."
     return replace(contents, format="PredictionBook's export", remarks=[remark])

@@ -40,9 +40,8 @@ class BadRow(NamedTuple):
     problem: str
 
 
-@dataclass(slots=True, kw_only=True)
-class Foreign(Entry):
-    """An entry from a file that is not tracker's own, with what that file leaves unsure."""
+class Hints(NamedTuple):
+    """What a file that is not tracker's own leaves unsure about a question."""
 
     is_known_by_title_alone: bool = False
     resolution_is_dated: bool = True
@@ -56,7 +55,9 @@ class Contents:
     columns: dict[str, str] = field(default_factory=dict)  # What each field was taken from.
     remarks: list[str] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
-    lookalikes: list[list[Foreign]] = field(default_factory=list)  # Told apart only by their place in the file.
+    lookalikes: list[list[Entry]] = field(default_factory=list)  # Told apart only by their place in the file.
+    hints: dict[str, Hints] = field(default_factory=dict)  # By uid.
+    markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.
 
 
 def uid_from(*stated: object) -> str:

@@ -2,20 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from tracker import clock
+from tracker.changes.forecasting import known_forecasts, new_entry
+from tracker.changes.refreshing import undated_resolution
 from tracker.errors import InputError, listed, quoted
-from tracker.formats import headers
-from tracker.formats.chances import read_chances, scale_of
-from tracker.formats.outcomes import OPEN, RIGHT, WRONG, parse_outcome, what_happened
-from tracker.formats.reading import Contents, Foreign, Reading, uid_from
-from tracker.formats.table import Table
-from tracker.formats.times import bare_if_midnight, day_in, read_times
+from tracker.formats.reading import Contents, Hints, Reading, uid_from
+from tracker.formats.tables import headers
+from tracker.formats.tables.chances import read_chances, scale_of
+from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome, what_happened
+from tracker.formats.tables.table import Table
+from tracker.formats.tables.times import bare_if_midnight, day_in, read_times
 from tracker.parsing.text import clean_note, clean_tags, clean_title
-from tracker.records import NO_BATCH, Belief, Forecast, Resolution
+from tracker.records import NO_BATCH, Belief, Entry, Resolution
 
 _JUDGING_HEADERS = ("correct", "right", "was i right")
 
@@ -50,10 +52,9 @@ class Sheet:
         # Days repeat down a column, and finding a local midnight is slow.
         self._start = cache(clock.earliest)
         self._end = cache(partial(clock.latest, present=self.now))
-        self._close = cache(clock.close_of)
 
     def read(self) -> Contents:
-        alike: dict[object, list[Foreign]] = defaultdict(list)
+        alike: dict[object, list[Entry]] = defaultdict(list)
         for stated, uid, group in self._questions(self._rows()):
             if rows := self._sound(group):
                 self.contents.entries.append(entry := self._entry(uid, group[0].created, rows))
@@ -71,7 +72,7 @@ class Sheet:
         if "outcome" not in self.columns:
             yield "No column looks like the outcome, so every question is open."
         # An unticked checkbox is saved as FALSE.
-        running = (each.resolution for each in self.contents.entries if each.is_running(self.now))
+        running = (each.resolution for each in self.contents.entries if each.due and not each.is_overdue(self.now))
         if early := sum(each.outcome == "no" for each in running if each):
             yield f"Resolved NO before the deadline: {early:,}. Leave an open question's outcome blank."
 
@@ -153,38 +154,29 @@ class Sheet:
             return "outcome", "is not the outcome on another row with this id. Make them agree."
         return None
 
-    def _entry(self, uid: str, created: date | None, rows: list[Row]) -> Foreign:
+    def _entry(self, uid: str, created: date | None, rows: list[Row]) -> Entry:
         """`created` is the question's earliest time, even if the row that gives it is bad."""
         first, now = rows[0], self.now
         stated = first if len(rows) == 1 else _combined(rows)
         past = [created] if created else [first.due, first.outcome != OPEN and first.resolved]
         asked_at = min([now, *(self._start(when) for when in past if when)])
-        forecasts = [
-            Forecast(
-                Belief(row.probability, row.crowd), self._start(row.created) if row.created else asked_at, now, row.why
-            )
+        forecasts = known_forecasts(
+            (Belief(row.probability, row.crowd), self._start(row.created) if row.created else asked_at, now, row.why)
             for row in rows
-        ]
+        )
         # On a question that is still open, a "resolution date" can only be when it is expected.
         deadline = stated.due or (stated.resolved if stated.outcome in (None, OPEN) else None)
         due = deadline and day_in(deadline)
-        entry = Foreign(
-            uid=uid,
-            title=first.title or "",
-            kind="binary",
-            asked_at=asked_at,
-            asked_on=clock.day_of(asked_at),
-            forecasts=forecasts,
-            due=due,
-            closes_at=self._close(due) if due else None,
-            tags=stated.tags or (),
-            is_known_by_title_alone=not (created or first.id or first.uuid),
+        batch = None if asked_at != now else int(uid_from(first.id)[:12], 16) + 1 if first.id else NO_BATCH
+        entry = new_entry(
+            uid, first.title or "", "binary", forecasts, asked_at=asked_at, due=due, tags=stated.tags or (), batch=batch
         )
-        if asked_at == now:
-            entry.batch = int(uid_from(first.id)[:12], 16) + 1 if first.id else NO_BATCH
-        if stated.outcome not in (None, OPEN):
-            entry.resolution = Resolution(self._outcome(stated), self._resolved_at(entry, stated), now)
-        return entry
+        is_dated = bool(stated.resolved and self._end(stated.resolved) >= asked_at)
+        self.contents.hints[uid] = Hints(not (created or first.id or first.uuid), is_dated)
+        if stated.outcome in (None, OPEN):
+            return entry
+        resolved_at = self._end(stated.resolved) if is_dated and stated.resolved else undated_resolution(entry, now)
+        return entry._replace(resolution=Resolution(self._outcome(stated), resolved_at, now))
 
     def _outcome(self, row: Row) -> str:
         if row.outcome not in (RIGHT, WRONG):
@@ -196,15 +188,6 @@ class Sheet:
             'does "right" mean that it happened, or that you called it?\n'
             "Settle it with --right-means happened or --right-means called-it."
         )
-
-    def _resolved_at(self, entry: Foreign, stated: Row) -> datetime:
-        if stated.resolved and (end := self._end(stated.resolved)) >= entry.asked_at:
-            return end
-        entry.resolution_is_dated = False
-        last_forecast = entry.forecasts[-1].made_at
-        if entry.closes_at and entry.closes_at <= self.now:
-            return max(entry.closes_at - clock.TICK, last_forecast)
-        return last_forecast
 
 
 def _combined(rows: list[Row]) -> Row:

@@ -3,10 +3,13 @@
 import math
 from datetime import datetime, timedelta
 from random import Random
+from typing import NamedTuple
 
 from tracker import clock
+from tracker.changes.forecasting import known_forecasts, new_entry
 from tracker.formats.reading import Contents
-from tracker.records import Belief, Entry, Forecast, Outcome, Resolution
+from tracker.kinds import kind_of
+from tracker.records import Belief, Entry, Outcome, Resolution
 
 _TOPICS = {
     "work": [
@@ -58,46 +61,50 @@ def demo_contents() -> Contents:
 
 
 def _question(random: Random, asked_at: datetime, now: datetime, number: int) -> Entry:
-    tag, asked_on = random.choice(list(_TOPICS)), clock.day_of(asked_at)
+    asked_on = clock.day_of(asked_at)
     due = asked_on + timedelta(days=random.choice([1, 3, 5, 7, 14, 21, 30, 60]))
-    entry = Entry(
-        uid=f"demo-{number}",
-        title=random.choice(_TOPICS[tag]),
-        kind="binary",
-        asked_at=asked_at,
-        asked_on=asked_on,
-        forecasts=[],
-        due=due,
-        closes_at=clock.close_of(due),
-        tags=(tag,),
-    )
-    beliefs, outcome = {3: _choice, 9: _range}.get(number % 14, _yes_or_no)(random, entry)
-    for step, belief in enumerate(beliefs):
+    story = {3: _choice, 9: _range}.get(number % 14, _yes_or_no)(random)
+    stated = []
+    for step, belief in enumerate(story.beliefs):
         if (made_at := asked_at + (due - asked_on) * step / 2) <= now:
             why = None if belief.probability is None else random.choice(_REASONS[belief.probability >= 0.5])
-            entry.forecasts.append(Forecast(belief, made_at, made_at, why))
+            stated.append((belief, made_at, made_at, why))
     resolved_at = clock.start_of(due) + timedelta(hours=19)
-    if due < clock.day_of(now) - timedelta(days=2):
-        entry.resolution = Resolution(outcome, resolved_at, resolved_at)
-    return entry
+    return new_entry(
+        f"demo-{number}",
+        story.title,
+        kind_of(story.beliefs[0]).name,
+        known_forecasts(stated),
+        due=due,
+        tags=(story.tag,),
+        unit=story.unit,
+        resolution=Resolution(story.outcome, resolved_at, resolved_at) if (now - resolved_at).days > 2 else None,
+    )
 
 
-def _yes_or_no(random: Random, entry: Entry) -> tuple[list[Belief], Outcome]:
-    log_odds = random.gauss(0.1, 1.3)
+class _Story(NamedTuple):
+    title: str
+    tag: str
+    beliefs: list[Belief]
+    outcome: Outcome
+    unit: str | None = None
+
+
+def _yes_or_no(random: Random) -> _Story:
+    tag, log_odds = random.choice(list(_TOPICS)), random.gauss(0.1, 1.3)
     happened = random.random() < 1 / (1 + math.exp(-log_odds))
     views = [log_odds, log_odds + random.gauss(0.5 if happened else -0.5, 0.6)][: random.choice([1, 1, 1, 2])]
     stated = [min(max(round(20 / (1 + math.exp(-1.7 * view))) / 20, 0.03), 0.97) for view in views]
-    return [Belief(chance) for chance in stated], "yes" if happened else "no"
+    return _Story(random.choice(_TOPICS[tag]), tag, [Belief(each) for each in stated], "yes" if happened else "no")
 
 
-def _choice(random: Random, entry: Entry) -> tuple[list[Belief], Outcome]:
-    entry.kind, entry.title, entry.tags = "choice", "Where will we go for the day out?", ("home",)
+def _choice(random: Random) -> _Story:
     options = dict(zip(["Coast", "Hills", "City"], random.sample([0.55, 0.25, 0.1], 3), strict=True))
-    return [Belief(options=options)], random.choices([*options, "other"], [*options.values(), 0.1])[0]
+    outcome = random.choices([*options, "other"], [*options.values(), 0.1])[0]
+    return _Story("Where will we go for the day out?", "home", [Belief(options=options)], outcome)
 
 
-def _range(random: Random, entry: Entry) -> tuple[list[Belief], Outcome]:
-    entry.kind, entry.title, entry.tags, entry.unit = "range", "How long will the write-up take?", ("work",), "hours"
+def _range(random: Random) -> _Story:
     guess = random.randint(3, 10)
-    belief = Belief(low=guess - 1.0, high=guess + 2.0, confidence=0.8)
-    return [belief], round(guess * random.lognormvariate(0.15, 0.25), 1)
+    belief, hours = Belief(low=guess - 1.0, high=guess + 2.0, confidence=0.8), guess * random.lognormvariate(0.15, 0.25)
+    return _Story("How long will the write-up take?", "work", [belief], round(hours, 1), "hours")

@@ -1,54 +1,59 @@
 """Scores, derived from the record on every call so that none can go stale.
 
-The work is in `reviews`, which is imported on first use: logging and listing must not wait for numpy.
+Scoring is imported on first use: logging and listing must not wait for numpy.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from tracker.errors import one_of
-from tracker.journal.core import Core
-from tracker.journal.filters import EVERYTHING, Filter
+from tracker.filters import EVERYTHING, Filter
 
 if TYPE_CHECKING:
-    from tracker.journal.reviews import Overview, Report, Review
+    from tracker.scoring.analysis import Analysis
     from tracker.scoring.calibration import Calibration
+    from tracker.scoring.columns import Record
     from tracker.scoring.distribution import Distribution
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score
 
 
-class Figures(Core):
+class Figures(ABC):
+    @abstractmethod
+    def _record(self, where: Filter) -> Record: ...
+
     def score(self, where: Filter = EVERYTHING, *, method: str = "first", group: str | None = None) -> Score:
-        with self._review(where, method) as review:
-            return review.score(group)
+        """The Brier score, skill and conclusions, under the names of `tracker score --json`.
+
+        `method` says how updates are scored. `group` adds a score for each tag, horizon, month, quarter or year.
+        """
+        from tracker.scoring.groups import members_by
+        from tracker.scoring.summary import summarize
+
+        analysis = self._analysis(where, method)
+        return summarize(analysis, members_by(analysis.record, group) if group else None)
 
     def calibration(self, where: Filter = EVERYTHING, *, per: str | None = None, method: str = "first") -> Calibration:
-        with self._review(where, one_of(method, ("first", "last", "every"), "--method")) as review:
-            return review.calibration(per)
+        """How often each probability came true; with `per`, also in each month, quarter or year."""
+        from tracker.scoring.calibration import calibrate
+
+        return calibrate(self._analysis(where, one_of(method, ("first", "last", "every"), "--method")), per)
 
     def history(self, where: Filter = EVERYTHING, *, method: str = "first") -> History:
-        with self._review(where, method) as review:
-            return review.history()
+        """The score as it stood after each resolution."""
+        from tracker.scoring.history import trace
+
+        return trace(self._analysis(where, method))
 
     def distribution(self, where: Filter = EVERYTHING) -> Distribution:
-        with self._review(where) as review:
-            return review.distribution()
+        """How the stated probabilities are spread."""
+        from tracker.scoring.distribution import describe
 
-    def overview(self, where: Filter = EVERYTHING) -> Overview:
-        with self._review(where) as review:
-            return review.overview()
+        return describe(self._record(where).all_calls.probability)
 
-    def report(self, where: Filter = EVERYTHING, *, method: str = "first") -> Report:
-        with self._review(where, method) as review:
-            return review.report()
+    def _analysis(self, where: Filter, method: str = "first") -> Analysis:
+        from tracker.scoring.analysis import Analysis
 
-    @contextmanager
-    def _review(self, where: Filter, method: str = "first") -> Iterator[Review]:
-        from tracker.journal.reviews import Review
-
-        with self._store.read() as connection:
-            yield Review(connection, where.condition(), method, bool(where.tags))
+        return Analysis(self._record(where), method)

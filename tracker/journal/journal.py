@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
+from tracker.filters import EVERYTHING, Filter
 from tracker.journal.browsing import Browsing, Listing
 from tracker.journal.editing import Editing
 from tracker.journal.figures import Figures
 from tracker.journal.forecasting import Forecasting
 from tracker.journal.transfers import Transfers
 from tracker.journal.upkeep import Upkeep
+from tracker.store import entries
 
 if TYPE_CHECKING:
-    from tracker.journal.reviews import Overview
+    from tracker.journal.reports import Overview, Report
+    from tracker.scoring.columns import Record
 
 
 @dataclass(frozen=True)
@@ -30,4 +34,22 @@ class Journal(Forecasting, Editing, Browsing, Figures, Transfers, Upkeep):
     """
 
     def today(self) -> Today:
-        return Today(self.due(limit=5), self.coming(limit=3), self.overview())
+        """What bare `tracker` shows."""
+        from tracker.journal.reports import overview
+
+        return Today(self.due(limit=5), self.coming(limit=3), overview(self._analysis(EVERYTHING)))
+
+    def report(self, where: Filter = EVERYTHING, *, method: str = "first") -> Report:
+        """All that goes on the report's page."""
+        from tracker.journal.reports import report
+        from tracker.scoring.analysis import Analysis
+        from tracker.store.arrays import read_record
+
+        with self._connection() as connection:
+            return report(Analysis(read_record(connection, where), method), partial(entries.by_id, connection))
+
+    def _record(self, where: Filter) -> Record:
+        from tracker.store.arrays import read_record
+
+        with self._connection() as connection:
+            return read_record(connection, where)

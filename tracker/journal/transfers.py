@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from tracker.errors import InputError, one_of, quoted
-from tracker.journal import rows
+from tracker.filters import EVERYTHING, Filter
 from tracker.journal.core import Core
-from tracker.journal.filters import EVERYTHING, Filter
 from tracker.journal.outputs import check_output, write_output
 from tracker.store import entries
 from tracker.store.database import Memory
+from tracker.store.filtering import condition
+from tracker.store.location import journal_path
+from tracker.store.sqlite import driver_of, edition
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,29 +42,15 @@ class Imported:
     sample: list[Entry]
 
 
-def _read(path: str | os.PathLike[str], reading: Reading | None, needs: str | None) -> Contents:
-    from tracker.formats.catalog import read_file
-    from tracker.formats.reading import Reading
-
-    return read_file(Path(path).expanduser(), reading or Reading(), needs)
-
-
 class Transfers(Core):
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], reading: Reading | None = None) -> Self:
         """A journal of one file's questions that lives in memory. It gives the same answers as importing."""
-        return cls().of_file(path, reading, "outcome")[0]
+        from tracker.formats.catalog import read_file
 
-    def of_file(
-        self, path: str | os.PathLike[str], reading: Reading | None, needs: str | None
-    ) -> tuple[Self, Imported]:
-        return self.in_memory(_read(path, reading, needs))
-
-    def in_memory(self, contents: Contents) -> tuple[Self, Imported]:
-        """It keeps this journal's path, only so that nothing it writes can replace that file."""
-        journal = type(self)(self.path)
-        journal._store = Memory(self.path)
-        return journal, journal.take(contents, "a file")
+        journal = cls(Memory(journal_path()))
+        journal.import_contents(read_file(path, reading, needs="outcome"), "a file")
+        return journal
 
     def import_file(
         self,
@@ -73,37 +61,42 @@ class Transfers(Core):
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Imported:
         """Add what is new in a file: all or nothing, after a backup, as one undo step."""
-        contents = _read(path, reading, needs="title")
-        return self.take(contents, quoted(Path(path).name.encode(errors="replace").decode()), dry_run, progress)
+        from tracker.formats.catalog import read_file
 
-    def take(
+        name = quoted(Path(path).name.encode(errors="replace").decode())
+        return self.import_contents(read_file(path, reading, needs="title"), name, dry_run, progress)
+
+    def import_contents(
         self,
         contents: Contents,
         name: str,
         dry_run: bool = False,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Imported:
-        from tracker.journal.merging import carry_out, plan_merge
+        """Like `import_file`, for questions that have been read or made already."""
+        from tracker.journal.merging import plan_merge
 
         if dry_run:
-            with self._store.read() as connection:
+            with self._connection() as connection:
                 plan = plan_merge(connection, contents)
         else:
-            with self._step(create=bool(contents.entries)) as (connection, step):
-                plan = plan_merge(connection, contents)
-                has_something_to_lose = entries.next_id(connection) > 1 and not isinstance(self._store, Memory)
-                if has_something_to_lose and (plan.new or plan.updated):
+            with self._step(create=bool(contents.entries)) as step:
+                plan = plan_merge(step.connection, contents)
+                if entries.next_id(step.connection) > 1 and (plan.new or plan.changed):
                     self._store.back_up_before("import")
-                carry_out(connection, plan, progress)
-                step.description = f"import {name} ({len(plan.new):,} added, {plan.updated:,} updated)"
+                for number, chunk in enumerate(entries.chunks(plan.new)):
+                    step.insert(chunk)
+                    progress(number * entries.CHUNK + len(chunk), len(plan.new))
+                step.save(plan.changed)
+                step.description = f"import {name} ({len(plan.new):,} added, {len(plan.changed):,} updated)"
         counts = {
             "Not brought back, as you deleted them": plan.deleted,
             "Added as new, though the journal has a question of that title": plan.namesakes,
         }
         return Imported(
             added=len(plan.new),
-            updated=plan.updated,
-            unchanged=len(contents.entries) - len(plan.new) - plan.updated,
+            updated=len(plan.changed),
+            unchanged=len(contents.entries) - len(plan.new) - len(plan.changed),
             skipped=len(contents.bad_rows),
             dry_run=dry_run,
             format=contents.format,
@@ -119,8 +112,8 @@ class Transfers(Core):
         from tracker.formats.catalog import WRITERS
 
         write = WRITERS[one_of(format, WRITERS, "--format")]
-        with self._store.read() as connection:
-            return write(entries.load(connection, where.condition()))
+        with self._connection() as connection:
+            return write(entries.load(connection, condition(where)), edition(driver_of(connection)))
 
     def export_file(
         self,
@@ -130,6 +123,7 @@ class Transfers(Core):
         *,
         force: bool = False,
     ) -> Path:
+        """Write an export whole or not at all. Its format is that of the name's ending, unless given."""
         from tracker.formats.catalog import WRITERS
 
         implied = Path(path).suffix.lower().removeprefix(".")
@@ -141,7 +135,9 @@ class Transfers(Core):
     def to_frame(self, where: Filter = EVERYTHING) -> pd.DataFrame:
         """One row a forecast: the columns of the CSV export, and its question's `brier`."""
         from tracker.formats.own_csv import frame
+        from tracker.journal.marks import briers
+        from tracker.store.arrays import read_record
 
-        with self._store.read() as connection:
-            table = frame(entries.load(connection, where.condition()))
-            return table.assign(brier=table["id"].map(rows.briers(connection, where.condition())).astype(float))
+        with self._connection() as connection:
+            table = frame(entries.load(connection, condition(where)))
+            return table.assign(brier=table["id"].map(briers(read_record(connection, where))).astype(float))

@@ -86,4 +86,4 @@ class Upkeep(Core):
         with self._store.file.explaining_faults():
             check_file(self.path)
         with self._store.read() as connection:
-            return entries.count(connection)
+            return entries.count_all(connection)

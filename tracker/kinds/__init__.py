@@ -1,4 +1,4 @@
-"""The kinds of question. Everything that differs by kind, short of its score, is in that kind's module."""
+"""The kinds of question. Everything that differs by kind is in that kind's module."""
 
 from tracker.errors import InputError
 from tracker.kinds.base import Kind

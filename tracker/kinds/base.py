@@ -2,15 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from enum import IntEnum
 
 from tracker.errors import InputError
-from tracker.records import AMBIGUOUS, Belief, Outcome
+from tracker.records import AMBIGUOUS, Belief, Outcome, Point
 
 AMBIGUOUS_WORDS = (AMBIGUOUS, "void")
 
 
+class Measure(IntEnum):
+    """How a kind is scored. Scoring takes a question only by naming its measure."""
+
+    CHANCE = 0  # The Brier score of one probability.
+    OPTIONS = 1  # The Brier score over all the options.
+    QUANTITY = 2  # Whether a number fell inside the range.
+
+
 class Kind(ABC):
     name: str
+    measure: Measure
     noun: str
     fields: tuple[str, ...]  # Which of Belief's fields this kind fills.
     how_to_forecast: str
@@ -34,6 +44,10 @@ class Kind(ABC):
         self.check_history([belief])
         return belief
 
+    def opening(self, history: Sequence[Belief]) -> Belief:
+        """What to start with when the question is asked afresh."""
+        return history[0]._replace(crowd=None)
+
     def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
         """The outcome that `typed` names."""
         if isinstance(typed, str) and typed.strip().lower() in AMBIGUOUS_WORDS:
@@ -51,10 +65,13 @@ class Kind(ABC):
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
         return str(outcome)
 
-    def describe_result(self, belief: Belief, outcome: Outcome, brier: float | None) -> str:
-        if brier is None:
-            return "It has no score, as every forecast came after the resolution."
-        return f"Brier score {brier + 1e-12:.3f} ({self.yardstick})."
+    def point(self, stored: float) -> Point:
+        """An end or an outcome, from the number that stands for it in the tables."""
+        return stored
+
+    def judge(self, belief: Belief, outcome: Outcome) -> str:
+        """How the belief fared, in words, if it earns no Brier score."""
+        return ""
 
     def answer_keys(self, belief: Belief) -> dict[str, str]:
         """The outcomes that one key can give in a review."""

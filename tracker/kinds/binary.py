@@ -1,7 +1,7 @@
 """Yes/no questions."""
 
 from tracker.errors import InputError, quoted
-from tracker.kinds.base import Kind
+from tracker.kinds.base import Kind, Measure
 from tracker.parsing.numbers import check_probability, parse_probability, percent
 from tracker.records import AMBIGUOUS, Belief, Outcome
 
@@ -10,6 +10,7 @@ YES_OR_NO = {"yes": "yes", "y": "yes", "no": "no", "n": "no"}
 
 class Binary(Kind):
     name = "binary"
+    measure = Measure.CHANCE
     noun = "yes/no"
     fields = ("probability", "crowd")
     how_to_forecast = "a probability such as 70"

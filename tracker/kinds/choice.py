@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise, product
 
 from tracker.errors import InputError, listed, quoted
-from tracker.kinds.base import AMBIGUOUS_WORDS, Kind
+from tracker.kinds.base import AMBIGUOUS_WORDS, Kind, Measure
 from tracker.kinds.binary import YES_OR_NO
-from tracker.parsing.numbers import check_probability, parse_probability, percent, quantity
+from tracker.parsing.numbers import check_number, check_probability, parse_probability, percent, quantity
 from tracker.parsing.text import clean_line, fold
 from tracker.records import Belief, Outcome
 
@@ -40,6 +40,7 @@ def _repeated(name: str) -> InputError:
 
 class Choice(Kind):
     name = "choice"
+    measure = Measure.OPTIONS
     noun = "choice"
     fields = ("options",)
     how_to_forecast = "--option NAME=PROBABILITY for each option"
@@ -80,9 +81,13 @@ class Choice(Kind):
         if any(not earlier or later[: len(earlier)] != earlier for earlier, later in pairwise(names)):
             raise InputError("An earlier forecast cannot have options that a later one lacks. Leave out --at.")
 
+    def opening(self, history: Sequence[Belief]) -> Belief:
+        # In Fatebook, options may be forecast one at a time.
+        return next((belief for belief in history if len(belief.options or ()) > 1), history[-1])
+
     def _outcome(self, typed: Outcome, belief: Belief) -> Outcome:
         names = list(belief.options or ())
-        text = typed.strip() if isinstance(typed, str) else quantity(typed)
+        text = typed.strip() if isinstance(typed, str) else quantity(check_number(typed))
         matches = (
             [name for name in (*names, OTHER) if name.casefold() == text.casefold()]
             or [name for name in names if fold(name) == fold(text)]
@@ -113,5 +118,5 @@ class Choice(Kind):
 
     def answer_keys(self, belief: Belief) -> dict[str, str]:
         # Beside options such as "2" and "3", digits would be taken for the answer itself.
-        keys = "bcdfghijl" if any(name[0].isdigit() for name in belief.options or ()) else "123456789"
+        keys = "bcdfghijm" if any(name[0].isdigit() for name in belief.options or ()) else "123456789"
         return dict(zip(keys, belief.options or (), strict=False)) | {"o": OTHER}

@@ -3,7 +3,7 @@
 import re
 
 from tracker.errors import InputError, quoted
-from tracker.kinds.base import Kind
+from tracker.kinds.base import Kind, Measure
 from tracker.parsing.numbers import (
     check_number,
     check_probability,
@@ -14,13 +14,14 @@ from tracker.parsing.numbers import (
     quantity,
 )
 from tracker.parsing.text import clean_line
-from tracker.records import Belief, Outcome
+from tracker.records import Belief, Outcome, Point, as_number
 
 USUAL_CONFIDENCE = 0.8
 
 
 class Range(Kind):
     name = "range"
+    measure = Measure.QUANTITY
     noun = "range"
     fields = ("low", "high", "confidence")
     how_to_forecast = "--range LOW..HIGH"
@@ -58,20 +59,21 @@ class Range(Kind):
         return f"{_with_unit(self.abbreviate(belief), unit)} at {percent(self.chances(belief)[0])}"
 
     def abbreviate(self, belief: Belief) -> str:
-        assert belief.low is not None and belief.high is not None
-        return f"{quantity(belief.low)}..{quantity(belief.high)}"
+        return f"{self._say(belief.low)}..{self._say(belief.high)}"
 
     def chances(self, belief: Belief) -> list[float]:
         assert belief.confidence is not None
         return [belief.confidence]
 
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
-        return outcome if isinstance(outcome, str) else _with_unit(quantity(outcome), unit)
+        return outcome if isinstance(outcome, str) else _with_unit(self._say(outcome), unit)
 
-    def describe_result(self, belief: Belief, outcome: Outcome, brier: float | None) -> str:
-        assert belief.low is not None and belief.high is not None
-        side = "below" if float(outcome) < belief.low else "above" if float(outcome) > belief.high else "inside"
-        return f"The truth fell {side} your range."
+    def judge(self, belief: Belief, outcome: Outcome) -> str:
+        low, high, truth = map(as_number, (belief.low, belief.high, outcome))
+        return f"The truth fell {'below' if truth < low else 'above' if truth > high else 'inside'} your range."
+
+    def _say(self, point: Point | None) -> str:
+        return quantity(as_number(point))
 
 
 def _with_unit(amount: str, unit: str | None) -> str:

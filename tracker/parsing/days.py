@@ -229,5 +229,14 @@ def check_year(when: When) -> When:
     return when
 
 
+def check_moment(moment: When) -> When:
+    """For a stored time, which a zone or the close of the last day may carry just outside the years."""
+    return (
+        moment
+        if date(1899, 12, 31) <= date(moment.year, moment.month, moment.day) <= date(3000, 1, 1)
+        else check_year(moment)
+    )
+
+
 def say_day(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}"

@@ -5,7 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from tracker.errors import one_of
-from tracker.scoring.columns import BINARY, CHOICE, RANGE, Calls, Floats, Ints, Members, Record, runs
+from tracker.kinds import KINDS
+from tracker.kinds.base import Measure
+from tracker.scoring.columns import Calls, Floats, Ints, Members, Record, runs
 from tracker.scoring.evidence import Evidence, first_forecasts, gather
 from tracker.scoring.methods import METHODS, Graded, QuestionScores, grade
 from tracker.scoring.rivals import Sample
@@ -29,26 +31,30 @@ class Analysis:
         return METHODS[self.method](self.graded)
 
     @cached_property
-    def kind(self) -> int:
-        """The kind that the headline is about."""
-        scored = self.record.questions.kind[self.graded.question]
-        return CHOICE if len(scored) and BINARY not in scored else BINARY
+    def measure(self) -> int:
+        """That of the questions in the headline."""
+        scored = self.record.questions.measure[self.graded.question]
+        return Measure.OPTIONS if len(scored) and Measure.CHANCE not in scored else Measure.CHANCE
 
-    def of_kind(self, scores: QuestionScores, kind: int) -> QuestionScores:
-        return scores.where(self.record.questions.kind[scores.question] == kind)
+    @property
+    def kind(self) -> str:
+        return next(name for name, kind in KINDS.items() if kind.measure == self.measure)
+
+    def measured_by(self, scores: QuestionScores, measure: int) -> QuestionScores:
+        return scores.where(self.record.questions.measure[scores.question] == measure)
 
     @cached_property
     def headline(self) -> QuestionScores:
-        return self.scores if self.method == "fatebook" else self.of_kind(self.scores, self.kind)
+        return self.scores if self.method == "fatebook" else self.measured_by(self.scores, self.measure)
 
     @cached_property
     def calls(self) -> Calls:
         """The forecasts behind the headline. A method that blends them takes every one."""
         record, graded = self.record, self.graded
         chosen = {"first": graded.first, "last": graded.last}.get(self.method, slice(None))
-        is_chosen = np.zeros(len(record.kind), bool)
+        is_chosen = np.zeros(len(record.measure), bool)
         is_chosen[graded.forecast[chosen]] = True
-        return record.calls.where((is_chosen & (record.kind == self.kind))[record.calls.forecast])
+        return record.calls.where((is_chosen & (record.measure == self.measure))[record.calls.forecast])
 
     @cached_property
     def firsts(self) -> Ints:
@@ -57,7 +63,7 @@ class Analysis:
     @cached_property
     def _spoken_for(self) -> Ints:
         """The forecasts in `evidence`."""
-        forecasts: Ints = self.firsts[self.record.kind[self.firsts] != RANGE]
+        forecasts: Ints = self.firsts[self.record.earns_brier[self.firsts]]
         return forecasts
 
     @cached_property
@@ -65,9 +71,9 @@ class Analysis:
         """A choice speaks through its first option."""
         record, forecast, calls = self.record, self._spoken_for, self.record.all_calls
         leading, _ = runs(calls.forecast)
-        call = _places(calls.forecast[leading], len(record.kind))[forecast]
+        call = _places(calls.forecast[leading], len(record.measure))[forecast]
         chance, outcome = calls.probability[leading[call]], calls.outcome[leading[call]]
-        return gather(record, forecast, chance, outcome == 1, doubt=record.kind[forecast] == BINARY)
+        return gather(record, forecast, chance, outcome == 1, doubt=record.measure[forecast] == Measure.CHANCE)
 
     @cached_property
     def crowd(self) -> Floats:

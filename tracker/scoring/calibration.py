@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import KINDS, Calls, Ints, Record
+from tracker.scoring.columns import Calls, Ints, Record
 from tracker.scoring.dependence import design_effect
 from tracker.scoring.groups import by_period, split
 from tracker.scoring.intervals import wilson
@@ -65,7 +65,7 @@ def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
     decomposition, curve = decompose(calls, discount=len(calls.outcome) / worth if worth else 1)
     return Calibration(
         method=analysis.method,
-        kind=KINDS[analysis.kind],
+        kind=analysis.kind,
         questions=int(np.count_nonzero(np.bincount(calls.question))),
         forecasts=len(calls.outcome),
         buckets=buckets,
@@ -83,9 +83,11 @@ def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
 def _still_open(analysis: Analysis) -> Calls:
     """The first forecasts of open questions, each with the outcome NO."""
     record, calls = analysis.record, analysis.record.all_calls
-    is_first = np.zeros(len(record.kind), bool)
+    is_first = np.zeros(len(record.measure), bool)
     is_first[analysis.firsts] = True
-    waiting = calls.where((is_first & (record.kind == analysis.kind))[calls.forecast] & record.is_open[calls.question])
+    waiting = calls.where(
+        (is_first & (record.measure == analysis.measure))[calls.forecast] & record.is_open[calls.question]
+    )
     return replace(waiting, outcome=np.zeros(len(waiting.outcome)))
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.records import NO_BATCH
+from tracker.kinds.base import Measure
+from tracker.records import NO_BATCH, has_closed
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
@@ -22,17 +23,16 @@ NEVER = 2**62
 SLIP = 60 * SECOND
 BY_DAY = -1
 NOT_REPEATED = -1
-
-KINDS = ("binary", "choice", "range")
-BINARY, CHOICE, RANGE = range(len(KINDS))
+NO_DEADLINE = 2**31
 
 
 @dataclass(frozen=True)
 class QuestionColumns:
     id: Ints
-    kind: Ints
+    measure: Ints
     asked_at: Ints
     asked_on: Ints
+    due: Ints  # NO_DEADLINE with none.
     closes_at: Ints  # NEVER with no deadline.
     first_closes_at: Ints  # From `first_deadlines`.
     resolved_at: Ints  # NEVER while open.
@@ -86,6 +86,7 @@ class Record:
     tags: Members = field(default_factory=dict)
     tags_in_use: int = 0  # In the whole journal, as each is one more place to find a fault by luck.
     is_chosen_by_tag: bool = False
+    is_dated: bool = True  # False if every question came from a file with no dates.
 
     @cached_property
     def hindsight(self) -> Flags:
@@ -113,8 +114,12 @@ class Record:
         return self.stands & self.answered
 
     @cached_property
-    def kind(self) -> Ints:
-        return self.questions.kind[self.forecasts.question]
+    def measure(self) -> Ints:
+        return self.questions.measure[self.forecasts.question]
+
+    @cached_property
+    def earns_brier(self) -> Flags:
+        return np.isin(self.measure, (Measure.CHANCE, Measure.OPTIONS))
 
     @cached_property
     def is_open(self) -> Flags:
@@ -122,7 +127,8 @@ class Record:
 
     @cached_property
     def has_closed(self) -> Flags:
-        return self.questions.closes_at <= self.now
+        closed: Flags = has_closed(self.questions.closes_at, self.now)
+        return closed
 
     @cached_property
     def is_running(self) -> Flags:
@@ -136,7 +142,7 @@ class Record:
 
     @cached_property
     def all_calls(self) -> Calls:
-        binary, options = np.flatnonzero(self.kind == BINARY), self.options
+        binary, options = np.flatnonzero(self.measure == Measure.CHANCE), self.options
         forecast = np.concatenate([binary, options.forecast])
         question = self.forecasts.question[forecast]
         starts, lengths = runs(options.forecast)

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tracker.errors import InputError
+from tracker.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import (
-    BINARY,
     NEVER,
+    NO_DEADLINE,
     NOT_REPEATED,
     Floats,
     ForecastColumns,
@@ -43,9 +44,10 @@ def evaluate(
     each, zeros = np.arange(count), np.zeros(count, np.int64)
     questions = QuestionColumns(
         id=each,
-        kind=np.full(count, BINARY),
+        measure=np.full(count, Measure.CHANCE),
         asked_at=zeros,
         asked_on=zeros,
+        due=np.full(count, NO_DEADLINE),
         closes_at=np.full(count, NEVER),
         first_closes_at=np.full(count, NEVER),
         resolved_at=zeros,

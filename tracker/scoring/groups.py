@@ -4,18 +4,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.errors import one_of
-from tracker.scoring.columns import Ints, Members, runs
+from tracker.scoring.columns import NO_DEADLINE, Ints, Members, Record, runs
 
 PERIODS = {"month": 1, "quarter": 3, "year": 12}
-NO_HORIZON = 2**31
+GROUPINGS = ("tag", "horizon", *PERIODS)
 _HORIZONS = {
     "up to a week": 7,
     "up to a month": 31,
     "up to a quarter": 92,
     "up to a year": 366,
-    "over a year": NO_HORIZON - 1,
-    "no deadline": NO_HORIZON,
+    "over a year": NO_DEADLINE // 2,
+    "no deadline": NO_DEADLINE * 2,
 }
+
+
+def members_by(record: Record, grouping: str) -> Members:
+    grouping, questions = one_of(grouping, GROUPINGS, "--group"), record.questions
+    if grouping in PERIODS:
+        return by_period(questions.asked_on, grouping)
+    return record.tags if grouping == "tag" else _by_horizon(questions.due - questions.asked_on)
 
 
 def by_period(days: Ints, period: str) -> Members:
@@ -28,7 +35,7 @@ def by_period(days: Ints, period: str) -> Members:
     return members
 
 
-def by_horizon(days_to_deadline: Ints) -> Members:
+def _by_horizon(days_to_deadline: Ints) -> Members:
     names, bands = list(_HORIZONS), np.searchsorted(list(_HORIZONS.values()), days_to_deadline)
     return {names[band]: positions for band, positions in split(bands).items()}
 

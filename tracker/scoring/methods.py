@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.scoring.columns import BINARY, DAY, RANGE, Flags, Floats, Ints, Record, runs, sums
+from tracker.kinds.base import Measure
+from tracker.scoring.columns import DAY, Flags, Floats, Ints, Record, runs, sums
 
 COIN = 0.25
 LOG_FLOOR = 1e-6
@@ -58,7 +59,7 @@ def grade(record: Record) -> Graded:
     A yes/no question is the choice of one option, YES, with NO as "other", which makes that (p − o)².
     """
     calls, size = record.calls, len(record.counts)
-    counted = np.flatnonzero(record.counts & (record.kind != RANGE))
+    counted = np.flatnonzero(record.counts & record.earns_brier)
 
     def total(values: Floats) -> Floats:
         return sums(calls.forecast, values, size)[counted]
@@ -71,7 +72,7 @@ def grade(record: Record) -> Graded:
 
     first, lengths = runs(record.forecasts.question[counted])
     last = first + lengths - 1
-    has_other = (other[first] > 5e-10) | (record.kind[counted[first]] == BINARY)
+    has_other = (other[first] > 5e-10) | (record.measure[counted[first]] == Measure.CHANCE)
     share = 1 / (named[last] + has_other)
     baseline = np.where(has_other | (named_won[last] > 0), 1 - share, 1 + share) / 2
     question = record.forecasts.question[counted[first]]

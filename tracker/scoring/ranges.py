@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tracker.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import RANGE, Flags, Ints, Record, mean
+from tracker.scoring.columns import Flags, Ints, Record, mean
 from tracker.scoring.evidence import Evidence, gather
 from tracker.scoring.intervals import wilson
 from tracker.scoring.rivals import SHIFT, STRETCH, WEIGHT, mixture
@@ -32,9 +33,9 @@ class Ranges:
 
 def score_ranges(analysis: Analysis) -> Ranges:
     record = analysis.record
-    counted = np.flatnonzero(record.counts & (record.kind == RANGE))
+    counted = np.flatnonzero(record.counts & (record.measure == Measure.QUANTITY))
     below, above = _misses(record, counted)
-    forecast = analysis.firsts[record.kind[analysis.firsts] == RANGE]
+    forecast = analysis.firsts[record.measure[analysis.firsts] == Measure.QUANTITY]
 
     # What is still unanswered is usually what is still running, so in doubt it counts as a miss above.
     first_below, first_above = _misses(record, forecast)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tracker.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import BINARY, CHOICE, DAY, KINDS, Floats, Members, mean
+from tracker.scoring.columns import DAY, Floats, Members, mean
 from tracker.scoring.crowd import against_crowd
 from tracker.scoring.intervals import brier_interval
 from tracker.scoring.methods import METHODS, QuestionScores
@@ -78,21 +79,21 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
     questions, forecasts = record.questions, record.forecasts
     answered = ~np.isnan(questions.outcome)
     recent = questions.resolved_at[scores.question] > record.now - RECENT_DAYS * DAY
-    in_headline = questions.kind[graded.question] == analysis.kind
+    in_headline = questions.measure[graded.question] == analysis.measure
 
-    binary = analysis.of_kind(scores, BINARY)
+    binary = analysis.measured_by(scores, Measure.CHANCE)
     happened = questions.outcome[binary.question]
     base_rate = mean(happened)
     base_rate_scores = binary.worst * ((base_rate or 0) - happened) ** 2
 
-    bets = analysis.calls.where(record.kind[analysis.calls.forecast] == BINARY)
+    bets = analysis.calls.where(record.measure[analysis.calls.forecast] == Measure.CHANCE)
     chance, outcome = bets.probability, bets.outcome
     with_crowd = record.calls.where(~np.isnan(forecasts.crowd[record.calls.forecast]))
     crowd = forecasts.crowd[with_crowd.forecast]
 
     return Score(
         method=analysis.method,
-        kind=KINDS[analysis.kind],
+        kind=analysis.kind,
         **vars(_headline(analysis, scores)),
         brier_interval=brier_interval(scores, analysis.sample_of(scores)),
         first_brier=mean(graded.brier[graded.first[in_headline]]),
@@ -117,7 +118,7 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
         unsettled=int((answered & record.is_running & ~record.ran_late).sum()),
         overdue=int((record.is_open & record.has_closed).sum()),
         amended=int((answered & questions.amended).sum()),
-        choices=_headline(analysis, analysis.of_kind(analysis.scores, CHOICE)),
+        choices=_headline(analysis, analysis.measured_by(analysis.scores, Measure.OPTIONS)),
         ranges=score_ranges(analysis),
         groups=score_groups(analysis, members or {}),
     )

@@ -1,9 +1,10 @@
 """The tables. A change here needs a migration; a test compares the two."""
 
 from datetime import date, datetime, timedelta
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from sqlalchemy import (
+    JSON,
     CheckConstraint,
     Dialect,
     ForeignKey,
@@ -16,7 +17,7 @@ from sqlalchemy import (
     UniqueConstraint,
     text,
 )
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from tracker.records import EPOCH
 from tracker.store.due import IS_OPEN
@@ -59,11 +60,14 @@ QuestionId = Annotated[int, mapped_column(ForeignKey("questions.id"))]
 _FRESH_IDS = {"sqlite_autoincrement": True}
 
 
+def _owned(**options: Any) -> Any:
+    return relationship(cascade="all, delete-orphan", **options)
+
+
 class QuestionRow(Model):
     __tablename__ = "questions"
     __table_args__ = (
         CheckConstraint("title <> ''", name="title"),
-        CheckConstraint("kind IN ('binary', 'choice', 'range')", name="kind"),
         CheckConstraint("status IN ('open', 'resolved')", name="status"),
         CheckConstraint("(due IS NULL) = (closes_at IS NULL)", name="deadline"),
         Index("ix_questions_open", "due", "snoozed_until", "status", sqlite_where=text(IS_OPEN)),
@@ -86,14 +90,22 @@ class QuestionRow(Model):
     criteria: Mapped[str | None]
     uid: Mapped[str] = mapped_column(unique=True)
 
+    forecasts: Mapped[list["ForecastRow"]] = _owned(order_by="ForecastRow.id")
+    resolution: Mapped["ResolutionRow | None"] = _owned()
+    tags: Mapped[list["TagRow"]] = _owned(order_by="TagRow.name")
+    notes: Mapped[list["NoteRow"]] = _owned(order_by="NoteRow.id")
+    corrections: Mapped[list["CorrectionRow"]] = _owned(order_by="CorrectionRow.id")
+
 
 class ForecastRow(Model):
+    """A question's forecasts have rising ids in order of time. The ends of a range of days count from 1970."""
+
     __tablename__ = "forecasts"
     __table_args__ = (
         CheckConstraint("probability BETWEEN 0 AND 1", name="probability"),
         CheckConstraint("crowd BETWEEN 0 AND 1", name="crowd"),
         CheckConstraint("low <= high AND confidence BETWEEN 0 AND 1", name="range"),
-        Index(None, "question_id", "made_at"),
+        Index(None, "question_id"),
         _FRESH_IDS,
     )
 
@@ -107,6 +119,9 @@ class ForecastRow(Model):
     high: Mapped[float | None]
     confidence: Mapped[float | None]
     why: Mapped[str | None]
+    uid: Mapped[str]
+
+    options: Mapped[list["OptionRow"]] = _owned(order_by="OptionRow.id")
 
 
 class OptionRow(Model):
@@ -170,9 +185,10 @@ class CorrectionRow(Model):
     id: Mapped[Id]
     question_id: Mapped[QuestionId]
     field: Mapped[str]
-    old: Mapped[str | None]
-    new: Mapped[str | None]
+    old: Mapped[Any] = mapped_column(JSON(none_as_null=True), nullable=True)
+    new: Mapped[Any] = mapped_column(JSON(none_as_null=True), nullable=True)
     made_at: Mapped[datetime]
+    source: Mapped[str | None]
 
 
 class DeletedRow(Model):
@@ -192,7 +208,8 @@ class StepRow(Model):
     id: Mapped[Id]
     description: Mapped[str]
     undone: Mapped[bool]
-    added_ids: Mapped[str]  # JSON: the first and last id that the step added to each table.
+    added_ids: Mapped[Any] = mapped_column(JSON)  # The first and last id that the step added to each table.
+    question_ids: Mapped[Any] = mapped_column(JSON)  # The first and last of each run of questions that it changed.
 
 
 class ImageRow(Model):
@@ -216,7 +233,7 @@ class SettingRow(Model):
     value: Mapped[str]
 
 
-# Statements are built on the tables: that skips the ORM's set-up, which a command would pay every run.
+# For statements that read or write many questions at once.
 questions = QuestionRow.__table__
 forecasts = ForecastRow.__table__
 options = OptionRow.__table__

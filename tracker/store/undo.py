@@ -4,23 +4,46 @@ A step notes the range of ids that it added, and temporary triggers keep an imag
 that it changes. Undo swaps those rows with their images; redo is the same swap again.
 """
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from sqlalchemy import Connection, Float, Table, select
 
+from tracker.records import Entry
+from tracker.store import entries
 from tracker.store.models import CONTENT, undo_images, undo_steps
-from tracker.store.sqlite import driver_of, highest_ids
+from tracker.store.sqlite import driver_of, edition, highest_ids, next_edition
 
 _EVENTS = ("UPDATE", "DELETE")
 
 
 @dataclass
 class Step:
+    """One command's writes, which all go through it."""
+
     id: int
     description: str = ""
+    question_ids: list[list[int]] = field(default_factory=list, compare=False)  # Runs, each a first and a last id.
+    connection: Connection = field(kw_only=True, compare=False)
+
+    def insert(self, new: list[Entry]) -> list[int]:
+        self._changing(ids := entries.insert(self.connection, new))
+        return ids
+
+    def save(self, changed: list[Entry]) -> None:
+        entries.save(self.connection, changed)
+        self._changing(entry.id for entry in changed)
+
+    def delete(self, gone: list[Entry]) -> None:
+        entries.delete(self.connection, gone)
+        self._changing(entry.id for entry in gone)
+
+    def _changing(self, ids: Iterable[int]) -> None:
+        for _, run in groupby(enumerate(sorted(ids)), key=lambda pair: pair[1] - pair[0]):
+            numbers = [number for _, number in run]
+            self.question_ids.append([numbers[0], numbers[-1]])
 
 
 @contextmanager
@@ -29,7 +52,7 @@ def recording(connection: Connection) -> Iterator[Step]:
     driver = driver_of(connection)
     _prepare(connection)
     before, changes = highest_ids(driver), driver.total_changes
-    step = Step(before.get(undo_steps.name, 0) + 1)
+    step = Step(edition(driver) + 1, connection=connection)
     for table in CONTENT:
         for event in _EVENTS:
             driver.execute(f"""
@@ -43,6 +66,7 @@ def recording(connection: Connection) -> Iterator[Step]:
         for event in _EVENTS:
             driver.execute(f"DROP TRIGGER keep_{table.name}_{event}")
     if driver.total_changes == changes:
+        step.id = 0  # The next step will take that id, and must not be mistaken for this one.
         return
     added = {
         name: (before.get(name, 0) + 1, last)
@@ -51,23 +75,25 @@ def recording(connection: Connection) -> Iterator[Step]:
     }
     driver.execute("DELETE FROM undo_images WHERE step_id IN (SELECT id FROM undo_steps WHERE undone)")
     driver.execute("DELETE FROM undo_steps WHERE undone")
-    row = {"id": step.id, "description": step.description, "undone": False, "added_ids": json.dumps(added)}
-    connection.execute(undo_steps.insert(), row)
+    row = {"id": step.id, "description": step.description, "question_ids": step.question_ids}
+    connection.execute(undo_steps.insert().values(**row, added_ids=added, undone=False))
 
 
 def next_step(connection: Connection, *, undone: bool) -> Step | None:
     """The step that redo would take if `undone`, else the one that undo would."""
     order = undo_steps.c.id if undone else undo_steps.c.id.desc()
-    query = select(undo_steps.c.id, undo_steps.c.description).where(undo_steps.c.undone == undone)
+    query = select(undo_steps.c.id, undo_steps.c.description, undo_steps.c.question_ids).where(
+        undo_steps.c.undone == undone
+    )
     row = connection.execute(query.order_by(order).limit(1)).first()
-    return Step(*row) if row else None
+    return Step(**row._asdict(), connection=connection) if row else None
 
 
 def swap(connection: Connection, step: Step) -> None:
     driver = driver_of(connection)
     _prepare(connection)
     this_step = undo_steps.c.id == step.id
-    added = json.loads(connection.execute(select(undo_steps.c.added_ids).where(this_step)).scalar_one())
+    added = connection.execute(select(undo_steps.c.added_ids).where(this_step)).scalar_one()
     for table in reversed(CONTENT):
         name, (first, last) = table.name, added.get(table.name, (1, 0))
         mine = f"step_id = {step.id} AND table_name = '{name}'"
@@ -84,7 +110,8 @@ def swap(connection: Connection, step: Step) -> None:
         columns = ", ".join(f'"{column.name}"' for column in table.columns)
         driver.execute(f"INSERT INTO {table.name} ({columns}) SELECT {_values(table)} FROM other_{table.name}")
         driver.execute(f"DROP TABLE other_{table.name}")
-    connection.execute(undo_steps.update().where(this_step).values(undone=~undo_steps.c.undone, added_ids="{}"))
+    connection.execute(undo_steps.update().where(this_step).values(undone=~undo_steps.c.undone, added_ids={}))
+    next_edition(driver)
 
 
 def forget(connection: Connection) -> None:

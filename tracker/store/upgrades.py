@@ -30,6 +30,7 @@ def create(path: Path, before: Callable[[], object]) -> bool:
         with engine_for(lambda: connect(draft)).begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             _migrate(connection)
+            driver_of(connection).executescript("VACUUM")  # Rebuilt tables leave empty pages.
         # SQLite's lock works wherever a journal can, which hard links do not.
         lock = path.with_name(f".{path.name}.lock")
         with closing(sqlite3.connect(lock, PATIENCE_SECONDS, isolation_level=None)) as holder:

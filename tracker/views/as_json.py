@@ -1,83 +1,98 @@
-"""Results as JSON. Scripts rely on these keys: add to them, and never take one away."""
+"""Results as JSON. Scripts rely on these keys: add to them, and never take one away.
+
+A record gives its fields. One that gives more or less has a function here, which its command names.
+"""
+
+from __future__ import annotations
 
 import json
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tracker import clock
-from tracker.records import Entry, Question
+from tracker.changes import corrections
+from tracker.records import Belief, Entry, Question
 from tracker.views import conclusions
+
+if TYPE_CHECKING:
+    from tracker.journal.browsing import Timeline
+    from tracker.journal.journal import Today
+    from tracker.scoring.history import History
+    from tracker.scoring.summary import Score
+
+Document = dict[str, Any]
 
 
 def dumps(result: object) -> str:
-    return json.dumps(plain(result), allow_nan=False)
+    return json.dumps(_plain(result), allow_nan=False)
 
 
-def plain(value: Any) -> Any:
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, datetime):
-        return clock.local(value).isoformat(timespec="seconds")
-    if isinstance(value, date | Path):
-        return str(value)
-    if isinstance(value, dict):
-        return {key: plain(each) for key, each in value.items()}
-    # By name, so that printing a question does not import the scoring classes, and numpy with them.
-    if shape := _SHAPES.get(type(value).__name__):
-        return plain(shape(value))
+def _plain(value: Any) -> Any:
+    match value:
+        case None | str() | int() | float():
+            return value
+        case datetime():
+            return clock.local(value).isoformat(timespec="seconds")
+        case date() | Path():
+            return str(value)
+        case dict():
+            return {key: _plain(each) for key, each in value.items()}
+        case Belief():
+            return value.as_json()
+        case Question():
+            return _plain(question(value))
+        case Entry():
+            return _plain(_sampled(value))
     if is_dataclass(value) or hasattr(value, "_asdict"):
-        return plain(_fields(value))
-    return [plain(each) for each in value]
+        return _plain(_fields(value))
+    return [_plain(each) for each in value]
 
 
-def _fields(record: Any) -> dict[str, Any]:
+def _fields(record: Any) -> Document:
     names = [field.name for field in fields(record)] if is_dataclass(record) else record._fields
-    return {name: getattr(record, name) for name in names}
+    return {name: getattr(record, name) for name in names if not name.startswith("_")}
 
 
-def _question(question: Question) -> dict[str, Any]:
-    own = question._asdict()
-    belief: dict[str, Any] = own.pop("belief").as_json()
-    return {key: own.pop(key) for key in ("id", "title", "kind")} | {"status": question.status} | belief | own
+def question(shown: Question) -> Document:
+    own = shown._asdict()
+    belief: Document = own.pop("belief").as_json()
+    return {key: own.pop(key) for key in ("id", "title", "kind")} | {"status": shown.status} | belief | own
 
 
-def _timeline(shown: Any) -> dict[str, Any]:
-    entry: Entry = shown.entry
+def _sampled(entry: Entry) -> Document:
+    own = {key: getattr(entry, key) for key in ("title", "kind", "asked_at", "due", "tags")}
+    return own | entry.belief.as_json() | {"outcome": entry.resolution and entry.resolution.outcome}
+
+
+def timeline(shown: Timeline) -> Document:
+    entry = shown.entry
     forecasts = [
         each.belief.as_json()
         | {"made_at": each.made_at, "recorded_at": each.recorded_at, "why": each.why, "uncounted": reason}
         for each, reason in zip(entry.forecasts, shown.uncounted, strict=True)
     ]
-    rest = ("uid", "asked_at", "criteria", "amended", "resolution", "notes", "corrections")
-    return _question(shown.question) | {"forecasts": forecasts} | {key: getattr(entry, key) for key in rest}
+    rest = {key: getattr(entry, key) for key in ("uid", "asked_at", "criteria", "amended", "resolution", "notes")}
+    changes = [corrections.as_json(entry, each) for each in entry.corrections]
+    return question(shown.question) | {"forecasts": forecasts} | rest | {"corrections": changes}
 
 
-def _sampled_entry(entry: Entry) -> dict[str, Any]:
-    own = {key: getattr(entry, key) for key in ("title", "kind", "asked_at", "due", "tags")}
-    return own | entry.belief.as_json() | {"outcome": entry.resolution and entry.resolution.outcome}
+def score(result: Score) -> Document:
+    return _fields(result) | {"advice": conclusions.verdict(result)}
 
 
-_SHAPES: dict[str, Any] = {
-    "Question": _question,
-    "Timeline": _timeline,
-    "Entry": _sampled_entry,
-    "Foreign": _sampled_entry,
-    "Score": lambda score: _fields(score) | {"advice": conclusions.verdict(score)},
-    "History": lambda history: {
-        "points": history.points,
-        "baseline": history.baseline,
-        "trend": history.trend,
-        "trend_cause": history.trend_cause,
-    },
-    "Today": lambda today: {
-        "due": today.due,
-        "due_count": today.due.total,
-        "coming": today.coming,
-        "coming_count": today.coming.total,
-        "streak": today.overview.activity.streak,
-        "activity": today.overview.activity.daily[-14:],
-        "score": today.overview.score,
-    },
-}
+def history(result: History) -> Document:
+    return {key: getattr(result, key) for key in ("points", "baseline", "trend", "trend_cause")}
+
+
+def today(glance: Today) -> Document:
+    return {
+        "due": glance.due,
+        "due_count": glance.due.total,
+        "coming": glance.coming,
+        "coming_count": glance.coming.total,
+        "streak": glance.overview.activity.streak,
+        "activity": glance.overview.activity.daily[-14:],
+        "score": score(glance.overview.score),
+    }

@@ -68,9 +68,10 @@ def _overall(finding: Finding) -> str:
     if finding.could_be:
         low, high = map(share, finding.could_be)
         return f"No fault found, though one could be hiding: {record(finding.band)}, which fits {low} to {high}."
+    basis = f" from {count(finding.questions, 'settled question')}" if finding.questions else ""
     return (
-        f"Too early to judge your calibration from {count(finding.questions, 'settled question')}. "
-        "A large fault typically shows after 100 unrelated ones, and a mild one after 350."
+        f"Too early to judge your calibration{basis}. "
+        "A large fault typically shows after 100 unrelated questions, and a mild one after 350."
     )
 
 

@@ -38,8 +38,9 @@ def rows(screen: Screen, found: Sequence[Question], *, header: bool = False) -> 
     distinct = set(facts)
     beliefs, states, scores, styles = map(set, zip(*distinct, strict=True))
     state_title = "Due" if "" not in styles else "Outcome" if styles == {""} else "Due/outcome"
-    id_width = len(str(max(found).id)) + 1
-    belief_width = min(max(map(width_of, {"Said", *beliefs})), WIDEST_BELIEF)
+    said_title = "First" if any(each.scored not in (None, each.belief) for each in found) else "Said"
+    id_width = len(str(max(each.id for each in found))) + 1
+    belief_width = min(max(map(width_of, {said_title, *beliefs})), WIDEST_BELIEF)
     state_width = min(max(map(width_of, {state_title, *states})), WIDEST_STATE)
     score_width = 7 if any(scores) else 0
 
@@ -47,7 +48,7 @@ def rows(screen: Screen, found: Sequence[Question], *, header: bool = False) -> 
         text = f"  {pad(belief, belief_width, right=True)}  {pad(state, state_width)}{score:>{score_width}}"
         return fit(text, screen.width - id_width)[0]
 
-    heading = " " * id_width + columns("Said", state_title, "Brier"[:score_width])
+    heading = " " * id_width + columns(said_title, state_title, "Brier"[:score_width])
     if header and not screen.is_narrow:
         screen.line((f"{heading}  Question", "dim"))
     room, gap = (screen.width - 2, "\n  ") if screen.is_narrow else (screen.width - len(heading) - 2, "  ")
@@ -69,13 +70,14 @@ def _facts(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
     """What was said, the deadline or the outcome, the score, and the style of them all."""
     today = clock.today()
     when = cache(partial(_when, today))
-    for _, _, name, belief, unit, _, due, snoozed_until, _, outcome, brier in found:
-        kind = KINDS[name]
-        if outcome is None:
-            yield kind.abbreviate(belief), when(due, snoozed_until), "", "warn" if due and due < today else "accent"
+    for each in found:
+        kind = KINDS[each.kind]
+        said = kind.abbreviate(each.scored or each.belief)
+        if each.outcome is None:
+            yield said, when(each.due, each.snoozed_until), "", "warn" if each.overdue else "accent"
         else:
-            score = "" if brier is None else decimal(brier)
-            yield kind.abbreviate(belief), kind.describe_outcome(outcome, unit), score, ""
+            score = "" if each.brier is None else decimal(each.brier)
+            yield said, kind.describe_outcome(each.outcome, each.unit), score, ""
 
 
 def _when(today: date, due: date | None, snoozed_until: date | None) -> str:

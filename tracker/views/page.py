@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from tracker.journal.reviews import Report
+from tracker.journal.reports import Report
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
 from tracker.scoring.activity import Activity

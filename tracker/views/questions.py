@@ -7,14 +7,17 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from tracker import clock
+from tracker.changes.corrections import in_words
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
 from tracker.records import AMBIGUOUS, Entry, Question
 from tracker.views.screen import Screen
+from tracker.views.words import decimal
 
 if TYPE_CHECKING:
     from tracker.journal.browsing import Timeline
 
+_SOURCES = {"file": "from an imported file", "conflict": "changed on two computers"}
 _UNCOUNTED = {"slip": "not counted: replaced within a minute", "hindsight": "not counted: after the resolution"}
 
 
@@ -38,7 +41,14 @@ def deadline(question: Question) -> str:
 def earned(question: Question) -> str:
     if question.outcome is None or question.outcome == AMBIGUOUS:
         return "It does not count toward any score."
-    return KINDS[question.kind].describe_result(question.belief, question.outcome, question.brier)
+    if question.scored is None:
+        return "It has no score, as every forecast came after the resolution."
+    kind = KINDS[question.kind]
+    first = None if question.scored == question.belief else kind.describe(question.scored, question.unit)
+    if question.brier is None:
+        return kind.judge(question.scored, question.outcome) + (f" That was your first, {first}." if first else "")
+    earner = f" for your first forecast, {first}" if first else ""
+    return f"Brier score {decimal(question.brier)}{earner} ({kind.yardstick})."
 
 
 def echo(screen: Screen, question: Question, verb: str = "") -> None:
@@ -98,9 +108,13 @@ def _events(entry: Entry, uncounted: list[str | None]) -> Iterator[tuple[datetim
         yield each.made_at, kind.describe(each.belief, entry.unit), marks, each.why
     for note in entry.notes:
         yield note.made_at, "Note", [], note.text
-    for field, old, new, made_at in entry.corrections:
-        event = "Reopened" if field == "resolution" else f"Corrected the {field}"
-        yield made_at, event, [], f"was {old}" if field == "resolution" else f"{old or 'none'} → {new or 'none'}"
+    for change in entry.corrections:
+        old, new = (in_words(entry, change.field, value) or "none" for value in (change.old, change.new))
+        marks = [_SOURCES.get(change.source or "", "")]
+        if change.field == "resolution":
+            yield change.made_at, "Reopened", marks, f"was {old}"
+        else:
+            yield change.made_at, f"Corrected the {change.field}", marks, f"{old} → {new}"
     if resolution := entry.resolution:
         event = f"Resolved {kind.describe_outcome(resolution.outcome, entry.unit)}"
         yield resolution.resolved_at, event, [late(resolution.resolved_at, resolution.recorded_at)], resolution.note

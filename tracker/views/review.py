@@ -7,18 +7,20 @@ from tracker.records import Entry, Question
 from tracker.views import questions
 from tracker.views.screen import Screen, cut, wrap
 
-_ACTIONS = {"s": "snooze", "u": "update", "t": "note", "k": "skip", "z": "undo", "q": "quit"}
+_ACTIONS = {"s": "I don't know yet", "u": "update", "t": "note", "k": "skip", "z": "undo", "q": "quit"}
 
 
-def card(screen: Screen, entry: Entry, place: int, total: int, is_idle: bool, answers: Mapping[str, str]) -> None:
-    when = f"due {say_day(entry.due)}" if entry.due else f"asked {say_day(entry.asked_on)}"
+def card(
+    screen: Screen, entry: Entry, place: int, total: int, is_idle: bool, answers: Mapping[str, str], is_late: bool
+) -> None:
+    when = f"asked {say_day(entry.asked_on)}" + (f", due {say_day(entry.due)}" if entry.due else "")
     screen.line()
     screen.say(f"{place}/{total}  #{entry.id}, {when}{', idle' * is_idle}  {questions.hashtags(entry.tags)}", "dim")
     screen.say(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")
     if entry.criteria:
         screen.say(entry.criteria, lead=("Criteria: ", "dim"))
     typed = {"0-9": "type the number"} if len(answers) == 1 else {"e": "type another"} if len(answers) > 10 else {}
-    _keys(screen, typed | dict(answers), "accent")
+    _keys(screen, typed | dict(answers) | ({"l": "it is late"} if is_late else {}), "accent")
     _keys(screen, _ACTIONS, "dim")
 
 

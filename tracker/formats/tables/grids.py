@@ -7,7 +7,6 @@ from itertools import chain, islice
 from typing import Any
 
 from tracker.errors import InputError, quoted
-from tracker.formats.headers import HEADER_WITHIN, likeness
 from tracker.formats.reading import Reading
 from tracker.formats.source import (
     MAX_CELL_LENGTH,
@@ -17,8 +16,9 @@ from tracker.formats.source import (
     Source,
     past_limit,
 )
-from tracker.formats.table import WORKBOOK_ROW, Line, Table, cell_text
-from tracker.formats.workbooks import sheet_lines
+from tracker.formats.tables.headers import HEADER_WITHIN, likeness
+from tracker.formats.tables.table import WORKBOOK_ROW, Line, Table, cell_text
+from tracker.formats.tables.workbooks import sheet_lines
 
 SEPARATORS = [",", ";", "\t", "|"]
 

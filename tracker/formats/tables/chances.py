@@ -5,9 +5,9 @@ from collections.abc import Container
 from decimal import Decimal
 
 from tracker.errors import InputError, quoted
-from tracker.formats.headers import says_percent
-from tracker.formats.outcomes import BLANKS
-from tracker.formats.table import WORKBOOK_ROW, Table
+from tracker.formats.tables.headers import says_percent
+from tracker.formats.tables.outcomes import BLANKS
+from tracker.formats.tables.table import WORKBOOK_ROW, Table
 from tracker.parsing.numbers import parse_probability
 
 _NUMBER = re.compile(r"\+?(\d{1,30}\.?\d{0,60}|\.\d{1,60})([eE][-+]?\d{1,3})?")

@@ -10,9 +10,9 @@ from typing import IO, Any
 from xml.parsers import expat
 
 from tracker.errors import InputError, listed
-from tracker.formats.headers import HEADER_WITHIN, likeness
 from tracker.formats.source import MAX_COLUMNS, MAX_UNPACKED_BYTES, Source, past_limit
-from tracker.formats.table import Line, cell_text
+from tracker.formats.tables.headers import HEADER_WITHIN, likeness
+from tracker.formats.tables.table import Line, cell_text
 
 # A sheet is held as a full rectangle, so one stray value in a far corner could take gigabytes.
 MAX_EMPTY_CELLS, EMPTY_PER_FILLED = 5_000_000, 10

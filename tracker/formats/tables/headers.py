@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from tracker.errors import InputError, listed, one_of, quoted
-from tracker.formats.outcomes import is_outcome
 from tracker.formats.reading import Reading
-from tracker.formats.table import Table
+from tracker.formats.tables.outcomes import is_outcome
+from tracker.formats.tables.table import Table
 from tracker.parsing.text import fold
 
 # The usual names of each field, best first.

@@ -4,9 +4,9 @@ import re
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from tracker.errors import InputError, quoted
-from tracker.formats.outcomes import BLANKS
-from tracker.formats.table import Table
-from tracker.parsing.days import MONTH, check_year
+from tracker.formats.tables.outcomes import BLANKS
+from tracker.formats.tables.table import Table
+from tracker.parsing.days import MONTH, check_moment, check_year
 
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
@@ -54,7 +54,7 @@ def _parse(text: str, order: str) -> date | None:
         raise
     except (ValueError, OverflowError):
         raise InputError(f"{quoted(text)} is not a date. Write it like 2026-03-25 or 25 March 2026.") from None
-    return check_year(when)
+    return check_moment(when) if isinstance(when, datetime) and when.tzinfo else check_year(when)
 
 
 def _read(text: str, order: str) -> date:

@@ -1,0 +1,46 @@
+"""The `tracker` command: its own options, its dashboard, and the modules that hold the others."""
+
+from collections import defaultdict
+from typing import Annotated
+
+import typer
+from typer._click import Context, HelpFormatter
+from typer.core import TyperGroup
+
+import tracker
+from tracker.cli import browsing, demo, editing, figures, forecasting, review, transfers, upkeep
+from tracker.cli.run import Run
+from tracker.cli.shared import Sharing
+
+
+class _Sections(Sharing, TyperGroup):
+    def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
+        """Typer shows its panels only through rich, which would triple the time of --help."""
+        sections = defaultdict(list)
+        for name, command in self.commands.items():
+            sections[vars(command)["rich_help_panel"]].append((f"{name:12}", command.get_short_help_str(80)))
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+app = typer.Typer(cls=_Sections, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+for module in (forecasting, review, browsing, editing, figures, transfers, upkeep, demo):
+    app.add_typer(module.app)
+
+
+@app.callback(invoke_without_command=True)
+def today(run: Run, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+    """A personal forecast journal. With no command, shows today at a glance.
+
+    \b
+    Example:
+      tracker add "Will it rain tomorrow?" 70
+    """
+    if version:
+        run.report({"version": tracker.__version__}, f"tracker {tracker.__version__}")
+        raise typer.Exit
+    if run.invoked_subcommand is None:
+        from tracker.views import as_json, dashboard
+
+        run.show_if_journal(run.journal.today(), dashboard.today, json=as_json.today)

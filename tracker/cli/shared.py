@@ -1,0 +1,74 @@
+"""Command classes that add the options which many commands share, in groups.
+
+A group is a dataclass whose fields are ordinary Typer options. A command gets it with `run.given(Group)`.
+"""
+
+import re
+from dataclasses import fields
+from functools import cache
+from typing import Any, ClassVar
+
+import typer
+from typer._click import Command, Context, Parameter
+from typer.core import TyperCommand
+
+from tracker.cli.options import Filters, HowToRead, Stated
+from tracker.cli.run import Everywhere, Run
+
+_NOT_AN_OPTION = "\0"  # No argument can hold it.
+
+
+@cache
+def _options_of(group: type) -> list[Parameter]:
+    holder = typer.Typer(add_completion=False)
+    holder.command()(group)
+    return typer.main.get_command(holder).params
+
+
+class Sharing(Command):
+    context_class = Run
+    groups: ClassVar[tuple[type, ...]] = ()
+
+    def get_params(self, ctx: Context) -> list[Parameter]:
+        own = super().get_params(ctx)
+        shared = [option for group in (*self.groups, Everywhere) for option in _options_of(group)]
+        return [*own[: len(self.params)], *shared, *own[len(self.params) :]]
+
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
+        # Typer would take -5 and "- a list item" for options.
+        rest = super().parse_args(ctx, [re.sub(r"^(?=-[\d. £$€])", _NOT_AN_OPTION, each) for each in args])
+        ctx.params = {name: _unmarked(value) for name, value in ctx.params.items()}
+        for group in (*self.groups, Everywhere):
+            ctx.meta[f"{ctx.command_path} {group.__name__}"] = group(
+                *(ctx.params.pop(each.name) for each in fields(group))
+            )
+        return rest
+
+    def get_help(self, ctx: Context) -> str:
+        return super().get_help(ctx).replace(" <str>", " " * 6)
+
+
+def _unmarked(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return type(value)(map(_unmarked, value))
+    return value.removeprefix(_NOT_AN_OPTION) if isinstance(value, str) else value
+
+
+class Plain(Sharing, TyperCommand):
+    pass
+
+
+class Stating(Plain):
+    groups = (Stated,)
+
+
+class Filtering(Plain):
+    groups = (Filters,)
+
+
+class Importing(Plain):
+    groups = (HowToRead,)
+
+
+class Scoring(Plain):
+    groups = (Filters, HowToRead)

@@ -1,0 +1,1 @@
+"""The machinery for reading any table: cells, headers, and columns of probabilities, times and outcomes."""

@@ -1,0 +1,79 @@
+"""An entry's rows, column by named column, in both directions. A new field of a question is added here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tracker.kinds import KINDS
+from tracker.kinds.base import Kind
+from tracker.records import Belief, Correction, Entry, Forecast, Note, Resolution, as_number
+from tracker.store.models import questions
+
+Values = dict[str, Any]
+_OWN_FIELDS = [name for name in Entry._fields if name in questions.c]
+
+
+def question_values(entry: Entry) -> Values:
+    return {name: getattr(entry, name) for name in _OWN_FIELDS} | {"status": "resolved" if entry.resolution else "open"}
+
+
+def forecast_values(forecast: Forecast) -> Values:
+    belief = forecast.belief
+    return {
+        "uid": forecast.uid,
+        "made_at": forecast.made_at,
+        "recorded_at": forecast.recorded_at,
+        "why": forecast.why,
+        "probability": belief.probability,
+        "crowd": belief.crowd,
+        "low": None if belief.low is None else as_number(belief.low),
+        "high": None if belief.high is None else as_number(belief.high),
+        "confidence": belief.confidence,
+    }
+
+
+def option_values(forecast: Forecast) -> list[Values]:
+    return [{"name": name, "probability": chance} for name, chance in (forecast.belief.options or {}).items()]
+
+
+def resolution_values(resolution: Resolution) -> Values:
+    word = resolution.outcome if isinstance(resolution.outcome, str) else None
+    return resolution._asdict() | {"outcome": word, "value": None if word else as_number(resolution.outcome)}
+
+
+# A `row` below is a model or a row of a query: anything that has the columns as attributes.
+
+
+def to_belief(kind: Kind, row: Any, options: Iterable[Any]) -> Belief:
+    if row.low is not None:
+        return Belief(low=kind.point(row.low), high=kind.point(row.high), confidence=row.confidence)
+    return Belief(row.probability, row.crowd, {option.name: option.probability for option in options} or None)
+
+
+def to_outcome(kind: Kind, row: Any) -> Any:
+    return row.outcome if row.value is None else kind.point(row.value)
+
+
+def to_entry(
+    row: Any,
+    forecasts: Iterable[tuple[Any, Iterable[Any]]],
+    resolution: Any,
+    tags: Iterable[Any],
+    notes: Iterable[Any],
+    corrections: Iterable[Any],
+) -> Entry:
+    """Each of `forecasts` comes with its options."""
+    kind = KINDS[row.kind]
+    outcome = resolution and to_outcome(kind, resolution)
+    return Entry(
+        **{name: getattr(row, name) for name in _OWN_FIELDS},
+        forecasts=tuple(
+            Forecast(each.uid, to_belief(kind, each, options), each.made_at, each.recorded_at, each.why)
+            for each, options in forecasts
+        ),
+        resolution=resolution and Resolution(outcome, resolution.resolved_at, resolution.recorded_at, resolution.note),
+        tags=tuple(sorted(each.name for each in tags)),
+        notes=tuple(Note(each.text, each.made_at) for each in notes),
+        corrections=tuple(
+            Correction(each.field, each.old, each.new, each.made_at, each.source) for each in corrections
+        ),
+    )
