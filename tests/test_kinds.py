@@ -111,7 +111,7 @@ def test_outcomes(cli, number, typed, outcome):
         (["add", "X", "70", *options(A=60, B=10)], "mixes"),
         (["add", "X", "70", "--unit", "kg"], "no unit"),
         (["add", "X", "--range", "9..4"], "reversed"),
-        (["add", "X", "--range", "4-9"], "two dots"),
+        (["add", "X", "--range", "4"], "two dots"),
         (["add", "X", "--range", "1...5"], "two dots"),
         (["add", "X", "--confidence", "90"], "needs a range"),
         (["update", 1, *options(North_Road=20)], "Canal Wharf 56%"),

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from tracker.errors import InputError
 from tracker.kinds import KINDS
 from tracker.parsing.days import BACKWARD, FORWARD, parse_span
+from tracker.parsing.deadlines import deadline_in
 from tracker.parsing.numbers import parse_number, parse_probability, percent
-from tracker.parsing.titles import deadline_in, title_and_tags
+from tracker.parsing.titles import title_and_tags
 
 WEDNESDAY = date(2027, 1, 6)
 
@@ -235,6 +236,8 @@ def test_titles_with_no_deadline(title):
         ("Ship it? #Work #q1", "Ship it?", ("q1", "work")),
         ("Merge PR #123", "Merge PR #123", ()),
         ("Merge PR #123 #work", "Merge PR #123", ("work",)),
+        ("#work +Q1 Ship it? +soon", "Ship it?", ("q1", "soon", "work")),
+        ("#1 seed gains +5", "#1 seed gains +5", ()),
         ("Is #metoo trending in C#", "Is #metoo trending in C#", ()),
     ],
 )

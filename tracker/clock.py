@@ -53,17 +53,23 @@ def latest(when: date | datetime, present: datetime) -> datetime:
 
 def past(when: str | date | datetime) -> date | datetime:
     """The day or time that `--at` names, which must have begun."""
-    named = parse_when(when if isinstance(when, str) else when.isoformat(), today())
+    named = parse_when(when if isinstance(when, str) else when.isoformat(), local(now()))
     if earliest(named) > now():
         raise InputError(f"{named} is in the future. --at records something that has already happened.")
     return named
 
 
-def deadline(by: str | date, today: date, not_before: date | None = None) -> date | None:
-    """The day that `by` names when said `today`, or None for "none"."""
-    text, first = by if isinstance(by, str) else f"{by:%Y-%m-%d}", not_before or today
+def deadline(by: str | date, when: datetime | None = None, not_before: date | None = None) -> date | None:
+    """The day that `by` names when it is said, or None for "none"."""
+    present = local(when or now())
+    text, first = by if isinstance(by, str) else f"{by:%Y-%m-%d}", not_before or present.date()
     if text.strip().lower() == "none":
         return None
-    if (day := parse_span(text, today, FORWARD).last) < first:
+    if (day := parse_span(text, present, FORWARD).last) < first:
         raise InputError(f"{say_day(day)} is too early. Give {say_day(first)} or a later day.")
     return day
+
+
+def said_at(at: str | date | datetime | None) -> datetime:
+    """The local time that an entry's phrases count from: that of `--at`, or the present."""
+    return local(now() if at is None else earliest(past(at)))

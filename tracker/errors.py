@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MOST_OFFERED = 8
+
 
 class TrackerError(Exception):
     """Anything that tracker declines to do."""
@@ -28,6 +30,16 @@ class WhoseForecastsError(InputError):
     def __init__(self, names: list[str]) -> None:
         self.names = names
         super().__init__(f"The file has forecasts by {listed(names)}. Say which are yours with --me NAME.")
+
+
+class SeveralQuestionsError(InputError):
+    def __init__(self, words: str, titles: dict[int, str]) -> None:
+        self.titles = titles
+        super().__init__(f"{quoted(words)} fits several questions. Give the id of one:\n{'; '.join(self.lines())}")
+
+    def lines(self) -> list[str]:
+        shown = [f"#{number} {quoted(title)}" for number, title in self.titles.items()]
+        return shown[:MOST_OFFERED] + ["and older ones"] * (len(shown) > MOST_OFFERED)
 
 
 def quoted(value: object) -> str:

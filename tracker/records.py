@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
 from tracker.errors import InputError
 
-AMBIGUOUS = "ambiguous"
 NO_BATCH = 0
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Stored times and arrays count from here.
 
@@ -40,6 +39,10 @@ class Belief(NamedTuple):
             return given
         low, high = parts.pop("range", None) or (None, None)
         return cls(given, low=low, high=high, **parts)  # type: ignore[arg-type, misc]
+
+    @property
+    def says_nothing(self) -> bool:
+        return self._replace(crowd=None) == Belief()
 
     def as_json(self) -> dict[str, Any]:
         """Options become a list, as their order matters and a JSON tool may sort an object's keys."""

@@ -10,6 +10,7 @@ from tracker.changes.corrections import noting, outcome_value
 from tracker.errors import InputError
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
+from tracker.parsing.outcomes import check_against_title
 from tracker.parsing.text import clean_note
 from tracker.records import Belief, Entry, Forecast, Outcome, Resolution, plain_day
 
@@ -75,6 +76,8 @@ def altering_score(entry: Entry) -> Entry:
 def resolve(entry: Entry, typed: Outcome, resolved_at: datetime, now: datetime, note: str | None = None) -> Entry:
     require_open(entry)
     outcome = KINDS[entry.kind].resolve(typed, entry.belief, entry.unit)
+    if not entry.belief.options:
+        check_against_title(str(typed), entry.title)
     _require_after_first(entry, resolved_at, "A resolution")
     return entry._replace(resolution=Resolution(outcome, resolved_at, now, clean_note(note)), snoozed_until=None)
 

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.options import AnyId, Filters, Text, Texts, choices, question_id
+from tracker.cli.naming import AnyId, one
+from tracker.cli.options import Filters, Text, Texts, choices
 from tracker.cli.run import Run
 from tracker.cli.shared import Filtering, Plain
 from tracker.parsing.numbers import parse_probability_range, parse_whole_number
@@ -82,4 +83,4 @@ def show(run: Run, question: AnyId = None) -> None:
     Example:
       tracker show 1
     """
-    run.show(run.journal.show(question_id(run, question)), questions.timeline, json=as_json.timeline)
+    run.show(run.journal.show(one(run, question, "all")), questions.timeline, json=as_json.timeline)

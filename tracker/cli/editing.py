@@ -1,12 +1,13 @@
 """The commands that correct the journal."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from tracker.cli import completion
+from tracker.cli.naming import AnyId, AnyIds, act, named, one
 from tracker.cli.options import (
-    AnyId,
     By,
     Criteria,
     Filters,
@@ -15,7 +16,7 @@ from tracker.cli.options import (
     Text,
     Texts,
     Unit,
-    question_id,
+    joined,
     tag_option,
 )
 from tracker.cli.run import Run
@@ -30,7 +31,7 @@ app, PANEL = Typer(), "Correct"
 @app.command(cls=Stating, rich_help_panel=PANEL)
 def edit(
     run: Run,
-    question: AnyId = None,
+    question: AnyIds = None,
     corrected: Annotated[Text, Argument(metavar="PROBABILITY", help="The same as --probability.")] = None,
     title: Annotated[Text, Option(metavar="TEXT", help="A new title.")] = None,
     by: By = None,
@@ -53,23 +54,14 @@ def edit(
     if corrected and probability:
         raise InputError("That gives two probabilities. Leave one out.")
     belief = run.given(Stated).belief(probability or corrected)
-    changed = run.journal.edit(
-        question_id(run, question),
-        title=title,
-        by=by,
-        criteria=criteria,
-        unit=unit,
-        tags=tag or (),
-        untag=untag or (),
-        probability=belief,
-        first=first,
-    )
-    run.show(changed, questions.echo)
+    parts: dict[str, Any] = {"title": title, "by": by, "criteria": criteria, "unit": unit, "first": first}
+    change = partial(run.journal.edit, **parts, tags=tag or (), untag=untag or (), probability=belief)
+    act(run, question, named(run, question, "all"), change)
 
 
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def note(
-    run: Run, question: AnyId = None, text: Annotated[Text, Argument(metavar="TEXT", help="The note.")] = None
+    run: Run, question: AnyId = None, text: Annotated[Texts, Argument(metavar="TEXT", help="The note.")] = None
 ) -> None:
     """Add a note to a question.
 
@@ -77,13 +69,15 @@ def note(
 
     \b
     Example:
-      tracker note 1 "The forecast on the radio disagrees"
+      tracker note rain the radio disagrees
     """
-    run.show(run.journal.note(question_id(run, question), run.required(text, "note", str)), questions.echo, "Noted on")
+    run.show(
+        run.journal.note(one(run, question, "all"), run.required(joined(text), "note", str)), questions.echo, "Noted on"
+    )
 
 
 @app.command(cls=Plain, rich_help_panel=PANEL)
-def delete(run: Run, question: AnyId = None) -> None:
+def delete(run: Run, question: AnyIds = None) -> None:
     """Delete a question.
 
     `undo` brings it back. Its id is never used again, and importing its file again does not revive it.
@@ -92,7 +86,7 @@ def delete(run: Run, question: AnyId = None) -> None:
     Example:
       tracker delete 1
     """
-    run.show(run.journal.delete(question_id(run, question)), questions.deleted)
+    act(run, question, named(run, question, "all"), run.journal.delete, questions.deleted)
 
 
 @app.command(cls=Filtering, rich_help_panel=PANEL)

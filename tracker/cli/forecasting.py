@@ -1,97 +1,20 @@
-"""The commands of the daily loop."""
+"""The commands that follow a question up."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker import clock
-from tracker.cli.options import (
-    AnyId,
-    At,
-    By,
-    Criteria,
-    NewTags,
-    OpenId,
-    Probability,
-    Stated,
-    Text,
-    Unit,
-    Why,
-    id_argument,
-    question_id,
-)
+from tracker.cli.naming import OpenId, OpenIds, ResolvedIds, act, named, one
+from tracker.cli.options import At, By, Probability, Stated, Text, Texts, Why, joined
 from tracker.cli.run import Run, ask, draw
 from tracker.cli.shared import Plain, Stating
-from tracker.kinds import KINDS, parse_belief
-from tracker.parsing.days import say_day
-from tracker.parsing.text import clean_note, clean_tags
-from tracker.parsing.titles import deadline_in, title_and_tags
+from tracker.kinds import KINDS
 from tracker.records import Belief, Entry, Outcome
 from tracker.views import questions
 from tracker.views.screen import Screen
 
-if TYPE_CHECKING:
-    from tracker.journal.core import Which
-
 app, PANEL = Typer(), "Forecast"
-
-
-@app.command(cls=Stating, rich_help_panel=PANEL)
-def add(
-    run: Run,
-    title: Annotated[Text, Argument(metavar="TITLE", help="The question. #words at its end are tags.")] = None,
-    probability: Probability = None,
-    by: By = None,
-    tag: NewTags = None,
-    why: Why = None,
-    criteria: Criteria = None,
-    unit: Unit = None,
-    at: At = None,
-) -> None:
-    """Ask a question and say how likely it is.
-
-    With no --by, a deadline that the title plainly states is used. With no arguments, asks for each part.
-
-    \b
-    Examples:
-      tracker add "Will it rain tomorrow?" 70
-      tracker add "Will I get the job?" 1:3 --by 2w -t work --why "Strong field"
-      tracker add "Which flat?" --option "Canal St=60" --option "Mill Lane=30"
-      tracker add "How long will the move take?" --range 4..9 --unit hours
-    """
-    belief, asks_everything = run.given(Stated).belief(probability), title is None
-    parts: dict[str, Any] = {"by": by, "tags": tag or (), "why": why, "criteria": criteria}
-    if title is None:
-        run.needs_terminal("The title")
-        title = ask("Question", lambda text: title_and_tags(text) and text)
-    if _says_nothing(belief):
-        run.needs_terminal("The probability")
-        draw(Screen.say, "Say how likely it is (70), or give options (tea=60; coffee=30) or a range (4..9).", "dim")
-        belief = ask("Probability", parse_belief)._replace(crowd=belief.crowd)
-    if asks_everything:
-        _ask_the_rest(parts, title, at)
-    run.show(run.journal.add(title, belief, **parts, unit=unit, at=at), questions.forecast)
-
-
-def _ask_the_rest(parts: dict[str, Any], title: str, at: str | None) -> None:
-    day = clock.today() if at is None else clock.day_of(clock.earliest(clock.past(at)))
-    usual = deadline_in(title, day)
-    prompts: dict[str, tuple[str, Any]] = {
-        "by": (
-            f"Deadline [{say_day(usual) if usual else 'none'}]",
-            lambda text: (clock.deadline(text, day) or "none") if text.strip() else None,
-        ),
-        "tags": ("Tags (optional)", clean_tags),
-        "why": ("Why (optional)", clean_note),
-        "criteria": ("Criteria (optional)", clean_note),
-    }
-    for name, (label, parse) in prompts.items():
-        parts[name] = parts[name] or ask(label, parse)
-
-
-def _says_nothing(belief: Belief) -> bool:
-    return belief._replace(crowd=None) == Belief()
 
 
 def read_update(entry: Entry, crowd: float | None, text: str) -> Belief:
@@ -101,12 +24,7 @@ def read_update(entry: Entry, crowd: float | None, text: str) -> Belief:
 
 @app.command(cls=Stating, rich_help_panel=PANEL)
 def update(
-    run: Run,
-    question: OpenId = None,
-    probability: Probability = None,
-    why: Why = None,
-    by: By = None,
-    at: At = None,
+    run: Run, question: OpenId = None, probability: Probability = None, why: Why = None, by: By = None, at: At = None
 ) -> None:
     """Add a new forecast to a question.
 
@@ -114,38 +32,23 @@ def update(
 
     \b
     Example:
-      tracker update 1 85 --why "Clouds are gathering"
+      tracker update rain 85 --why "Clouds are gathering"
     """
-    number: Which
-    number, belief = question_id(run, question), run.given(Stated).belief(probability)
-    if _says_nothing(belief):
+    belief, which = run.given(Stated).belief(joined(probability)), one(run, question, "open")
+    if belief.says_nothing:
         run.needs_terminal("The probability")
-        number = entry = run.journal.entry(number)
+        which = entry = run.journal.entry(which)
+        draw(Screen.say, entry.title, "bold")
         belief = ask(KINDS[entry.kind].prompt, partial(read_update, entry, belief.crowd))
-    run.show(run.journal.update(number, belief, by=by, why=why, at=at), questions.forecast)
-
-
-@app.command(cls=Stating, rich_help_panel=PANEL)
-def again(run: Run, question: AnyId = None, probability: Probability = None, why: Why = None, by: By = None) -> None:
-    """Ask a question afresh.
-
-    The new question has the same tags and criteria, and as long to run. With no forecast given, it starts
-    with the old one's first.
-
-    \b
-    Example:
-      tracker again 1 60
-    """
-    belief = run.given(Stated).belief(probability)
-    run.show(run.journal.again(question_id(run, question), belief, by=by, why=why), questions.forecast)
+    run.show(run.journal.update(which, belief, by=by, why=why, at=at), questions.forecast)
 
 
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def resolve(
     run: Run,
-    question: OpenId = None,
+    question: OpenIds = None,
     outcome: Annotated[
-        Text,
+        Texts,
         Argument(
             metavar="OUTCOME",
             help="yes, no, an option, other, a number, or ambiguous.",
@@ -161,24 +64,21 @@ def resolve(
 
     \b
     Example:
-      tracker resolve 1 yes --note "It poured"
+      tracker resolve rain yes --note "It poured"
     """
-    number = question_id(run, question)
-    answer: Outcome
-    which: Which = number
-    if outcome is None:
+    chosen = named(run, question, "open")
+    answer: Outcome | None = joined(outcome)
+    if answer is None:
         run.needs_terminal("The outcome")
-        which = entry = run.journal.entry(number)
-        draw(Screen.say, entry.title, "bold")
-        kind = KINDS[entry.kind]
+        chosen = list(entries := [run.journal.entry(which) for which in chosen])
+        draw(Screen.say, "\n".join(entry.title for entry in entries), "bold")
+        entry, kind = entries[0], KINDS[entries[0].kind]
         answer = ask(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief, unit=entry.unit))
-    else:
-        answer = outcome
-    run.show(run.journal.resolve(which, answer, note=note, at=at), questions.resolved)
+    act(run, question, chosen, partial(run.journal.resolve, outcome=answer, note=note, at=at), questions.resolved)
 
 
 @app.command(cls=Plain, rich_help_panel=PANEL)
-def reopen(run: Run, question: Annotated[Text, id_argument("resolved")] = None) -> None:
+def reopen(run: Run, question: ResolvedIds = None) -> None:
     """Take a resolution back.
 
     The old outcome stays in the timeline.
@@ -187,14 +87,14 @@ def reopen(run: Run, question: Annotated[Text, id_argument("resolved")] = None) 
     Example:
       tracker reopen 2
     """
-    run.show(run.journal.reopen(question_id(run, question)), questions.echo, "Reopened")
+    act(run, question, named(run, question, "resolved"), run.journal.reopen, questions.echo, "Reopened")
 
 
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def snooze(
     run: Run,
-    question: OpenId = None,
-    day: Annotated[Text, Argument(metavar="DAY", help="A week on unless given; none takes it off.")] = None,
+    question: OpenIds = None,
+    day: Annotated[Texts, Argument(metavar="DAY", help="A week on unless given; none takes it off.")] = None,
 ) -> None:
     """Bring a question up on a later day.
 
@@ -202,6 +102,6 @@ def snooze(
 
     \b
     Example:
-      tracker snooze 1 "next friday"
+      tracker snooze 1 next friday
     """
-    run.show(run.journal.snooze(question_id(run, question), day), questions.echo)
+    act(run, question, named(run, question, "open"), partial(run.journal.snooze, until=joined(day)))

@@ -49,9 +49,7 @@ def _dispatch(arguments: list[str]) -> int:
     shortcuts.skip_coercion()
     completion.mend_zsh_script()
     try:
-        status = typer.main.get_command(app).main(
-            arguments, "tracker", standalone_mode=False
-        )
+        status = typer.main.get_command(app).main(arguments, "tracker", standalone_mode=False)
     except SystemExit as stop:  # How Typer ends completion, and a write to a closed pipe.
         status = stop.code
     except typer.Abort:

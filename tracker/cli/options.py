@@ -12,7 +12,7 @@ from tracker.errors import InputError, WhoseForecastsError, listed, quoted
 from tracker.filters import Filter
 from tracker.kinds import KINDS
 from tracker.kinds.choice import parse_options
-from tracker.parsing.numbers import parse_probability, parse_range, parse_whole_number
+from tracker.parsing.numbers import parse_probability, parse_range
 from tracker.records import Belief
 from tracker.views.screen import Screen
 
@@ -32,14 +32,8 @@ def tag_option(*names: str, help: str) -> Any:
     return Option(*names, metavar="TAG", help=help, autocompletion=completion.tags)
 
 
-def id_argument(status: str) -> Any:
-    return Argument(metavar="ID", help="The question's number.", autocompletion=completion.ids(status))
-
-
-OpenId = Annotated[Text, id_argument("open")]
-AnyId = Annotated[Text, id_argument("all")]
-Probability = Annotated[Text, Argument(metavar="PROBABILITY", help="Such as 70, 70%, 0.7, 7/10 or 7:3.")]
-By = Annotated[Text, Option(metavar="DAY", help="The deadline: friday, 2w, 15 March, none.")]
+Probability = Annotated[Texts, Argument(metavar="PROBABILITY", help="Such as 70, 70%, 0.7, 7/10 or 7:3.")]
+By = Annotated[Text, Option("--by", "--due", metavar="DAY", help="The deadline: friday, 2w, 15 March, none.")]
 At = Annotated[Text, Option(metavar="WHEN", help="The day or ISO time, if it was earlier.")]
 Why = Annotated[Text, Option(metavar="TEXT", help="Your reason.")]
 Criteria = Annotated[Text, Option(metavar="TEXT", help="What will count as an answer.")]
@@ -49,8 +43,8 @@ Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")
 Output = Annotated[Text, Option("--output", "-o", metavar="FILE", help="Where to write.")]
 
 
-def question_id(run: Run, given: str | None) -> int:
-    return run.required(given, "question's id", lambda text: parse_whole_number(text, "a question's id"))
+def joined(words: Texts) -> str | None:
+    return " ".join(words) if words else None
 
 
 @dataclass
@@ -58,11 +52,11 @@ class Stated:
     """The parts of a forecast besides a plain probability."""
 
     option: Annotated[Texts, Option(metavar="NAME=P", help="An option of a choice. Repeatable.")] = None
-    range: Annotated[Text, Option(metavar="LOW..HIGH", help="Where a quantity will fall.")] = None
+    range: Annotated[Text, Option(metavar="LOW..HIGH", help="Where a quantity will fall: 4..9, 4-9, 12±4.")] = None
     confidence: Annotated[Text, Option(metavar="P", help="In the range; 80% at first unless given.")] = None
     crowd: Annotated[Text, Option(metavar="P", help="What a market or a friend says.")] = None
 
-    def belief(self, probability: str | None) -> Belief:
+    def belief(self, probability: str | None = None) -> Belief:
         own, crowd, confidence = (
             None if text is None else parse_probability(text) for text in (probability, self.crowd, self.confidence)
         )

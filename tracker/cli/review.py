@@ -15,8 +15,9 @@ from tracker.cli.run import Run, ask, draw
 from tracker.cli.shared import Filtering
 from tracker.errors import InputError, TrackerError
 from tracker.kinds import KINDS
+from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.parsing.text import clean_note
-from tracker.records import AMBIGUOUS, Entry, Outcome
+from tracker.records import Entry, Outcome
 from tracker.views import questions
 from tracker.views import review as views
 from tracker.views.screen import Screen
@@ -123,7 +124,7 @@ class Walk:
     def _late(self, entry: Entry) -> None:
         """It did not happen in time, which is a NO. Whether it will by a later day is a new question."""
         draw(Screen.say, "That makes this one NO. Now ask it afresh.", "dim")
-        by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w", clock.today()) or "none")
+        by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w") or "none")
         if belief := ask("Probability by then", _or_go_back(partial(read_update, entry, None))):
             with self.journal.together(f"mark #{entry.id} late and ask it afresh"):
                 missed, fresh = self.journal.resolve(entry, "no"), self.journal.again(entry, belief, by=by)
@@ -137,7 +138,7 @@ class Walk:
             return
         today, by = clock.today(), None
         if entry.due and (entry.due <= today or entry.is_overdue(clock.now())):
-            by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w", today) or "none")
+            by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w") or "none")
         why = ask("Why (optional)", clean_note)
         draw(views.kept_open, self.journal.update(entry, belief, by=by, why=why))
         self._saved()

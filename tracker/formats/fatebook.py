@@ -18,8 +18,9 @@ from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome
 from tracker.formats.tables.table import Table
 from tracker.formats.tables.times import read_times
 from tracker.kinds.choice import MAX_OPTIONS, OTHER, RESERVED, remainder
+from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
-from tracker.records import AMBIGUOUS, Belief, Entry, Forecast, Note, Resolution
+from tracker.records import Belief, Entry, Forecast, Note, Resolution
 
 _HEADERS = {
     "title": ("Question title",),

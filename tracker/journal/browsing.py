@@ -1,11 +1,14 @@
 """Lists of questions, and one question's timeline."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
-from tracker.errors import one_of
+from tracker.errors import MOST_OFFERED, InputError, SeveralQuestionsError, one_of, quoted
 from tracker.filters import EVERYTHING, Filter
 from tracker.journal.core import Core, Which, find, standing, uncounted, with_scores
+from tracker.parsing.names import LAST, parse_ids
+from tracker.parsing.text import MAX_TITLE, clean_line
 from tracker.records import Entry, Question
 from tracker.store import listing
 from tracker.store.filtering import condition
@@ -67,6 +70,27 @@ class Browsing(Core):
     def idle(self, where: Filter = EVERYTHING, *, limit: int | None = None) -> Listing:
         """Open questions that will never come up by themselves, and have had no forecast for a month."""
         return self._list([listing.idle(condition(where))], limit)
+
+    def find(self, name: str, status: str = "all", *, newest_of_a_title: bool = False) -> list[int]:
+        """The ids that `12`, `1,2,5-9` or `last` name, or of the one question of `status` with these words."""
+        if (ids := parse_ids(name := clean_line(name, "question's name", MAX_TITLE))) is not None:
+            return ids
+        titles: dict[int, str] = {}
+        with self._connection() as connection:
+            if name.lower() == LAST and (newest := listing.newest_id(connection)):
+                return [newest]
+            with closing(listing.titled(connection, name, status)) as found:
+                for number, title in found:
+                    if not (newest_of_a_title and title in titles.values()):
+                        titles[number] = title
+                    if len(titles) > MOST_OFFERED:
+                        break
+        if len(titles) > 1:
+            raise SeveralQuestionsError(name, titles)
+        if not titles:
+            which = "question" if status == "all" else f"{status} question"
+            raise InputError(f"No {which} has {quoted(name)} in its title. `tracker list --all` shows the ids.")
+        return list(titles)
 
     def entry(self, question_id: Which) -> Entry:
         """Everything that is stored about a question."""

@@ -48,7 +48,7 @@ class Editing(Core):
             if unit is not None:
                 entry = editing.correct(entry, "unit", KINDS[entry.kind].check_unit(unit), now)
             if by is not None:
-                entry = editing.move_deadline(entry, clock.deadline(by, clock.day_of(now), entry.asked_on), now)
+                entry = editing.move_deadline(entry, clock.deadline(by, now, entry.asked_on), now)
             if stated != Belief():
                 with self._connection() as connection:
                     place = first_counted(connection, entry) if first else -1

@@ -9,8 +9,9 @@ from tracker import clock
 from tracker.changes import editing, forecasting
 from tracker.journal.core import Core, Which, find, first_counted, naming, standing
 from tracker.kinds import KINDS, kind_of
+from tracker.parsing.deadlines import deadline_in
 from tracker.parsing.text import clean_note, clean_tags
-from tracker.parsing.titles import deadline_in, title_and_tags
+from tracker.parsing.titles import title_and_tags
 from tracker.records import Belief, BeliefParts, Entry, Outcome, Question
 
 When = str | date | datetime
@@ -36,13 +37,12 @@ class Forecasting(Core):
         belief = kind.first_belief(stated)
         title, title_tags = title_and_tags(title)
         asked_at = now if at is None else clock.earliest(clock.past(at))
-        asked_on = clock.day_of(asked_at)
         entry = forecasting.new_entry(
             secrets.token_hex(12),
             title,
             kind.name,
             (forecasting.typed_forecast(belief, asked_at, now, why),),
-            due=deadline_in(title, asked_on) if by is None else clock.deadline(by, asked_on),
+            due=deadline_in(title, clock.local(asked_at)) if by is None else clock.deadline(by, asked_at),
             criteria=clean_note(criteria, "criteria"),
             unit=kind.check_unit(unit),
             tags=clean_tags(clean_tags(tags) + title_tags),
@@ -66,7 +66,7 @@ class Forecasting(Core):
             entry = forecasting.before_now(entry, now)
             made_at = now if at is None else _time_of_update(entry, at)
             if by is not None:
-                entry = editing.move_deadline(entry, clock.deadline(by, clock.day_of(made_at)), now)
+                entry = editing.move_deadline(entry, clock.deadline(by, made_at), now)
                 if entry.is_overdue(made_at):  # The day ended where it was set, but has not here.
                     entry = entry._replace(**forecasting.deadline(entry.due))
             return forecasting.update(entry, Belief.of(probability, **parts), made_at, now, why)
@@ -90,7 +90,7 @@ class Forecasting(Core):
 
     def snooze(self, question_id: Which, until: str | date | None = None) -> Question:
         """Bring a question up on a day, a week on unless given. "none" takes a snooze off."""
-        day = clock.deadline("1w" if until is None else until, clock.today())
+        day = clock.deadline("1w" if until is None else until)
         return self._change("snooze", question_id, lambda entry, _: forecasting.snooze(entry, day))
 
     def again(
@@ -102,13 +102,13 @@ class Forecasting(Core):
         why: str | None = None,
         **parts: Unpack[BeliefParts],
     ) -> Question:
-        """Ask a question afresh, with as long to run. With no forecast, it starts as the old one started."""
+        """Ask a question afresh, due as its title says or with as long to run. It starts as before, unless told."""
         with self._connection() as connection:
             old = find(connection, question_id)
             opening = KINDS[old.kind].opening([each.belief for each in old.forecasts[first_counted(connection, old) :]])
         stated = Belief.of(probability, **parts)
         belief = opening if stated == Belief() else KINDS[old.kind].believe(stated, opening)
-        if by is None:
+        if by is None and not deadline_in(old.title, clock.local(clock.now())):
             by = clock.today() + (max(old.due, old.asked_on) - old.asked_on) if old.due else "none"
         return self.add(old.title, belief, unit=old.unit, by=by, tags=old.tags, why=why, criteria=old.criteria)
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class Today:
     due: Listing
     coming: Listing
+    idle: Listing
     overview: Overview
 
 
@@ -37,7 +38,7 @@ class Journal(Forecasting, Editing, Browsing, Figures, Transfers, Upkeep):
         """What bare `tracker` shows."""
         from tracker.journal.reports import overview
 
-        return Today(self.due(limit=5), self.coming(limit=3), overview(self._analysis(EVERYTHING)))
+        return Today(self.due(limit=5), self.coming(limit=3), self.idle(limit=1), overview(self._analysis(EVERYTHING)))
 
     def report(self, where: Filter = EVERYTHING, *, method: str = "first") -> Report:
         """All that goes on the report's page."""

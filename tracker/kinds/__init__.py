@@ -1,5 +1,7 @@
 """The kinds of question. Everything that differs by kind is in that kind's module."""
 
+import re
+
 from tracker.errors import InputError
 from tracker.kinds.base import Kind
 from tracker.kinds.binary import Binary
@@ -22,5 +24,5 @@ def kind_of(stated: Belief) -> Kind:
 
 def parse_belief(text: str) -> Belief:
     """A first forecast of any kind, typed on one line."""
-    kind = max((kind for kind in KINDS.values() if kind.sign in text), key=lambda kind: bool(kind.sign))
+    kind = KINDS["choice" if "=" in text else "range" if re.search(r"\.\.| to |±", text) else "binary"]
     return kind.first_belief(kind.parse(text))

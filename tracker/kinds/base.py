@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from tracker.errors import InputError
-from tracker.records import AMBIGUOUS, Belief, Outcome, Point
-
-AMBIGUOUS_WORDS = (AMBIGUOUS, "void")
+from tracker.parsing.outcomes import AMBIGUOUS, OUTCOME_WORDS
+from tracker.records import Belief, Outcome, Point
 
 
 class Measure(IntEnum):
@@ -25,7 +24,6 @@ class Kind(ABC):
     fields: tuple[str, ...]  # Which of Belief's fields this kind fills.
     how_to_forecast: str
     prompt: str
-    sign: str  # What marks a typed forecast as this kind's.
     outcome_prompt: str
     yardstick = "0 is perfect, 1 is worst"
 
@@ -50,9 +48,9 @@ class Kind(ABC):
 
     def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
         """The outcome that `typed` names."""
-        if isinstance(typed, str) and typed.strip().lower() in AMBIGUOUS_WORDS:
+        if isinstance(typed, str) and OUTCOME_WORDS.get(typed.strip().lower()) == AMBIGUOUS:
             return AMBIGUOUS
-        return self._outcome(typed.strip().removesuffix(unit) if unit and isinstance(typed, str) else typed, belief)
+        return self._outcome(typed, belief, unit)
 
     def check_history(self, beliefs: Sequence[Belief]) -> None:  # noqa: B027
         """Refuse a run of beliefs, oldest first, that do not make one question."""
@@ -81,7 +79,7 @@ class Kind(ABC):
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief: ...
 
     @abstractmethod
-    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome: ...
+    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome: ...
 
     @abstractmethod
     def parse(self, text: str) -> Belief:

@@ -3,9 +3,8 @@
 from tracker.errors import InputError, quoted
 from tracker.kinds.base import Kind, Measure
 from tracker.parsing.numbers import check_probability, parse_probability, percent
-from tracker.records import AMBIGUOUS, Belief, Outcome
-
-YES_OR_NO = {"yes": "yes", "y": "yes", "no": "no", "n": "no"}
+from tracker.parsing.outcomes import AMBIGUOUS, OUTCOME_WORDS
+from tracker.records import Belief, Outcome
 
 
 class Binary(Kind):
@@ -15,7 +14,6 @@ class Binary(Kind):
     fields = ("probability", "crowd")
     how_to_forecast = "a probability such as 70"
     prompt = "Probability"
-    sign = ""
     outcome_prompt = "Outcome (yes, no or ambiguous)"
     yardstick = "0 is perfect; saying 50% earns 0.25"
 
@@ -25,10 +23,10 @@ class Binary(Kind):
         crowd = None if stated.crowd is None else check_probability(stated.crowd)
         return Belief(check_probability(stated.probability), crowd)
 
-    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome:
+    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
         if isinstance(typed, bool):
             return "yes" if typed else "no"
-        if (outcome := YES_OR_NO.get(str(typed).strip().lower())) is None:
+        if (outcome := OUTCOME_WORDS.get(str(typed).strip().lower())) is None:
             raise InputError(f"{quoted(typed)} is no outcome for a yes/no question. Say yes, no or ambiguous.")
         return outcome
 

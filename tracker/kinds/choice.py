@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise, product
 
 from tracker.errors import InputError, listed, quoted
-from tracker.kinds.base import AMBIGUOUS_WORDS, Kind, Measure
-from tracker.kinds.binary import YES_OR_NO
+from tracker.kinds.base import Kind, Measure
 from tracker.parsing.numbers import check_number, check_probability, parse_probability, percent, quantity
+from tracker.parsing.outcomes import AMBIGUOUS, VOID
 from tracker.parsing.text import clean_line, fold
 from tracker.records import Belief, Outcome
 
 OTHER = "other"
-RESERVED = (OTHER, *AMBIGUOUS_WORDS)
+RESERVED = (OTHER, *VOID)
 MAX_OPTIONS = 100
 
 
@@ -45,7 +45,6 @@ class Choice(Kind):
     fields = ("options",)
     how_to_forecast = "--option NAME=PROBABILITY for each option"
     prompt = "Options (name=60; name=30)"
-    sign = "="
     outcome_prompt = "Outcome (an option, other or ambiguous)"
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
@@ -85,14 +84,22 @@ class Choice(Kind):
         # In Fatebook, options may be forecast one at a time.
         return next((belief for belief in history if len(belief.options or ()) > 1), history[-1])
 
-    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome:
+    def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
+        # A draw or a cancellation may be an option here, or "other".
+        return AMBIGUOUS if str(typed).strip().lower() in VOID else self._outcome(typed, belief, unit)
+
+    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
         names = list(belief.options or ())
         text = typed.strip() if isinstance(typed, str) else quantity(check_number(typed))
         matches = (
             [name for name in (*names, OTHER) if name.casefold() == text.casefold()]
             or [name for name in names if fold(name) == fold(text)]
             # "no" is an answer to another kind of question, not the start of "North Road".
-            or [name for name in names if fold(name).startswith(fold(text)) and fold(text) not in YES_OR_NO]
+            or [
+                name
+                for name in names
+                if fold(name).startswith(fold(text)) and fold(text) not in ("y", "yes", "n", "no")
+            ]
         )
         if len(matches) == 1 and text:
             return matches[0]

@@ -5,9 +5,10 @@ import re
 from tracker.errors import InputError, quoted
 from tracker.kinds.base import Kind, Measure
 from tracker.parsing.numbers import (
+    CURRENCIES,
     check_number,
     check_probability,
-    parse_number,
+    parse_amount,
     parse_probability,
     parse_range,
     percent,
@@ -26,7 +27,6 @@ class Range(Kind):
     fields = ("low", "high", "confidence")
     how_to_forecast = "--range LOW..HIGH"
     prompt = "Range (4..9, or 4..9 at 90%)"
-    sign = ".."
     outcome_prompt = "Outcome (a number, or ambiguous)"
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
@@ -42,10 +42,10 @@ class Range(Kind):
             raise InputError("A range with 0% confidence says nothing. Give one such as 80.")
         return Belief(low=low, high=high, confidence=confidence)
 
-    def _outcome(self, typed: Outcome, belief: Belief) -> Outcome:
+    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
         if isinstance(typed, str) and not re.search(r"\d", typed):
             raise InputError(f"{quoted(typed)} is no outcome for a range. Give the number, or say ambiguous.")
-        return parse_number(typed) if isinstance(typed, str) else check_number(typed)
+        return parse_amount(typed, unit) if isinstance(typed, str) else check_number(typed)
 
     def check_unit(self, unit: str | None) -> str | None:
         return clean_line(unit, "unit") if unit else None
@@ -77,4 +77,6 @@ class Range(Kind):
 
 
 def _with_unit(amount: str, unit: str | None) -> str:
+    if unit in tuple(CURRENCIES):
+        return f"{unit}{amount.replace('..', f'..{unit}')}"
     return f"{amount} {unit}" if unit else amount

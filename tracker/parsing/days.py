@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple, TypeVar
 
 from dateutil.relativedelta import relativedelta
@@ -30,6 +30,7 @@ WEEKDAYS = _spellings("monday tuesday wednesday thursday friday saturday sunday"
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {"a": 1} | {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 _STEPS = {
+    "h": relativedelta(hours=1),
     "d": relativedelta(days=1),
     "w": relativedelta(weeks=1),
     "f": relativedelta(weeks=2),
@@ -44,6 +45,16 @@ WEEKDAY = "|".join(WEEKDAYS)
 COUNT = r"\d{1,5}|" + "|".join(_COUNTS)
 UNIT = "(?:day|week|fortnight|month|quarter|year)s?"
 _DAY_OF_MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+HOLIDAYS = {
+    "christmas eve": "24 dec",
+    "christmas": "25 dec",
+    "new year eve": "31 dec",
+    "new year": "1 jan",
+    "halloween": "31 oct",
+}
+TIME_OF_DAY = (
+    r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])m|(?P<hour24>[01]?\d|2[0-3]):[0-5]\d|noon|midday|midnight"
+)
 _YEAR = r"(?: (?P<year>\d{4}))?"
 
 
@@ -53,11 +64,21 @@ class Span(NamedTuple):
 
 
 class _Found(NamedTuple):
-    """The words that a rule matched, and the day and direction to count from."""
+    """The words that a rule matched, and the local time and direction to count from."""
 
     words: re.Match[str]
-    today: date
+    now: datetime
     direction: int
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def week_day(self) -> date:
+        """A day of the week that the words name. Looking ahead on a Sunday, "this week" is the one to come."""
+        shift = _SHIFTS[self.words["which"] or "this"]
+        return self.today + timedelta(days=7 * shift + (not shift and self.direction == FORWARD))
 
 
 def _day(day: date) -> Span:
@@ -100,21 +121,40 @@ def _weekday(found: _Found) -> Span:
 
 
 def _weekday_of_week(found: _Found) -> Span:
-    days = 7 * _SHIFTS[found.words["which"]] + WEEKDAYS[found.words["name"]]
-    return _day(_monday(found.today) + timedelta(days=days))
+    return _day(_monday(found.week_day) + timedelta(days=WEEKDAYS[found.words["name"]]))
 
 
 def _distance(found: _Found) -> Span:
     count = _COUNTS.get(found.words["count"]) or int(found.words["count"])
     direction = BACKWARD if found.words["ago"] else FORWARD if found.words["ahead"] else found.direction
-    return _day(found.today + _STEPS[found.words["unit"][0]] * (count * direction))
+    return _day((found.now + _STEPS[found.words["unit"][0]] * (count * direction)).date())
+
+
+def _time_of_day(found: _Found) -> Span:
+    """The next day on which the clock shows it, or the last."""
+    words = found.words
+    if words["hour"] and not 1 <= int(words["hour"]) <= 12:
+        raise ValueError
+    hour = int(words["hour"]) % 12 + 12 * (words["half"] == "p") if words["hour"] else int(words["hour24"] or 12)
+    minute = int(words[0][-2:] if words["hour24"] else words["minute"] or 0)
+    is_to_come = words[0] == "midnight" or time(hour, minute) >= found.now.time()
+    return _day(found.today + timedelta(days=(found.direction == FORWARD) - is_to_come))
+
+
+def _day_of_month(found: _Found) -> Span:
+    """The nearest 25th, say, that lies the right way."""
+    days = (found.today + timedelta(days=distance * found.direction) for distance in range(62))
+    if day := next((day for day in days if day.day == int(found.words["day"])), None):
+        return _day(day)
+    raise ValueError
 
 
 def _relative_period(found: _Found) -> Span:
     unit = found.words["unit"]
     day = found.today + _STEPS[unit[0]] * _SHIFTS[found.words["which"] or "this"]
     if unit[0] == "w":
-        return Span(_monday(day) + timedelta(days=5 * (unit == "weekend")), _monday(day) + timedelta(days=6))
+        monday = _monday(day if unit == "weekend" else found.week_day)
+        return Span(monday + timedelta(days=5 * (unit == "weekend")), monday + timedelta(days=6))
     length = {"m": 1, "q": 3, "y": 12}[unit[0]]
     return _months(date(day.year, (day.month - 1) // length * length + 1, 1), length)
 
@@ -160,11 +200,13 @@ _RULES: list[tuple[str, Callable[[_Found], Span]]] = [
     (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _weekday),
     (rf"(?P<name>{WEEKDAY}) (?P<which>this|next|last) week", _weekday_of_week),
     (
-        rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?(?P<unit>{UNIT}|[dwmy]|wks?|mo|yrs?)"
+        rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?(?P<unit>{UNIT}|[hdwmy]|hours?|hrs?|wks?|mo|yrs?)"
         r"(?P<ago> ago)?",
         _distance,
     ),
     ("(?:(?P<which>this|next|last) )?(?P<unit>weekend|week|month|quarter|year)", _relative_period),
+    (TIME_OF_DAY, _time_of_day),
+    (r"(?P<day>\d\d?)(?:st|nd|rd|th)", _day_of_month),
     (rf"(?P<month>{MONTH}){_YEAR}", _month),
     (r"(?P<year>\d{4})-(?P<month>\d\d)", _month),
     (rf"q(?P<quarter>[1-4]){_YEAR}", _quarter),
@@ -181,12 +223,37 @@ _SHORTHANDS = {"eod": "today", "end day": "today"} | {
 }
 
 
+_UNNAMED_TIME = re.sub(r"\?P<\w+>", "?:", TIME_OF_DAY)
+# Other ways to say what the rules know, applied in turn.
+_REPHRASINGS = (
+    (r"\b(the|of)\b|,|(?<=[a-z])\.", " "),
+    (r" +", " "),
+    (r"^ | $", ""),
+    (r"^(due )?((by|on) or before|on or by|no later than|by|on|until|till|through|as|at|before(?= end )) |^due ", ""),
+    (r"\b(tmrw?|tomorow|tommorr?ow)\b", "tomorrow"),
+    (r"^during ", "in "),
+    (r"^(in|within) next (?=(week|month|year)$)", "within a "),
+    (r"^(in|within) next ", "within "),
+    (r"^(?:in )?(.+?)(?: from (?:now|today)|(?:['’]s?| ['’])? time)$", r"in \1"),
+    (r"^this (morning|afternoon|evening)$", "today"),
+    (rf"^before (?={_UNNAMED_TIME})", ""),
+    (rf"^(?:{_UNNAMED_TIME}) (?:on )?| (?:(?:at|by) )?(?:{_UNNAMED_TIME})$", ""),
+    (r"\bxmas\b", "christmas"),
+    (r"\b(christmas|new year)(?:['’]?s)?(?: day)?\b", r"\1"),
+    *((rf"\b{name}\b", day) for name, day in HOLIDAYS.items()),
+)
+
+
 def parse_span(text: str, today: date, direction: int) -> Span:
-    """The days that a phrase covers. `direction` says which way `friday`, `March` and `3m` look."""
-    phrase = " ".join(re.sub(r"\b(the|of)\b|,|(?<=[a-z])\.", " ", text.lower()).split())
-    phrase = re.sub("^((by|on) or before|on or by|by|on|until|before(?= end )) ", "", phrase)
+    """The days that a phrase covers. `direction` says which way `friday`, `March` and `3m` look.
+
+    `today` may be the local time, which `5pm` and `in 12 hours` count from.
+    """
+    phrase = " ".join(text[:200].lower().split())
+    for pattern, replacement in _REPHRASINGS:
+        phrase = re.sub(pattern, replacement, phrase)
     try:
-        span = _span(phrase, today, direction)
+        span = _span(phrase, today if isinstance(today, datetime) else datetime.combine(today, time()), direction)
     except InputError:
         raise
     except (ValueError, OverflowError):
@@ -196,7 +263,7 @@ def parse_span(text: str, today: date, direction: int) -> Span:
     return Span(check_year(span.first), check_year(span.last))
 
 
-def _span(phrase: str, today: date, direction: int) -> Span | None:
+def _span(phrase: str, today: datetime, direction: int) -> Span | None:
     phrase = _SHORTHANDS.get(phrase, phrase)
     for pattern, read in _RULES:
         if words := re.fullmatch(pattern, phrase):

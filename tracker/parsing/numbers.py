@@ -8,6 +8,8 @@ from numbers import Real
 
 from tracker.errors import InputError, quoted
 
+CURRENCIES = "£$€¥₹"
+_POWERS = {"k": 3, "m": 6, "bn": 9}
 _PLAIN = r"(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})"
 _SINGLE = re.compile(rf"({_PLAIN}) ?(%|percent|per cent)?")
 _RATIO = re.compile(r"([\d.,]{1,30}) ?(/|:|in|out of) ?([\d.,]{1,30})")
@@ -72,15 +74,30 @@ def check_number(value: object) -> float:
 
 
 def parse_number(text: str) -> float:
+    """Read `11.5`, `11,5`, `1,500,000`, `2k` or `£2,000`. Only in money may `m` mean millions."""
     typed = text.strip().lower().replace("−", "-")
-    if _THOUSANDS.fullmatch(typed):
-        if typed.count(",") == 1 and "." not in typed:
-            either = f"{typed.replace(',', '')} or {typed.replace(',', '.')}"
-            raise InputError(f"{quoted(text)} could be thousands or a decimal. Say {either}.")
-        typed = typed.replace(",", "")
+    typed, is_money = re.subn(rf"^(-?)[{CURRENCIES}] ?| ?[{CURRENCIES}]$", r"\1", typed)
+    suffix = re.search(r"(?<=\d)(k|m|bn)$" if is_money else r"(?<=\d)k$", typed)
+    typed = typed[: suffix.start()] if suffix else typed
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}" if is_money else r"[+-]?[1-9]\d{0,2},\d{3}", typed):
+        either = f"{re.sub('[,.]', '', typed)} or {typed.replace(',', '.')}{'0' * is_money}"
+        raise InputError(f"{quoted(text)} could be thousands or a decimal. Say {either}.")
+    typed = typed.replace(",", "") if _THOUSANDS.fullmatch(typed) else typed
     if not _QUANTITY.fullmatch(typed):
         raise InputError(f"{quoted(text)} is not a number. Try one like 11.5 or -3.")
-    return check_number(float(typed.replace(",", ".")))
+    return check_number(Decimal(typed.replace(",", ".")).scaleb(_POWERS[suffix[0]] if suffix else 0))
+
+
+def parse_amount(text: str, unit: str | None) -> float:
+    """A number, which may carry `unit` and no other."""
+    if unit and currency_in(text) not in (None, currency_in(unit) or currency_in(text)):
+        raise InputError(f"{quoted(text)} is not in {unit}. Convert it first.")
+    is_money = unit in tuple(CURRENCIES) and not currency_in(text)
+    return parse_number(f"{unit}{text.strip()}" if is_money else text.strip().removesuffix(unit or ""))
+
+
+def currency_in(text: str) -> str | None:
+    return next((sign for sign in text if sign in CURRENCIES), None)
 
 
 def parse_whole_number(text: str, what: str) -> int:
@@ -89,21 +106,35 @@ def parse_whole_number(text: str, what: str) -> int:
     return int(text.strip().removeprefix("#"))
 
 
-def _ends(text: str, example: str) -> list[str]:
+def split_range(text: str, example: str) -> list[str]:
     ends = re.split(r"\.\.| to ", text)
+    if len(ends) == 1:
+        ends = re.split(rf"(?<=[\dkmn%{CURRENCIES}]) ?[-–] ?(?=[\d.{CURRENCIES}])", text, flags=re.I)
     if len(ends) != 2 or "..." in text or not all(end.strip() for end in ends):
         raise InputError(f"{quoted(text)} is not a range. Put two dots between its ends, as in {example}.")
     return ends
 
 
 def parse_range(text: str) -> tuple[float, float]:
-    low, high = _ends(text, "4..9")
-    return parse_number(low), parse_number(high)
+    """Read `4..9`, `4-9`, `4 to 9` or `12±4`."""
+    unit = currency_in(text)
+    if len(parts := re.split(r"±|\+/?-", text)) == 2:
+        middle, reach = (Decimal(repr(parse_amount(part, unit))) for part in parts)
+        return float(middle - reach), float(middle + reach)
+    ends = [end.strip() for end in split_range(text, "4..9")]
+    low, high = (parse_amount(end, unit) for end in ends)
+    if (
+        (short := re.search(r"([\d.]+)(k|m|bn)$", ends[1].lower()))
+        and ends[0][-1].isdigit()
+        and 0 < low <= float(short[1])
+    ):
+        raise InputError(f"{quoted(text)} could start at {ends[0]} or {ends[0]}{short[2]}. Write both ends alike.")
+    return low, high
 
 
 def parse_probability_range(text: str) -> tuple[float, float]:
     """Read `60..80`, or one probability as a range that holds only itself."""
-    low, high = map(parse_probability, _ends(text, "60..80") if ".." in text else (text, text))
+    low, high = map(parse_probability, split_range(text, "60..80") if ".." in text else (text, text))
     if low > high:
         raise InputError(f"{quoted(text)} runs backward. Put the lower probability first.")
     return low, high

@@ -12,7 +12,7 @@ from tracker import clock
 from tracker.filters import Filter
 from tracker.kinds import KINDS
 from tracker.local_days import microseconds, starts_of
-from tracker.records import AMBIGUOUS
+from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.scoring import columns
 from tracker.scoring.columns import (
     BY_DAY,

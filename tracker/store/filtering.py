@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from sqlalchemy import Column, ColumnElement, and_, exists, func, or_, select, true
+from sqlalchemy import Column, ColumnElement, LargeBinary, and_, case, cast, exists, func, or_, select, true
 
 from tracker import clock
 from tracker.errors import InputError, one_of
@@ -36,7 +36,7 @@ def condition(where: Filter) -> ColumnElement[bool]:
     words = fold(clean_line(where.search, "search", MAX_TITLE)).split() if where.search.strip() else []
     if len(words) > MAX_SEARCH_WORDS:
         raise InputError(f"The search has {len(words)} words. Use {MAX_SEARCH_WORDS} at most.")
-    parts += map(_mentions, words)
+    parts += (_mentions(word.lstrip("#+") or word) for word in words)
     return and_(*parts) if parts else EVERY_QUESTION
 
 
@@ -54,12 +54,15 @@ def _has_tag(names: str | Sequence[str]) -> ColumnElement[bool]:
     return exists().where(own.c.question_id == questions.c.id, own.c.name.in_(clean_tags(names)))
 
 
-def _mentions(word: str) -> ColumnElement[bool]:
-    def holds(column: ColumnElement[str]) -> ColumnElement[bool]:
-        return and_(column.is_not(None), func.instr(func.fold(column), word) > 0)
+def holds(column: ColumnElement[str], word: str) -> ColumnElement[bool]:
+    """`word` is folded. SQLite can fold plain ASCII itself, which spares most rows a call into Python."""
+    is_ascii = func.length(column) == func.length(cast(column, LargeBinary))
+    return func.instr(case((column.is_(None), ""), (is_ascii, func.lower(column)), else_=func.fold(column)), word) > 0
 
+
+def _mentions(word: str) -> ColumnElement[bool]:
     elsewhere = []
     for column in _SEARCHED:
         own = column.table.alias()
-        elsewhere.append(exists().where(own.c.question_id == questions.c.id, holds(own.c[column.name])))
-    return or_(holds(questions.c.title), holds(questions.c.criteria), *elsewhere)
+        elsewhere.append(exists().where(own.c.question_id == questions.c.id, holds(own.c[column.name], word)))
+    return or_(holds(questions.c.title, word), holds(questions.c.criteria, word), *elsewhere)

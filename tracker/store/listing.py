@@ -1,19 +1,21 @@
 """Which questions a list holds, and each as it stands. A list may be long, so no history is read."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from datetime import timedelta
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, text
+from sqlalchemy import ColumnElement, Connection, Select, func, select, text, true
 
 from tracker import clock
 from tracker.kinds import KINDS
+from tracker.parsing.names import has_words
+from tracker.parsing.text import fold
 from tracker.records import Question, has_closed
 from tracker.store import rows
 from tracker.store.due import COMES_UP, IS_DUE, IS_OPEN
-from tracker.store.filtering import among
+from tracker.store.filtering import among, holds
 from tracker.store.models import forecasts, options, questions, resolutions, tags
 
 IDLE = timedelta(days=30)
@@ -120,3 +122,17 @@ def tag_names(connection: Connection) -> list[str]:
 def count_titles(connection: Connection, titles: set[str]) -> int:
     """How many of these the journal has."""
     return len(set(connection.scalars(select(_q.title).where(among(_q.title, titles)))))
+
+
+def newest_id(connection: Connection) -> int | None:
+    newest: int | None = connection.scalar(select(func.max(_q.id)))
+    return newest
+
+
+def titled(connection: Connection, phrase: str, status: str) -> Generator[tuple[int, str]]:
+    """The id and title of each question with these words, newest first."""
+    of_status: Any = {"open": text(IS_OPEN), "resolved": _q.status == "resolved", "all": true()}[status]
+    query = select(_q.id, _q.title).where(of_status, holds(_q.title, max(fold(phrase).split(), key=len)))
+    # Sorting by a sum keeps SQLite on the index of open questions.
+    with connection.execute(query.order_by((_q.id + 0 if status == "open" else _q.id).desc())) as found:
+        yield from ((row.id, row.title) for row in found if has_words(row.title, phrase))

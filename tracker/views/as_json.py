@@ -92,6 +92,7 @@ def today(glance: Today) -> Document:
         "due_count": glance.due.total,
         "coming": glance.coming,
         "coming_count": glance.coming.total,
+        "idle_count": glance.idle.total,
         "streak": glance.overview.activity.streak,
         "activity": glance.overview.activity.daily[-14:],
         "score": score(glance.overview.score),

@@ -46,7 +46,10 @@ def today(screen: Screen, glance: Today) -> None:
         if found:
             screen.heading(f"{title} ({found.total:,})")
             lists.rows(screen, found)
-    if not glance.due:
+    if glance.idle:
+        screen.gap()
+        screen.say(f"Waiting in `review`: {count(glance.idle.total, 'question')} with no deadline, idle for a month.")
+    elif not glance.due:
         screen.gap()
         screen.say("Nothing is due.")
 
@@ -69,7 +72,7 @@ def today(screen: Screen, glance: Today) -> None:
     screen.gap()
     next_command = (
         "tracker review"
-        if glance.due
+        if glance.due or glance.idle
         else "tracker score"
         if activity.daily[-1] and score.questions
         else 'tracker add "…" 70'

@@ -10,7 +10,9 @@ from tracker import clock
 from tracker.changes.corrections import in_words
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
-from tracker.records import AMBIGUOUS, Entry, Question
+from tracker.parsing.deadlines import mentions_time
+from tracker.parsing.outcomes import AMBIGUOUS
+from tracker.records import Entry, Question
 from tracker.views.screen import Screen
 from tracker.views.words import decimal
 
@@ -62,6 +64,14 @@ def forecast(screen: Screen, question: Question, verb: str = "") -> None:
     echo(screen, question, verb)
     if {0, 1} & set(KINDS[question.kind].chances(question.belief)):
         screen.say("0% and 100% claim certainty: a miss earns the worst possible score.", "dim")
+
+
+def asked(screen: Screen, question: Question, left_to_the_title: bool) -> None:
+    forecast(screen, question)
+    if left_to_the_title and not question.due and mentions_time(question.title):
+        screen.say(
+            f"The title's words about time set no deadline. To set one: tracker edit {question.id} --by DAY", "warn"
+        )
 
 
 def resolved(screen: Screen, question: Question) -> None:

@@ -1,20 +1,17 @@
 """The words that people put in an outcome column."""
 
 from tracker.errors import InputError, quoted
-from tracker.records import AMBIGUOUS
+from tracker.parsing.outcomes import AMBIGUOUS, OUTCOME_WORDS
 
 RIGHT, WRONG, OPEN = "right", "wrong", "open"
 BLANKS = frozenset(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "–", "—", "?"])
 
 _SPELLINGS = {
-    "yes": "yes y true t win won happened",
-    "no": "no n false f loss lose lost",
-    AMBIGUOUS: "ambiguous void annulled cancelled canceled tie tied draw partial",
     RIGHT: "right correct ✓ ✔ ✅ ☑",
     WRONG: "wrong incorrect ✗ ✘ ✕ ✖ ❌",
     OPEN: "open pending unresolved unknown tbd",
 }
-_WORDS = {word: outcome for outcome, words in _SPELLINGS.items() for word in words.split()}
+_WORDS = OUTCOME_WORDS | {word: outcome for outcome, words in _SPELLINGS.items() for word in words.split()}
 _NUMBERS = {1.0: "yes", 0.0: "no", 0.5: AMBIGUOUS}
 
 

@@ -1,0 +1,104 @@
+"""The commands that ask a question."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from typer import Argument, Typer
+
+from tracker import clock
+from tracker.cli.naming import AnyId, one
+from tracker.cli.options import At, By, Criteria, NewTags, Probability, Stated, Texts, Unit, Why, joined
+from tracker.cli.run import Run, ask, draw
+from tracker.cli.shared import Stating
+from tracker.errors import InputError
+from tracker.kinds import parse_belief
+from tracker.parsing.days import say_day
+from tracker.parsing.deadlines import deadline_in
+from tracker.parsing.entries import read_entry, why_no_probability
+from tracker.parsing.numbers import currency_in
+from tracker.parsing.text import clean_note, clean_tags
+from tracker.views import questions
+from tracker.views.screen import Screen
+
+app, PANEL = Typer(), "Forecast"
+
+
+@app.command(cls=Stating, rich_help_panel=PANEL)
+def add(
+    run: Run,
+    words: Annotated[Texts, Argument(metavar="WORDS", help="The question, its probability, a deadline, +tags.")] = None,
+    by: By = None,
+    tag: NewTags = None,
+    why: Why = None,
+    criteria: Criteria = None,
+    unit: Unit = None,
+    at: At = None,
+) -> None:
+    """Ask a question and say how likely it is.
+
+    With no deadline given, one that the title plainly states is used. With no arguments, asks for each part.
+
+    \b
+    Examples:
+      tracker add Will I go to the gym today 70
+      tracker add "Will the PR merge?" 70 percent by next friday +work
+      tracker add "Will I get the job?" 1:3 --by 2w --why "Strong field"
+      tracker add "Which flat?" --option "Canal St=60" --option "Mill Lane=30"
+      tracker add "How long will the move take?" --range 4..9 --unit hours
+    """
+    stated, now = run.given(Stated), clock.said_at(at)
+    belief = stated.belief()
+    if words:
+        typed = read_entry(words, now, has_forecast=not belief.says_nothing)
+    else:
+        run.needs_terminal("The title")
+        typed = ask("Question", lambda text: read_entry([text], now, has_forecast=not belief.says_nothing))
+    if typed.by and by and clock.deadline(typed.by, now) != clock.deadline(by, now):
+        raise InputError("That gives two deadlines. Leave one out.")
+    belief = belief._replace(probability=typed.probability)
+    if belief.says_nothing:
+        if not run.is_interactive:
+            raise InputError(f"The probability is missing.\n{why_no_probability(typed.title)}")
+        draw(Screen.say, typed.title, "bold")
+        draw(Screen.say, "Say how likely it is (70), or give options (tea=60; coffee=30) or a range (4..9).", "dim")
+        belief = ask("Probability", parse_belief)._replace(crowd=belief.crowd)
+    parts: dict[str, Any] = {
+        "by": by or typed.by,
+        "tags": [*typed.tags, *(tag or ())],
+        "why": why,
+        "criteria": criteria,
+    }
+    if not words:
+        _ask_the_rest(parts, typed.title, now)
+    asked = run.journal.add(typed.title, belief, **parts, unit=unit or currency_in(stated.range or ""), at=at)
+    run.show(asked, questions.asked, parts["by"] is None)
+
+
+def _ask_the_rest(parts: dict[str, Any], title: str, now: datetime) -> None:
+    usual = deadline_in(title, now)
+    prompts: dict[str, tuple[str, Any]] = {
+        "by": (
+            f"Deadline [{say_day(usual) if usual else 'none'}]",
+            lambda text: (clock.deadline(text, now) or "none") if text.strip() else None,
+        ),
+        "tags": ("Tags (optional)", clean_tags),
+        "why": ("Why (optional)", clean_note),
+        "criteria": ("Criteria (optional)", clean_note),
+    }
+    for name, (label, parse) in prompts.items():
+        parts[name] = parts[name] or ask(label, parse)
+
+
+@app.command(cls=Stating, rich_help_panel=PANEL)
+def again(run: Run, question: AnyId = None, probability: Probability = None, why: Why = None, by: By = None) -> None:
+    """Ask a question afresh.
+
+    The new question has the same tags and criteria. It is due when its title says, or else has as long to run.
+    With no forecast given, it starts with the old one's first.
+
+    \b
+    Example:
+      tracker again 1 60
+    """
+    belief, which = run.given(Stated).belief(joined(probability)), one(run, question, "all", newest_of_a_title=True)
+    run.show(run.journal.again(which, belief, by=by, why=why), questions.asked, by is None)

@@ -1,0 +1,199 @@
+"""The deadline that a title plainly states. In doubt, it states none."""
+
+import re
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from tracker.errors import InputError
+from tracker.parsing.days import (
+    BACKWARD,
+    COUNT,
+    FORWARD,
+    HOLIDAYS,
+    MONTH,
+    MONTHS,
+    TIME_OF_DAY,
+    UNIT,
+    WEEKDAY,
+    Span,
+    parse_span,
+)
+
+_LONGEST_PHRASE = 9
+# "On 2 January", asked on the 6th, is more likely about last week than next year.
+_RECENT = timedelta(days=45)
+
+# The words that a phrase may start with.
+_LIMITS = ("by", "before", "until", "till", "through", "as", "at", "no")
+_WINDOWS = ("in", "within", "during")
+_UNCUED = ("today", "tonight", "tomorrow", "tmrw", "tmr", "this", "next")
+_BARE = rf"{COUNT}|\w{{3,6}}day"
+_PAST_TENSE = ("was", "were", "did", "has", "had")
+
+_DATE_WORD = rf"(?:{MONTH}|{WEEKDAY}|{UNIT}|q[1-4]|fy\d*|today|tomorrow|next|last|following)\b"
+# Words on either side which show that the date is only part of a longer one, or is a start.
+_CONTINUES = (
+    rf"(?:(?:[,'’]|the|and|or|to) )?(?:\d|{_DATE_WORD})|[%+$]"
+    r"|(?:and a|of|after|from|before|ago|later|earlier|once|et|onwards?|at the earliest)\b"
+    r"|(?:, )?(?:or|and) (?:later|after|beyond)\b"
+)
+_BEGAN = rf"\b(?:{UNIT} before|(?:this time|or|q[1-4]|\d+(?:st|nd|rd|th)|(?:by|on|in|\d+) (?:{MONTH}|{WEEKDAY})) \w+)$"
+# Words in front which make it a yardstick: "dearer than today", "double what they were in 2026".
+_COMPARED = r"\b(?:than|from|since|after|as|of|vs|versus|like|unlike|starting|the|beyond|last|every|each|an?|per)$"
+_AS_IT_WAS = (
+    r"\b(?:than|what|as|where)(?: \w+){0,4} (?:is|are|was|were|do|does|did|has|have|had|costs?|stands?)$|\bthan$"
+)
+# Or the time of something else: "the bug I found today", "the lease signed on Friday", "if I start today".
+_BYGONE = (
+    r"\b(?:i|we|you|he|she|they) (?:\w+[^e]ed|found|bought|sent|met|made|got|saw|took|wrote|sold|paid|had|did)$"
+    r"|\b(?:the|my|our) \w+ (?:\w+[^e]ed|sent|made|bought|sold|taken|written)$"
+)
+_CONDITION = (
+    r"\b(?:if|when|after|once|unless|given|assuming|since|because|conditional)\b(?:(?!,|;|:|\bwill\b|\bthen\b).)*$"
+)
+_MARGIN = (
+    r"\b(?:ris|rais|grow|increas|decreas|fall|drop|shrink|declin|cut|reduc|climb|jump|up|down|win|los|lead|trail"
+    r"|beat|exceed|miss|differ|chang|mov|improv|expand|outnumber)(?:e|es|ed|s|n|ing)?\b"
+)
+# Only these may follow words that could be something else: "by 2030 votes", "on the 5th floor", "March Madness".
+_ENDS = (
+    r"$|\W|(?:and|or|but|if|with|without|at|to|as|for|in|on|by|unless|than|according|while|when|despite|against"
+    r"|i|we|the|there|morning|afternoon|evening|night|too|again|instead)\b"
+)
+_ABOUT_TIME = (
+    rf"\b(?:\w{{3,6}}day|today|tonight|tomorrow|tmrw?|soon|20\d\d|q[1-4]|eo[dwmy]|easter|{'|'.join(HOLIDAYS)}"
+    rf"|(?:{COUNT}|this|next|of the) (?:{UNIT}|weekend)|\d\d?[-/]\d\d?[-/]\d+|(?:by|before|until) the \d+\w\w"
+    rf"|(?:by|before|until|in|on|of|this|next|\d\w*) (?:the )?(?:{MONTH}|spring|summer|autumn|fall|winter))\b"
+)
+
+
+class _Phrase(NamedTuple):
+    """Words of a title that the grammar of days can read, and those around them."""
+
+    before: list[str]
+    words: list[str]
+    after: list[str]
+    span: Span
+
+    @property
+    def cue(self) -> str:
+        return self.words[0].lower()
+
+    @property
+    def rest(self) -> str:
+        return _said(self.words[1:])
+
+    @property
+    def stands_free(self) -> bool:
+        """Whether nothing that follows makes it part of something else."""
+        return not self.before or bool(re.match(_ENDS, _said(self.after)))
+
+
+def mentions_time(title: str) -> bool:
+    return bool(re.search(_ABOUT_TIME, re.sub(r"(?i)\b(birth|holi|some|every|work|pay)day", "", title).lower()))
+
+
+def deadline_in(title: str, now: date) -> date | None:
+    """The one deadline that `title` plainly states, unless it has passed. `now` is a day, or the local time."""
+    today = now.date() if isinstance(now, datetime) else now
+    plain = re.sub(rf"(?i)\b({MONTH}|{WEEKDAY})\.(?= ?\d)", r"\1 ", re.sub(r'"[^"]*"|“[^”]*”', '"', title))
+    words = re.findall(r"\w+(?:[-/.:'’]\w+)*|[^\w\s]", plain)
+    if not words or words[0].lower() in _PAST_TENSE:
+        return None
+    days: set[date] = set()
+    times: set[date] = set()  # A time of day alone gives way to any day that is named.
+    position = 0
+    while position < len(words):
+        phrase = _longest_phrase(words, position, now)
+        if phrase and _names_a_time(phrase, today) and _is_about_the_question(phrase):
+            if _is_a_fragment(phrase):
+                return None
+            (times if re.fullmatch(TIME_OF_DAY, phrase.rest) else days).add(phrase.span.last)
+        position += len(phrase.words) if phrase else 1
+    if len(found := days or (set() if mentions_time(title) else times)) != 1:
+        return None
+    day, years = found.pop(), re.findall(r"(?i)\b(?:in|of|during) (20\d\d)\b", title)
+    return None if day < today or any(day.year < int(year) for year in years) else day
+
+
+def _longest_phrase(words: list[str], start: int, now: date) -> _Phrase | None:
+    if words[start].lower() in (*_LIMITS, *_WINDOWS, *_UNCUED, "on") or re.fullmatch(_BARE, words[start].lower()):
+        for end in range(min(start + _LONGEST_PHRASE, len(words)), start, -1):
+            if words[end - 1].lower() not in ("the", "of", ",", ".") and (span := _read(words[start:end], now)):
+                phrase = _Phrase(words[:start], words[start:end], words[end:], span)
+                return phrase if _is_cued(phrase) else None
+    return None
+
+
+def _is_cued(phrase: _Phrase) -> bool:
+    """Some words start a deadline only in one turn of speech."""
+    needed = {"as": r"of (?!today)", "at": r"(the )?end of", "no": "later than", "through": r"(?!the \D+$)"}
+    if re.fullmatch(COUNT, phrase.cue):
+        return bool(re.search(" from (now|today)$", phrase.rest))
+    return bool(re.match(needed.get(phrase.cue, ""), phrase.rest))
+
+
+def _read(words: list[str], now: date, direction: int = FORWARD) -> Span | None:
+    try:
+        return parse_span(_said(words), now, direction)
+    except InputError:
+        return None
+
+
+def _said(words: list[str]) -> str:
+    return " ".join(words).lower()
+
+
+def _is_a_fragment(phrase: _Phrase) -> bool:
+    after = _said(phrase.after)
+    continues = re.match(_CONTINUES, after) and not re.match(rf"(?:, )?(?:{TIME_OF_DAY})", after)
+    return bool(continues or re.search(_BEGAN, _said([*phrase.before, phrase.words[0]])))
+
+
+def _is_about_the_question(phrase: _Phrase) -> bool:
+    """Rather than about a condition, a yardstick, or something that the question only mentions."""
+    before, is_limit = _said(phrase.before), phrase.cue in _LIMITS
+    if re.search(_CONDITION, before) or (not is_limit and re.search(f"{_BYGONE}|{_AS_IT_WAS}", before)):
+        return False
+    is_one_occasion = phrase.cue not in _WINDOWS and (phrase.span.last - phrase.span.first).days < 7
+    return is_limit or not is_one_occasion or phrase.stands_free or _is_a_fragment(phrase)
+
+
+def _names_a_time(phrase: _Phrase, today: date) -> bool:
+    """Rather than a name, an amount or a length of time."""
+    cue, rest, span, before = phrase.cue, phrase.rest, phrase.span, _said(phrase.before).split(",")[-1]
+    if cue not in (*_LIMITS, *_WINDOWS, "on"):
+        is_a_name = phrase.words[0].istitle() and bool(phrase.before) and phrase.before[-1][0].isupper()
+        return not is_a_name and not re.search(_COMPARED, before)
+    if hours := re.fullmatch(rf"(the next )?({COUNT}) ?(?:hours?|hrs?|h)", rest):
+        # "A marathon in 4 hours" is a pace.
+        return cue in _WINDOWS and bool(hours[1] or (hours[2].isdigit() and int(hours[2]) >= 24))
+    if length := re.fullmatch(
+        rf"(?:the next (?=\D+$)|(?:the next )?(?:{COUNT}) ?)(?:({UNIT})|[dwmy]|wks?|mo|yrs?)", rest
+    ):
+        # "Within 10 days" is a deadline; "late by 2 weeks" and "a mile in 5m" are not.
+        return cue in _WINDOWS and length[1] is not None
+    if re.fullmatch(TIME_OF_DAY, rest):
+        return cue in _LIMITS and phrase.stands_free and not (rest[-1].isdigit() and re.search(_MARGIN, before))
+    if re.fullmatch(r"the \d\d?(?:st|nd|rd|th)", rest):
+        return cue not in _WINDOWS and phrase.stands_free
+    if re.fullmatch(rf"sat|sun|\d\d?\w\w|(?:the )?{UNIT}|the (?!weekend)\w+", rest) and not rest.isdigit():
+        return False
+    if cue == "on" and (span.last - span.first).days > 1:
+        return False
+    if rest.isdigit():
+        is_a_margin = cue == "by" and re.search(_MARGIN, before)
+        is_a_year = phrase.stands_free or _said(phrase.after[:1]) in ("be", "will")
+        return is_a_year and not is_a_margin and span.last.year < today.year + 100
+    if (rest in MONTHS or rest in HOLIDAYS) and not phrase.stands_free and phrase.after[0][0].isupper():
+        return False
+    return not _has_just_passed(phrase, today)
+
+
+def _has_just_passed(phrase: _Phrase, today: date) -> bool:
+    """Whether a date with no year could as well be the one that has just gone by."""
+    looks_ahead = phrase.cue in _LIMITS and not re.search(r"\d", _said(phrase.words))
+    if looks_ahead or phrase.span.last - today < timedelta(days=300):
+        return False
+    earlier = _read(phrase.words, today, BACKWARD)
+    return earlier is not None and timedelta(0) < today - earlier.last < _RECENT

@@ -1,0 +1,145 @@
+"""A whole entry as loose words: a title, and perhaps a probability, a deadline and tags.
+
+Without quotes, a number at the end may belong to the question. It is taken for the probability only where the
+word before it could not be leading up to a figure.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from tracker.errors import InputError, quoted
+from tracker.parsing.days import FORWARD, MONTH, parse_span
+from tracker.parsing.numbers import parse_probability, percent
+from tracker.parsing.text import MAX_TITLE, clean_tags
+from tracker.parsing.titles import TAG, title_and_chance, title_and_tags
+
+_FIGURE = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)"
+_CHANCE = (
+    rf"(?P<chance>(?P<figure>{_FIGURE})(?P<percent> ?%| percent| per cent)?"
+    r"|[\d,]+ ?(?:[/:]|in|out of) ?[\d,]+)"
+    r"(?: chance| likely| sure)?[.:,]?"
+)
+_LONGEST_CHANCE, _LONGEST_DEADLINE = 4, 9
+_DEADLINE_CUES = ("by", "due", "before", "until", "till", "within", "on", "in")
+# Words that lead up to a figure of any sort, and those that lead up to a count or a label.
+_BEFORE_A_FIGURE = (
+    r"above|below|over|under|than|least|most|about|around|near|nearly|almost|exactly|only|just|past|beyond|between"
+    r"|and|or|of|to|at|by|from|up|down|the|a|an|my|our|another|plus|minus|be|is|are|was|stays?|remains?|[-+<>=≥≤~x×]+"
+    r"|(?:exceed|surpass|reach|hit|top|beat|break|cross|scor|ris|rais|fall|drop|grow|gain|los|increas|decreas|climb"
+    r"|jump|cut|sav|get|averag|return|yield|poll|hav|tak|mak|giv|pay|earn|cost|spend|shrink|declin|keep|own)(?:e|es|s)?"
+)
+_BEFORE_A_COUNT = (
+    r"in|on|for|with|all|first|last|next|chapter|page|level|version|v|number|no\.?|nr|room|floor|gate|route"
+    r"|bus|line|size|age|aged|grade|round|season|episode|sprint|issue|pr|ticket|bug|step|part|phase|stage"
+    r"|question|exercise|lesson|platform|rank|rating|windows|iphone|ios|android|python|java|node|gpt|mile|km"
+    r"|(?:turn|weigh|run|walk|swim|read|writ|sell|buy|do|lift|bench|squat|eat|drink|see|count|invit|need)(?:e|es|s)?"
+)
+_OPENS_A_QUESTION = r"will|won't|is|are|do|does|can|i|i'll|i'm|we|we'll|it|he|she|they|the|my|our|there|that"
+_SMALL = 31  # Days, versions and counts are mostly no larger.
+
+
+class Typed(NamedTuple):
+    title: str
+    probability: float | None = None
+    by: str | None = None
+    tags: tuple[str, ...] = ()
+
+
+def read_entry(arguments: Sequence[str], today: date, *, has_forecast: bool = False) -> Typed:
+    """`has_forecast` is for an entry with options or a range, whose title holds no probability."""
+    is_tag = [len(arguments) > 1 and bool(re.fullmatch(TAG, each)) for each in arguments]
+    words = [each for each, tag in zip(arguments, is_tag, strict=True) if not tag]
+    tags = [each[1:] for each, tag in zip(arguments, is_tag, strict=True) if tag]
+    if len(words) > MAX_TITLE:
+        raise InputError(f"The title has {len(words):,} words. Shorten it to {MAX_TITLE:,} characters or fewer.")
+    if len(words) == 1 and _as_chance(words):
+        raise InputError("The title is empty. Put the question before its probability.")
+    leading, words = _split_start(words)
+    words, chance, by = _split_ending(words, today, is_needed=not leading and not has_forecast)
+    title, title_tags = title_and_tags(" ".join(words))
+    title, in_title = (title, None) if has_forecast else title_and_chance(title)
+    title, inner_tags = title_and_tags(title)
+    stated = list(dict.fromkeys(parse_probability(each) for each in (leading, in_title, chance) if each is not None))
+    if len(stated) > 1:
+        raise InputError(
+            f"That gives two probabilities, {percent(stated[0])} and {percent(stated[1])}.\n"
+            "Leave one out. If it belongs to the question, put it among the words, with no punctuation before it."
+        )
+    return Typed(title, stated[0] if stated else None, by, clean_tags([*tags, *title_tags, *inner_tags]))
+
+
+def _as_chance(words: Sequence[str]) -> re.Match[str] | None:
+    return re.fullmatch(_CHANCE, " ".join(words).strip().lower())
+
+
+def _is_quoted(word: str) -> bool:
+    return " " in word.strip()
+
+
+def _split_start(words: list[str]) -> tuple[str | None, list[str]]:
+    """The probability before the title, and the other words."""
+    for size in range(min(_LONGEST_CHANCE, len(words) - 1), 0, -1):
+        if found := _as_chance(words[:size]):
+            following = words[size]
+            is_whole_title = _is_quoted(following) or (size + 1 == len(words) and not _as_chance([following]))
+            opens = re.fullmatch(_OPENS_A_QUESTION, following.lower()) or (found["percent"] and following.istitle())
+            is_a_year = float((found["figure"] or "0").replace(",", ".")) > 100
+            if (is_whole_title or opens) and not is_a_year:
+                return found["chance"], words[size:]
+    return None, words
+
+
+def _split_ending(words: list[str], today: date, *, is_needed: bool) -> tuple[list[str], str | None, str | None]:
+    """The title's words, the probability after them, and the deadline after that."""
+    for start, end, found in _chances(words):
+        rest = " ".join(words[end:])
+        if start == 1 and (_is_quoted(words[0]) or not rest):  # Nothing can run on from a title in quotes.
+            return words[:1], found["chance"], rest or None
+        is_a_deadline = rest and words[end].lower() in _DEADLINE_CUES and _is_a_day(rest, today)
+        if (not rest or is_a_deadline) and _stands_apart(words[start - 1], found, is_last=not rest):
+            return words[:start], found["chance"], rest or None
+        if not rest:
+            break
+    if is_needed and len(words) == 2 and not _is_a_day(words[1], today) and not title_and_chance(words[0])[1]:
+        return words[:1], words[1], None
+    return words, None, None
+
+
+def _chances(words: Sequence[str]) -> Iterator[tuple[int, int, re.Match[str]]]:
+    """Each run of words near the end that has the form of a probability, and where it starts and ends."""
+    nearest = max(1, len(words) - _LONGEST_CHANCE - _LONGEST_DEADLINE)
+    for start in dict.fromkeys([1, *range(nearest, len(words))]):
+        for end in range(min(start + _LONGEST_CHANCE, len(words)), start, -1):
+            if found := _as_chance(words[start:end]):
+                yield start, end, found
+
+
+def _stands_apart(before: str, found: re.Match[str], *, is_last: bool) -> bool:
+    if before.endswith("?") or (_is_quoted(before) and is_last):
+        return True
+    figure = float((found["figure"] or "-1").replace(",", "."))
+    if not 0 <= figure <= 100 or re.fullmatch(_BEFORE_A_FIGURE, before.lower()):
+        return False
+    if found["percent"]:
+        return True
+    if re.fullmatch(MONTH, before.lower().rstrip(".")):
+        return figure > _SMALL
+    is_round = (figure % 5 == 0 or figure < 1) and (before == before.lower() or before.endswith("day"))
+    return not re.fullmatch(_BEFORE_A_COUNT, before.lower()) and (figure > _SMALL or (is_round and is_last))
+
+
+def _is_a_day(text: str, today: date) -> bool:
+    try:
+        return bool(parse_span(text, today, FORWARD))
+    except InputError:
+        return False
+
+
+def why_no_probability(title: str) -> str:
+    """What to add to a refusal when the title holds a number that was left in it."""
+    if last := re.search(r"(?<!\S)(\d\d?(?:\.\d+)?) ?%?$", title):
+        rest = quoted(title[: last.start()])
+        return f"{last[0]} may belong to the question. If it is the probability, type: tracker add {rest} {last[1]}%"
+    return 'Put it after the question, as in: tracker add "Will it rain tomorrow?" 70'

@@ -1,0 +1,34 @@
+"""The ways to name a question: ids, `last`, or words of its title."""
+
+import re
+
+from tracker.errors import InputError, quoted
+from tracker.parsing.text import fold
+
+LAST = "last"
+MAX_IDS = 10_000
+_RUN = r"#?(\d{1,15})(?:-#?(\d{1,15}))?"
+_SPACED_LETTER = r"[^\W\u2e80-\U0010ffff]"  # Chinese and Japanese put no spaces between words.
+
+
+def parse_ids(text: str) -> list[int] | None:
+    """Read `12`, `#12` or `1,2,5-9`. None if the text is words."""
+    ids: list[int] = []
+    for part in text.strip().strip(",").split(","):
+        if not (run := re.fullmatch(_RUN, part.strip())):
+            return None
+        first, last = int(run[1]), int(run[2] or run[1])
+        if first > last or len(ids) + last - first >= MAX_IDS:
+            raise InputError(f"{quoted(text)} runs backward, or over {MAX_IDS:,} ids. Write it like 1,2,5-9.")
+        ids += range(first, last + 1)
+    return list(dict.fromkeys(ids))
+
+
+def is_a_list(text: str) -> bool:
+    return parse_ids(text) is not None and bool(re.search("[,-]", text))
+
+
+def has_words(title: str, phrase: str) -> bool:
+    """Whole words only, so that "rain" is not "train"."""
+    pattern = r"\s+".join(map(re.escape, fold(phrase).split()))
+    return bool(re.search(rf"(?<!{_SPACED_LETTER}){pattern}(?!{_SPACED_LETTER})", fold(title)))

@@ -1,0 +1,28 @@
+"""The words for what happened, typed or in a file."""
+
+import re
+
+from tracker.errors import InputError, quoted
+
+YES, NO, AMBIGUOUS = "yes", "no", "ambiguous"
+VOID = (AMBIGUOUS, "void")  # The only ones that no option may be named.
+
+_SPELLINGS = {
+    YES: "yes y true t 1 win won happened",
+    NO: "no n false f 0 loss lose lost",
+    AMBIGUOUS: "ambiguous void annulled cancelled canceled tie tied draw partial",
+}
+OUTCOME_WORDS = {word: outcome for outcome, words in _SPELLINGS.items() for word in words.split()}
+# A word on the left means the opposite, or yes, when the title has one on the right.
+_TURNED_BY_TITLE = {
+    "win|won|loss|lose|lost": "los[est]|losing|defeated",
+    "tied?|draw": "tie|draw",
+    "annulled|cancell?ed": "annul|cancel",
+}
+
+
+def check_against_title(word: str, title: str) -> None:
+    """Refuse "lost" for "Will we lose?", and the like."""
+    for words, in_title in _TURNED_BY_TITLE.items():
+        if re.fullmatch(words, word.strip().lower()) and re.search(rf"\b({in_title})", title.lower()):
+            raise InputError(f"{quoted(word)} could mean two things for {quoted(title)}. Say yes, no or ambiguous.")
