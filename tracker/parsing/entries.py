@@ -126,7 +126,7 @@ def _stands_apart(before: str, found: re.Match[str], *, is_last: bool) -> bool:
         return True
     if re.fullmatch(MONTH, before.lower().rstrip(".")):
         return figure > _SMALL
-    is_round = (figure % 5 == 0 or figure < 1) and (before == before.lower() or before.endswith("day"))
+    is_round = figure < 1 or (figure % 5 == 0 and (before == before.lower() or before.endswith("day")))
     return not re.fullmatch(_BEFORE_A_COUNT, before.lower()) and (figure > _SMALL or (is_round and is_last))
 
 

@@ -70,7 +70,7 @@ def asked(screen: Screen, question: Question, left_to_the_title: bool) -> None:
     forecast(screen, question)
     if left_to_the_title and not question.due and mentions_time(question.title):
         screen.say(
-            f"The title's words about time set no deadline. To set one: tracker edit {question.id} --by DAY", "warn"
+            f"The title's words about time set no deadline. To set one:\ntracker edit {question.id} --by DAY", "warn"
         )
 
 
