@@ -46,7 +46,7 @@ def test_the_examples_in_help(cli, write, name):
     assert any(example.startswith(name) for example in examples)
     for example in examples:
         status, _, err = cli.attempt(*shlex.split(example))
-        assert status == 0 or "review needs a terminal" in err
+        assert status == 0 or f"{name} needs a terminal" in err
 
 
 def test_the_reference_is_current():

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker import clock
-from tracker.records import EPOCH
+from tracker.records import EPOCH, as_day
 
 Ints = NDArray[np.int64]
 
@@ -20,7 +20,7 @@ def microseconds(moment: datetime) -> int:
 
 def starts_of(days: Ints) -> Ints:
     distinct, each = np.unique(days, return_inverse=True)
-    starts = [microseconds(clock.start_of(EPOCH.date() + timedelta(days=day))) for day in distinct.tolist()]
+    starts = [microseconds(clock.start_of(as_day(day))) for day in distinct.tolist()]
     return np.array(starts, np.int64)[each]
 
 

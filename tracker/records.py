@@ -1,7 +1,7 @@
 """The plain records that pass between the journal, its files and its views. None is ever changed in place."""
 
 from collections.abc import Mapping
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
 from tracker.errors import InputError
@@ -173,3 +173,7 @@ def plain_day(value: Any) -> Any:
 def as_number(point: Any) -> float:
     """In the tables and in scoring, a day is its count from 1970."""
     return float((point - EPOCH.date()).days if isinstance(point, date) else point)
+
+
+def as_day(number: float) -> date:
+    return EPOCH.date() + timedelta(days=int(number))

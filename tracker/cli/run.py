@@ -13,7 +13,7 @@ import typer
 from typer import Option
 
 from tracker.errors import InputError
-from tracker.store.location import journal_path
+from tracker.store.location import journal_path, practice_path
 from tracker.views.screen import Screen, safe_lines, width_of
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Everywhere:
     """The options that may stand before any command, or after it."""
 
     db: Annotated[str | None, Option(metavar="PATH", help="The journal, if not $TRACKER_DB or the usual one.")] = None
+    practice: Annotated[bool, Option("--practice", help="Use the journal of practice answers.")] = False
     as_json: Annotated[bool, Option("--json", help="Print one JSON value.")] = False
     debug: Annotated[bool, Option("--debug", help="Show a traceback on failure.")] = False
 
@@ -62,7 +63,8 @@ class Run(typer.Context):
     def journal_path(self) -> Path:
         if self._everywhere.db == "":  # Most likely an unset variable in a script, which must not fall back.
             raise InputError("--db is empty. Give it a path, or leave it out.")
-        return journal_path(self._everywhere.db)
+        real = journal_path(self._everywhere.db)
+        return practice_path(real) if self._everywhere.practice else real
 
     @cached_property
     def journal(self) -> "Journal":
@@ -92,10 +94,12 @@ class Run(typer.Context):
         """Like `show`, but with no journal yet it shows how to start."""
         if self.as_json or self.journal.exists():
             self.show(result, view, *details, **shape)
-            return
-        from tracker.views.dashboard import no_journal
+        elif self._everywhere.practice:
+            draw(Screen.say, "No practice yet. `tracker practice` asks a round.")
+        else:
+            from tracker.views.dashboard import no_journal
 
-        draw(no_journal, self.journal.doctor())
+            draw(no_journal, self.journal.doctor())
 
     def needs_terminal(self, missing: str) -> None:
         if not self.is_interactive:

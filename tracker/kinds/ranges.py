@@ -69,11 +69,15 @@ class Range(Kind):
         return outcome if isinstance(outcome, str) else _with_unit(self._say(outcome), unit)
 
     def judge(self, belief: Belief, outcome: Outcome) -> str:
-        low, high, truth = map(as_number, (belief.low, belief.high, outcome))
-        return f"The truth fell {'below' if truth < low else 'above' if truth > high else 'inside'} your range."
+        return f"The truth fell {side_of(belief, outcome)} your range."
 
     def _say(self, point: Point | None) -> str:
         return quantity(as_number(point))
+
+
+def side_of(belief: Belief, outcome: Outcome | None) -> str:
+    low, high, truth = map(as_number, (belief.low, belief.high, outcome))
+    return "below" if truth < low else "above" if truth > high else "inside"
 
 
 def _with_unit(amount: str, unit: str | None) -> str:

@@ -1,12 +1,14 @@
 """The figures of `tracker score`."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
 from tracker.kinds.base import Measure
+from tracker.records import as_day
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import DAY, Floats, Members, mean
+from tracker.scoring.columns import DAY, NO_DEADLINE, Floats, Members, mean
 from tracker.scoring.crowd import against_crowd
 from tracker.scoring.intervals import brier_interval
 from tracker.scoring.methods import METHODS, QuestionScores
@@ -66,6 +68,7 @@ class Score:
     trend: str
     trend_cause: str | None
     open: int
+    next_due: date | None  # The earliest deadline of an open question.
     unsettled: int
     overdue: int
     amended: int
@@ -91,6 +94,7 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
     with_crowd = record.calls.where(~np.isnan(forecasts.crowd[record.calls.forecast]))
     crowd = forecasts.crowd[with_crowd.forecast]
 
+    soonest = questions.due[record.is_open].min(initial=NO_DEADLINE)
     return Score(
         method=analysis.method,
         kind=analysis.kind,
@@ -115,6 +119,7 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
         trend=analysis.trend.direction,
         trend_cause=analysis.trend.cause,
         open=int(record.is_open.sum()),
+        next_due=None if soonest == NO_DEADLINE else as_day(soonest),
         unsettled=int((answered & record.is_running & ~record.ran_late).sum()),
         overdue=int((record.is_open & record.has_closed).sum()),
         amended=int((answered & questions.amended).sum()),

@@ -66,6 +66,10 @@ def next_id(connection: Connection, table: Table = models.questions) -> int:
     return highest_ids(driver_of(connection)).get(table.name, 0) + 1
 
 
+def uids(connection: Connection) -> Sequence[str]:
+    return connection.scalars(select(models.questions.c.uid)).all()
+
+
 def deleted_uids(connection: Connection) -> set[str]:
     return set(connection.scalars(select(models.deleted_questions.c.uid)))
 

@@ -13,6 +13,11 @@ def journal_path(given: str | os.PathLike[str] | None = None) -> Path:
     return (user_data_path("tracker", appauthor=False) / "journal.db").resolve()
 
 
+def practice_path(journal: Path) -> Path:
+    """The practice journal beside a real one; or itself."""
+    return journal.with_name(journal.name.removesuffix(".db").removesuffix(".practice") + ".practice.db")
+
+
 def address(path: Path, mode: str) -> str:
     """The file as SQLite's URI. With every slash escaped, a network path is not taken for a host."""
     return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"

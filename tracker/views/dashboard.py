@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker import clock
 from tracker.parsing.days import say_day
-from tracker.views import conclusions, lists, text_charts, words
+from tracker.views import conclusions, lists, scores, text_charts, words
 from tracker.views.screen import Screen
 from tracker.views.words import count
 
@@ -26,6 +26,8 @@ def welcome(screen: Screen) -> None:
         "When you know the answer, `tracker review` asks for it, and `tracker score` tells you how you are doing."
     )
     screen.say("`tracker demo` gives a tour, and `tracker import FILE` brings your history.", "dim")
+    screen.gap()
+    scores.meanwhile(screen)
 
 
 def no_journal(screen: Screen, health: Health) -> None:
@@ -69,6 +71,9 @@ def today(screen: Screen, glance: Today) -> None:
         summary = f"Lower is better. Skill {words.signed(score.skill)} over {count(score.questions, 'question')}."
         screen.say(summary, "dim", " " * 7)
         screen.say(conclusions.verdict(score), lead=" " * 7)
+    elif score.open == overview.total:
+        screen.gap()
+        scores.first_weeks(screen, score)
     screen.gap()
     next_command = (
         "tracker review"

@@ -19,10 +19,17 @@ if TYPE_CHECKING:
 SAID = len("95–100%")
 NOTHING_SCORED = "No yes/no or choice question here has been resolved yet, so there is nothing to score."
 
+WORTH_ASKING = (
+    "Will I finish the top item on my list today?",
+    "Will I be in bed by eleven tonight?",
+    "Will I get the reply that I am waiting for this week?",
+)
+
 
 def score(screen: Screen, result: Score, details: bool = False) -> None:
     if result.baseline is None:
-        screen.say(NOTHING_SCORED)
+        if not result.ranges.questions:
+            first_weeks(screen, result)
     else:
         method = "" if result.method == "first" else f" ({result.method})"
         headline = [
@@ -47,6 +54,23 @@ def score(screen: Screen, result: Score, details: bool = False) -> None:
     screen.gap()
     for caveat in conclusions.caveats(result):
         screen.say(caveat, "dim")
+
+
+def first_weeks(screen: Screen, result: Score) -> None:
+    if result.next_due is None:
+        when = "No open question has a deadline." * bool(result.open)
+    elif result.next_due <= clock.today():
+        when = "The first answers are due now: `tracker review` asks for them."
+    else:
+        when = f"The first answers are due {say_day(result.next_due)}."
+    screen.say(f"There is nothing to score yet. {when}")
+    meanwhile(screen)
+
+
+def meanwhile(screen: Screen) -> None:
+    screen.say("`tracker practice` gives you a score in two minutes. Short questions soon do too, such as:")
+    for title in WORTH_ASKING:
+        screen.say(title, "dim", "  ")
 
 
 def tags(screen: Screen, groups: list[Group]) -> None:

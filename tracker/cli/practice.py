@@ -1,0 +1,62 @@
+"""`tracker practice`."""
+
+from functools import partial
+from itertools import islice
+from typing import Annotated
+
+from typer import Option, Typer
+
+from tracker.cli.options import Text, choices
+from tracker.cli.run import Run, ask, draw, tell
+from tracker.cli.shared import Plain
+from tracker.errors import InputError
+from tracker.kinds import KINDS
+from tracker.kinds.base import Kind
+from tracker.parsing.numbers import parse_whole_number
+from tracker.practice.facts import SUBJECTS
+from tracker.records import Belief
+from tracker.store.location import practice_path
+from tracker.views import practice as views
+
+LONGEST_ROUND = 1_000
+_PROMPTS = {"binary": "Probability", "range": "80% range"}
+
+app, PANEL = Typer(), "Try it"
+
+
+@app.command(cls=Plain, rich_help_panel=PANEL)
+def practice(
+    run: Run,
+    kind: Annotated[Text, choices(*_PROMPTS, help="Only of this kind")] = None,
+    count: Annotated[str, Option(metavar="N", help="How many questions.")] = "10",
+    subject: Annotated[Text, choices(*SUBJECTS, help="Only on")] = None,
+) -> None:
+    """A round of questions whose answers are known.
+
+    Answers go to a journal of their own, which --practice points any command at. Needs a terminal.
+
+    \b
+    Example:
+      tracker practice --kind binary --count 20
+    """
+    from tracker.journal.practice import Practice
+
+    if not 0 < (length := parse_whole_number(count, "a count")) <= LONGEST_ROUND:
+        raise InputError(f"A round has 1 to {LONGEST_ROUND:,} questions. Give another --count.")
+    journal = Practice(practice_path(run.journal_path), notify=tell)
+    posers, answered = journal.posers(kind, subject), []
+    if not run.is_interactive:
+        raise InputError("practice needs a terminal. In a script, `tracker score --practice` gives its results.")
+    draw(views.opening)
+    for place, poser in enumerate(islice(posers, length), 1):
+        draw(views.card, poser, place, length)
+        if (belief := ask(_PROMPTS[poser.kind], partial(_read, KINDS[poser.kind]))) is None:
+            break
+        answered.append(journal.answer(poser, belief))
+        draw(views.revealed, answered[-1], poser)
+    if answered:
+        draw(views.finished, answered, journal.score())
+
+
+def _read(kind: Kind, text: str) -> Belief | None:
+    return None if text.strip().lower() in ("q", "quit") else kind.first_belief(kind.parse(text))

@@ -1,0 +1,1 @@
+"""Questions whose answers are known, made from one table of facts."""

@@ -1,0 +1,78 @@
+"""Drawing a round at random. A revealed fact spoils every pair that holds it, so the least used come first."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import cycle
+from random import Random
+from typing import NamedTuple
+
+from tracker.errors import one_of
+from tracker.kinds import KINDS
+from tracker.practice.facts import SUBJECTS, Fact, Topic, read_facts
+from tracker.records import Outcome
+
+UID_PREFIX = "practice-"
+ASKED_KINDS = ("binary", "range")
+
+
+class Poser(NamedTuple):
+    """A question about one fact, or one that compares two."""
+
+    facts: tuple[Fact, ...]
+
+    @property
+    def topic(self) -> Topic:
+        return self.facts[0].topic
+
+    @property
+    def kind(self) -> str:
+        return "binary" if self.facts[1:] else "range"
+
+    @property
+    def unit(self) -> str | None:
+        return None if self.facts[1:] else self.topic.unit
+
+    @property
+    def title(self) -> str:
+        form = self.topic.comparing if self.facts[1:] else self.topic.estimating
+        return form.format(*(fact.name for fact in self.facts))
+
+    @property
+    def outcome(self) -> Outcome:
+        first, *other = self.facts
+        return ("yes" if first.value > other[0].value else "no") if other else first.value
+
+    @property
+    def truth(self) -> str:
+        say = KINDS["range"].describe_outcome
+        values = "; ".join(f"{fact.name}: {say(fact.value, self.topic.unit)}" for fact in self.facts)
+        return f"{values[0].upper()}{values[1:]}. Source: {self.topic.source}."
+
+    def new_uid(self) -> str:
+        """It names the facts, so the answers themselves are the record of what has been used."""
+        return UID_PREFIX + "-".join([*(fact.key for fact in self.facts), secrets.token_hex(3)])
+
+
+def posers(answered_uids: Iterable[str], kind: str | None, subject: str | None, random: Random) -> Iterator[Poser]:
+    """Without end. With no `kind`, the two take turns."""
+    kinds = [one_of(kind, ASKED_KINDS, "--kind")] if kind else ASKED_KINDS
+    subjects = [one_of(subject, SUBJECTS, "--subject")] if subject else SUBJECTS
+    facts = [fact for fact in read_facts() if fact.topic.subject in subjects]
+    uses = Counter(key for uid in answered_uids for key in uid.split("-"))
+
+    def draw(kind: str) -> Poser:
+        order = sorted(facts, key=lambda fact: (uses[fact.key], random.random()))
+        chosen = random.sample(_pair(order, uses), 2) if kind == "binary" else order[:1]
+        uses.update(fact.key for fact in chosen)
+        return Poser(tuple(chosen))
+
+    return map(draw, cycle(kinds))
+
+
+def _pair(order: list[Fact], uses: Counter[str]) -> tuple[Fact, Fact]:
+    def with_partner(fact: Fact) -> tuple[Fact, Fact]:
+        return fact, next(other for other in order if other.topic is fact.topic and not fact.is_near(other))
+
+    freshest = (fact for fact in order if uses[fact.key] == uses[order[0].key])
+    return min(map(with_partner, freshest), key=lambda pair: uses[pair[1].key])

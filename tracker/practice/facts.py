@@ -1,0 +1,82 @@
+"""The table of facts, and how each of its measures is asked about. `make facts` builds the table."""
+
+import csv
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Topic(NamedTuple):
+    subject: str
+    source: str
+    comparing: str  # True if the first has the greater value.
+    estimating: str
+    unit: str | None
+    tie: float  # Two values this close are a near tie...
+    tie_share: float = 0.1  # ...and so are two within this share of the greater.
+
+
+_FACTBOOK, _GEONAMES, _ELEMENTS = "CIA World Factbook", "GeoNames", "mendeleev"
+TOPICS = {
+    "area": Topic("land", _FACTBOOK, "Is {} larger than {}?", "What is the total area of {}?", "km²", 0),
+    "peak": Topic(
+        "land",
+        _FACTBOOK,
+        "Is the highest point of {} higher than that of {}?",
+        "How high is the highest point of {}?",
+        "metres",
+        50,
+    ),
+    "population": Topic(
+        "people",
+        "UN World Population Prospects 2024",
+        "In 2020, did {} have more people than {}?",
+        "How many million people lived in {} in 2020?",
+        "million",
+        0,
+    ),
+    "distance": Topic(
+        "cities",
+        _GEONAMES,
+        "As the crow flies, is it further from {} than from {}?",
+        "As the crow flies, how far is it from {}?",
+        "km",
+        100,
+    ),
+    "equator": Topic(
+        "cities", _GEONAMES, "Is {} further from the equator than {}?", "How far is {} from the equator?", "km", 100
+    ),
+    "film": Topic(
+        "films", "Wikidata", "Did the film {} come out later than {}?", "In which year did {} come out?", None, 2, 0
+    ),
+    "melting": Topic(
+        "elements",
+        _ELEMENTS,
+        "Does {} melt at a higher temperature than {}?",
+        "At what temperature does {} melt?",
+        "°C",
+        15,
+    ),
+    "density": Topic("elements", _ELEMENTS, "Is {} denser than {}?", "How dense is {}, where water is 1?", "g/cm³", 0),
+}
+SUBJECTS = list(dict.fromkeys(topic.subject for topic in TOPICS.values()))
+
+
+class Fact(NamedTuple):
+    topic: Topic
+    name: str
+    value: float
+    key: str  # Stays the same when the table is built again.
+
+    def is_near(self, other: "Fact") -> bool:
+        greater = max(abs(self.value), abs(other.value))
+        return abs(self.value - other.value) <= max(self.topic.tie, self.topic.tie_share * greater)
+
+
+def read_facts() -> list[Fact]:
+    with Path(__file__).with_name("facts.csv").open(encoding="utf-8", newline="") as file:
+        _, *rows = csv.reader(file)
+    return [
+        Fact(TOPICS[measure], name, float(value), f"{zlib.crc32((measure + name).encode()):08x}")
+        for measure, name, value in rows
+    ]
