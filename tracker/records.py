@@ -130,6 +130,14 @@ class Entry(NamedTuple):
         return self.closes_at is not None and bool(has_closed(self.closes_at, moment))
 
     @property
+    def lessons(self) -> list[str]:
+        """What was written down once the answer was known."""
+        if not (resolution := self.resolution):
+            return []
+        later = (note.text for note in self.notes if note.made_at >= resolution.recorded_at)
+        return list(filter(None, [resolution.note, *later]))
+
+    @property
     def was_ever_resolved(self) -> bool:
         return self.resolution is not None or any(each.field == "resolution" for each in self.corrections)
 

@@ -11,8 +11,11 @@ import numpy as np
 import tracker
 from tests.benchmarks import forecasters as who
 from tests.benchmarks.forecasters import LEVELS, draw
+from tracker.records import Belief
+from tracker.scoring.advice import advise_on_chance
 from tracker.scoring.calibration import calibrate
 from tracker.scoring.crowd import against_crowd
+from tracker.scoring.range_advice import advise_on_range
 from tracker.scoring.ranges import score_ranges
 from tracker.scoring.rivals import logistic, logit
 from tracker.scoring.verdict import NO_FAULT
@@ -101,6 +104,36 @@ def narrow(random, _):
     return high - low < 0.07
 
 
+def advised(life, step):
+    """Each question but the first, with the record as it stood up to `step` questions before it."""
+    for count in range(1, len(life), step):
+        analysis = life.after(count)
+        yield from ((analysis, number) for number in range(count, min(count + step, len(life))))
+
+
+def gained_by_advice(**fault):
+    def trial(random, step):
+        stated, happened = draw(random, 300, **fault)
+        taken = stated.copy()
+        for analysis, number in advised(who.life(stated, happened), step):
+            if record := advise_on_chance(analysis, stated[number], ()):
+                taken[number] = record.suggested
+        return ((stated - happened) ** 2 - (taken - happened) ** 2).mean()
+
+    return trial
+
+
+def suggested_ranges_hold(random, step):
+    life, held = who.ranger(random, narrow_by=2), []
+    made, truth = life.record.forecasts, life.record.questions.outcome
+    for number in range(1, len(life), step):
+        if record := advise_on_range(
+            life.after(number), Belief(low=made.low[number], high=made.high[number], confidence=0.8)
+        ):
+            held.append(record.suggested.low <= truth[number] <= record.suggested.high)
+    return np.mean(held)
+
+
 @dataclass
 class Row:
     name: str
@@ -180,6 +213,10 @@ ROWS = [
     *(Row(f"Says 95 to 98%: holds at {count}", covered(count, SURE), 0.93) for count in (20, 50, 200)),
     Row("In fives: holds at 200", covered(200, shared_by=5), 0.93),
     Row("Interval is under 0.07 wide at 200", narrow, 1),
+    Row("Half the log-odds: Brier score gained by taking advice", gained_by_advice(stretch=0.5), 0.005, form=".4f"),
+    Row("Log-odds less 0.8: the same", gained_by_advice(shift=-0.8), 0.011, form=".4f"),
+    Row("Calibrated: the same", gained_by_advice(), -0.0003, form=".4f"),
+    Row("80% ranges half as wide as they should be: suggested ones hold", suggested_ranges_hold, 0.75, 0.85, ".3f"),
 ]
 
 

@@ -137,6 +137,17 @@ def all_kinds(random):
     )
 
 
+def ranger(random, count=300, narrow_by=1):
+    """80% ranges of many sizes, around truths that are normal."""
+    middle, spread = random.uniform(-50, 50, count), random.lognormal(0, 1, count)
+    reach = 1.2816 * spread / narrow_by
+    whole = life(np.full(count, 0.8), random.normal(middle, spread))
+    return whole.changed(
+        questions=replace(whole.record.questions, measure=np.full(count, Measure.QUANTITY)),
+        forecasts=replace(whole.record.forecasts, low=middle - reach, high=middle + reach),
+    )
+
+
 def mover(random, share=0.5, **fault):
     """Has a week for each, moves `share` of the missed deadlines by two more, and 70% of those then happen."""
     stated, on_time = draw(random, 500, **fault)

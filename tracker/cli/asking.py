@@ -17,7 +17,8 @@ from tracker.parsing.deadlines import deadline_in
 from tracker.parsing.entries import read_entry, why_no_probability
 from tracker.parsing.numbers import currency_in
 from tracker.parsing.text import clean_note, clean_tags
-from tracker.views import questions
+from tracker.records import Question
+from tracker.views import as_json, questions
 from tracker.views.screen import Screen
 
 app, PANEL = Typer(), "Forecast"
@@ -71,7 +72,16 @@ def add(
     if not words:
         _ask_the_rest(parts, typed.title, now)
     asked = run.journal.add(typed.title, belief, **parts, unit=unit or currency_in(stated.range or ""), at=at)
-    run.show(asked, questions.asked, parts["by"] is None)
+    show_asked(run, asked, parts["by"] is None)
+
+
+def show_asked(run: Run, asked: Question, left_to_the_title: bool) -> None:
+    if run.as_json:
+        run.report(as_json.question(asked) | {"track_record": run.journal.track_record(asked)}, "")
+        return
+    draw(questions.asked, asked, left_to_the_title)  # First, as advice takes a moment.
+    if record := run.journal.track_record(asked):
+        draw(questions.advice, asked, record)
 
 
 def _ask_the_rest(parts: dict[str, Any], title: str, now: datetime) -> None:
@@ -101,4 +111,4 @@ def again(run: Run, question: AnyId = None, probability: Probability = None, why
       tracker again 1 60
     """
     belief, which = run.given(Stated).belief(joined(probability)), one(run, question, "all", newest_of_a_title=True)
-    run.show(run.journal.again(which, belief, by=by, why=why), questions.asked, by is None)
+    show_asked(run, run.journal.again(which, belief, by=by, why=why), by is None)

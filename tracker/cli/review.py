@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MOST_IDLE = 10
+BAD_MISS = 0.6  # A Brier score: about 80% on what did not happen.
 
 app, PANEL = Typer(), "Keep up"
 
@@ -114,8 +115,18 @@ class Walk:
             self._resolve(entry, outcome)
 
     def _resolve(self, entry: Entry, outcome: Outcome) -> None:
-        draw(views.revealed, self.journal.resolve(entry, outcome), entry)
+        draw(views.revealed, question := self.journal.resolve(entry, outcome), entry)
         self._saved(resolved=True)
+        if (question.brier or 0) >= BAD_MISS:
+            self._lesson(entry)
+
+    def _lesson(self, entry: Entry) -> None:
+        text = ask("What did you miss? (Enter skips)", clean_note) or ""
+        if text.lower() == "z":
+            self._undo()
+        elif len(text) > 1:  # One letter was meant for the next card.
+            self.journal.note(entry, text)
+            self.steps.append((self.place, self.journal.last_step, False))
 
     def _snooze(self, entry: Entry) -> None:
         draw(views.kept_open, self.journal.snooze(entry))

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tracker.filters import EVERYTHING, Filter
+from tracker.journal.advising import Advising
 from tracker.journal.browsing import Browsing, Listing
 from tracker.journal.editing import Editing
 from tracker.journal.figures import Figures
@@ -28,7 +29,7 @@ class Today:
     overview: Overview
 
 
-class Journal(Forecasting, Editing, Browsing, Figures, Transfers, Upkeep):
+class Journal(Forecasting, Advising, Editing, Browsing, Figures, Transfers, Upkeep):
     """A forecast journal in one SQLite file. A probability is a number from 0 to 1.
 
     Every write is saved at once and is one undo step. A refusal raises `TrackerError` and changes nothing.

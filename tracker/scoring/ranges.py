@@ -1,13 +1,13 @@
 """Range questions: how often the truth fell inside, and whether the misses are more than chance."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tracker.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import Flags, Ints, Record, mean
+from tracker.scoring.columns import Flags, Floats, Ints, mean
 from tracker.scoring.evidence import Evidence, gather
 from tracker.scoring.intervals import wilson
 from tracker.scoring.rivals import SHIFT, STRETCH, WEIGHT, mixture
@@ -31,39 +31,67 @@ class Ranges:
     could_be: tuple[float, float] | None  # The share that first ranges may really hold.
 
 
-def score_ranges(analysis: Analysis) -> Ranges:
-    record = analysis.record
-    counted = np.flatnonzero(record.counts & (record.measure == Measure.QUANTITY))
-    below, above = _misses(record, counted)
+@dataclass(frozen=True)
+class FirstRanges:
+    """The first range of each question, in order of asking."""
+
+    widths: Evidence  # Of its holding the truth.
+    low: Floats
+    high: Floats
+    truth: Floats  # NaN if unknown.
+
+    def where(self, keep: Flags | Ints) -> "FirstRanges":
+        return FirstRanges(self.widths.where(keep), self.low[keep], self.high[keep], self.truth[keep])
+
+    def latest_settled(self, count: int) -> "FirstRanges":
+        return self.where(np.flatnonzero(self.widths.is_settled)[-count:])
+
+    def width_fault(self, looks: int) -> str | None:
+        return shift(self.widths, looks, "too_narrow", "too_wide")
+
+    def at_even_odds(self, happened: Flags) -> Evidence:
+        even = replace(self.widths.sample, probability=np.full(len(happened), 0.5), outcome=1.0 * happened)
+        return replace(self.widths, sample=even)
+
+    def summary(self, looks: int, lean: str | None, shares: dict[str, float | None]) -> Ranges:
+        settled = self.widths.as_recorded
+        more = more_needed(settled, ENOUGH)
+        verdict = self.width_fault(looks) or ("too_early" if more else "no_fault_found")
+        return Ranges(
+            questions=int((~np.isnan(self.truth)).sum()),
+            **shares,
+            verdict=verdict,
+            lean=lean or "unclear",
+            more_needed=more if verdict == "too_early" else None,
+            could_be=wilson(float(settled.outcome.mean()), len(settled) / settled.discount) if len(settled) else None,
+        )
+
+
+def first_quantities(analysis: Analysis) -> FirstRanges:
+    record, made = analysis.record, analysis.record.forecasts
     forecast = analysis.firsts[record.measure[analysis.firsts] == Measure.QUANTITY]
-
+    low, high, truth = made.low[forecast], made.high[forecast], record.questions.outcome[made.question[forecast]]
     # What is still unanswered is usually what is still running, so in doubt it counts as a miss above.
-    first_below, first_above = _misses(record, forecast)
-    is_inside = record.answered[forecast] & ~(first_below | first_above)
-    widths = gather(record, forecast, record.forecasts.probability[forecast], is_inside, doubt=True)
-    sides = gather(record, forecast, np.full(len(forecast), 0.5), first_below, doubt=True).where(~is_inside)
-
-    first, more = widths.as_recorded, more_needed(widths.as_recorded, ENOUGH)
-    verdict = _shift(widths, analysis.looks, "too_narrow", "too_wide") or ("too_early" if more else "no_fault_found")
-    return Ranges(
-        questions=len(np.unique(record.forecasts.question[counted], return_counts=True)[0]),
-        stated=mean(record.forecasts.probability[counted]),
-        inside=mean(~(below | above)),
-        below=mean(below),
-        above=mean(above),
-        verdict=verdict,
-        lean=_shift(sides, analysis.looks, "too_low", "too_high") or "unclear",
-        more_needed=more if verdict == "too_early" else None,
-        could_be=wilson(float(first.outcome.mean()), len(first) / first.discount) if len(first) else None,
-    )
+    widths = gather(record, forecast, made.probability[forecast], (low <= truth) & (truth <= high), doubt=True)
+    return FirstRanges(widths, low, high, truth)
 
 
-def _misses(record: Record, forecast: Ints) -> tuple[Flags, Flags]:
-    truth = record.questions.outcome[record.forecasts.question[forecast]]
-    return truth < record.forecasts.low[forecast], truth > record.forecasts.high[forecast]
+def score_ranges(analysis: Analysis) -> Ranges:
+    first = first_quantities(analysis)
+    misses = first.at_even_odds(first.truth < first.low).where(first.widths.sample.outcome == 0)
+    record, made = analysis.record, analysis.record.forecasts
+    counted = record.counts & (record.measure == Measure.QUANTITY)  # The shares take in updates too.
+    truth = record.questions.outcome[made.question[counted]]
+    shares = shares_of(made.probability[counted], made.low[counted], made.high[counted], truth)
+    return first.summary(analysis.looks, shift(misses, analysis.looks, "too_low", "too_high"), shares)
 
 
-def _shift(evidence: Evidence, looks: int, if_rarer: str, if_commoner: str) -> str | None:
+def shares_of(confidence: Floats, low: Floats, high: Floats, truth: Floats) -> dict[str, float | None]:
+    inside = (low <= truth) & (truth <= high)
+    return {"stated": mean(confidence), "inside": mean(inside), "below": mean(truth < low), "above": mean(truth > high)}
+
+
+def shift(evidence: Evidence, looks: int, if_rarer: str | None, if_commoner: str | None) -> str | None:
     """Whether the outcomes are proven rarer or commoner than stated."""
     if not len(evidence.as_recorded):
         return None

@@ -1,12 +1,14 @@
 """The figures of `tracker score`."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import InitVar, dataclass
 from datetime import date
 
 import numpy as np
 
 from tracker.kinds.base import Measure
 from tracker.records import as_day
+from tracker.scoring import advice
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import DAY, NO_DEADLINE, Floats, Members, mean
 from tracker.scoring.crowd import against_crowd
@@ -75,6 +77,14 @@ class Score:
     choices: Headline
     ranges: Ranges
     groups: list[Group]
+    analysis: InitVar[Analysis]
+
+    def __post_init__(self, analysis: Analysis) -> None:
+        vars(self)["_analysis"] = analysis  # No field, as it is no figure.
+
+    def suggest(self, probability: float, tags: str | Iterable[str] = ()) -> float:
+        """What this record suggests in place of `probability`: the same, unless a fault is proven."""
+        return advice.suggest(vars(self)["_analysis"], probability, tags)
 
 
 def summarize(analysis: Analysis, members: Members | None = None) -> Score:
@@ -126,6 +136,7 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
         choices=_headline(analysis, analysis.measured_by(analysis.scores, Measure.OPTIONS)),
         ranges=score_ranges(analysis),
         groups=score_groups(analysis, members or {}),
+        analysis=analysis,
     )
 
 

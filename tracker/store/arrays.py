@@ -44,7 +44,8 @@ def read_record(connection: Connection, where: Filter) -> Record:
 
 
 def read_questions(connection: Connection, ids: Sequence[int]) -> Record:
-    return _Reader(connection, among(questions.c.id, ids)).record()
+    record = _Reader(connection, among(questions.c.id, ids)).record()
+    return replace(record, tags_in_use=len(record.tags))
 
 
 class _Reader:

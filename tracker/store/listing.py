@@ -115,6 +115,15 @@ def standing(connection: Connection, ids: Sequence[int]) -> list[Question]:
     return [found[number] for number in ids]
 
 
+def lately(connection: Connection, most: int) -> tuple[list[int], list[int]]:
+    """The ids of the newest resolved questions, and of the newest open ones since the first of those."""
+    owner = resolutions.c.question_id
+    resolved = connection.scalars(select(owner).order_by(owner.desc()).limit(most)).all()
+    since = _q.id > (resolved[-1] if len(resolved) == most else 0)
+    still_open = select(_q.id).where(text(IS_OPEN), since).order_by(_q.id.desc()).limit(2 * most)
+    return list(resolved), list(connection.scalars(still_open)) if resolved else []
+
+
 def tag_names(connection: Connection) -> list[str]:
     return list(connection.scalars(select(tags.c.name).distinct().order_by(tags.c.name)))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tracker.views.words import count, share
 
 if TYPE_CHECKING:
+    from tracker.scoring.advice import TrackRecord
     from tracker.scoring.bands import Band
     from tracker.scoring.calibration import Calibration
     from tracker.scoring.history import History
@@ -104,6 +105,12 @@ def record(band: Band | None) -> str:
     low, high = share(band.low), share(band.high)
     said = high if low == high else f"{low[:-1]} to {high}"
     return f"your {said} came true {band.came_true:,} of {count(band.count, 'time')}"
+
+
+def track_record(shown: TrackRecord) -> str:
+    if shown.band:
+        return _capital(f"{f'on #{shown.tag} ' if shown.tag else ''}{record(shown.band)}.")
+    return f"Your latest ranges held the truth {shown.came_true} of {shown.count} times."
 
 
 def _capital(sentence: str) -> str:

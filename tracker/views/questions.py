@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -11,13 +12,16 @@ from tracker.changes.corrections import in_words
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
 from tracker.parsing.deadlines import mentions_time
+from tracker.parsing.numbers import percent
 from tracker.parsing.outcomes import AMBIGUOUS
-from tracker.records import Entry, Question
+from tracker.records import Belief, Entry, Question
+from tracker.views import conclusions
 from tracker.views.screen import Screen
 from tracker.views.words import decimal
 
 if TYPE_CHECKING:
     from tracker.journal.browsing import Timeline
+    from tracker.scoring.advice import TrackRecord
 
 _SOURCES = {"file": "from an imported file", "conflict": "changed on two computers"}
 _UNCOUNTED = {"slip": "not counted: replaced within a minute", "hindsight": "not counted: after the resolution"}
@@ -72,6 +76,19 @@ def asked(screen: Screen, question: Question, left_to_the_title: bool) -> None:
         screen.say(
             f"The title's words about time set no deadline. To set one:\ntracker edit {question.id} --by DAY", "warn"
         )
+
+
+def advice(screen: Screen, question: Question, record: TrackRecord) -> None:
+    if isinstance(record.suggested, Belief):
+        kind = KINDS[question.kind]
+        suggested, option = kind.abbreviate(record.suggested), f"--range {kind.as_typed(record.suggested)}"
+    else:
+        suggested, option = (
+            percent(record.suggested),
+            f"--probability {re.sub('(?<=..)%', '', percent(record.suggested))}",
+        )
+    screen.say(f"{conclusions.track_record(record)} Your record suggests {suggested}.", "accent")
+    screen.path("To take that:", f"tracker edit {question.id} {option}")
 
 
 def resolved(screen: Screen, question: Question) -> None:

@@ -1,0 +1,36 @@
+"""What the record says to a new forecast."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tracker.journal.core import Core
+from tracker.kinds import KINDS
+from tracker.kinds.base import Measure
+from tracker.records import Question
+from tracker.store import listing
+
+if TYPE_CHECKING:
+    from tracker.scoring.advice import TrackRecord
+
+LATEST = 1_000  # So that advice costs the same in a journal of any size.
+FEWEST = 3  # Too few to prove anything, so numpy need not be loaded.
+
+
+class Advising(Core):
+    def track_record(self, question: Question) -> TrackRecord | None:
+        """How forecasts like this one have fared, if a fault is proven and the cure is worth saying."""
+        measure, belief = KINDS[question.kind].measure, question.belief
+        with self._connection() as connection:
+            resolved, still_open = listing.lately(connection, LATEST)
+            if len(resolved) < FEWEST or measure == Measure.OPTIONS:
+                return None
+            from tracker.scoring import advice, range_advice
+            from tracker.scoring.analysis import Analysis
+            from tracker.store.arrays import read_questions
+
+            # With no deadline, the new question would itself count as one in doubt.
+            analysis = Analysis(read_questions(connection, list({*resolved, *still_open} - {question.id})))
+        if belief.probability is not None:
+            return advice.advise_on_chance(analysis, belief.probability, question.tags)
+        return range_advice.advise_on_range(analysis, belief)
