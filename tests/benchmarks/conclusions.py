@@ -15,6 +15,7 @@ from tracker.records import Belief
 from tracker.scoring.advice import advise_on_chance
 from tracker.scoring.calibration import calibrate
 from tracker.scoring.crowd import against_crowd
+from tracker.scoring.dates import score_dates
 from tracker.scoring.range_advice import advise_on_range
 from tracker.scoring.ranges import score_ranges
 from tracker.scoring.rivals import logistic, logit
@@ -26,8 +27,8 @@ def told_of_a_fault(analysis):
 
 
 def told_of_any_fault(analysis):
-    ranges = score_ranges(analysis)
-    return told_of_a_fault(analysis) or ranges.verdict not in NO_FAULT or ranges.lean != "unclear"
+    spans = score_ranges(analysis), score_dates(analysis)
+    return told_of_a_fault(analysis) or any(each.verdict not in NO_FAULT or each.lean != "unclear" for each in spans)
 
 
 def told_of_a_trend(analysis):
@@ -158,7 +159,7 @@ ROWS = [
     Row("Calibrated, updates, YES comes early: the same", ever(who.updater, told_of_a_fault), at_most=0.05),
     Row("Calibrated, leaves half of NO overdue: the same", ever(who.forgetful, told_of_a_fault), at_most=0.05),
     Row("Calibrated, fives that share a draw: the same", ever(who.in_fives, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, all three kinds: the same", ever(who.all_kinds, told_of_any_fault), at_most=0.05),
+    Row("Calibrated, all four kinds: the same", ever(who.all_kinds, told_of_any_fault), at_most=0.05),
     Row("Calibrated, moves half of missed deadlines: the same", ever(who.mover, told_of_a_fault), at_most=0.05),
     Row(
         "Calibrated, no deadlines, never closes a NO: the same",
@@ -217,6 +218,11 @@ ROWS = [
     Row("Log-odds less 0.8: the same", gained_by_advice(shift=-0.8), 0.011, form=".4f"),
     Row("Calibrated: the same", gained_by_advice(), -0.0003, form=".4f"),
     Row("80% ranges half as wide as they should be: suggested ones hold", suggested_ranges_hold, 0.75, 0.85, ".3f"),
+    Row(
+        "Things take 1.6 times as long: told so once 50 date questions are answered",
+        lambda random, _: score_dates(who.planner(random, 1.6).after(50, days=1000)).lean == "too_low",
+        0.80,
+    ),
 ]
 
 

@@ -124,15 +124,22 @@ def forgetful(random):
 def all_kinds(random):
     whole = calibrated(random)
     questions, forecasts = whole.record.questions, whole.record.forecasts
-    kind = random.choice([Measure.CHANCE, Measure.OPTIONS, Measure.QUANTITY], 500)
+    kind = random.choice([Measure.CHANCE, Measure.OPTIONS, Measure.QUANTITY, Measure.DAY], 500)
     choices = np.flatnonzero(kind == Measure.OPTIONS)
     shares = random.dirichlet(np.ones(4), len(choices))
     won = random.multinomial(1, shares) > 0
     outcome = np.where(kind == Measure.QUANTITY, random.random(500), questions.outcome)
-    chance = np.where(kind == Measure.QUANTITY, 0.8, forecasts.probability)
+    chance = np.where(kind >= Measure.QUANTITY, 0.8, forecasts.probability)
+    is_date, dated = kind == Measure.DAY, planner(random).record
+    own = {name: np.where(is_date, vars(dated.questions)[name], column) for name, column in vars(questions).items()}
     return whole.changed(
-        questions=replace(questions, measure=kind, outcome=outcome),
-        forecasts=replace(forecasts, probability=chance, low=np.full(500, 0.1), high=np.full(500, 0.9)),
+        questions=QuestionColumns(**own | {"measure": kind, "outcome": np.where(is_date, own["outcome"], outcome)}),
+        forecasts=replace(
+            forecasts,
+            probability=chance,
+            low=np.where(is_date, dated.forecasts.low, 0.1),
+            high=np.where(is_date, dated.forecasts.high, 0.9),
+        ),
         options=OptionColumns(np.repeat(choices, 3), shares[:, :3].ravel(), won[:, :3].ravel()),
     )
 
@@ -145,6 +152,21 @@ def ranger(random, count=300, narrow_by=1):
     return whole.changed(
         questions=replace(whole.record.questions, measure=np.full(count, Measure.QUANTITY)),
         forecasts=replace(whole.record.forecasts, low=middle - reach, high=middle + reach),
+    )
+
+
+def planner(random, factor=1, count=500):
+    """80% ranges of days around log-normal waits, which take `factor` times as long as expected."""
+    typical, spread = random.uniform(10, 40, count), random.uniform(0.2, 0.6, count)
+    low, high, wait = (
+        np.rint(typical * np.exp(spread * z))
+        for z in (-1.2816, 1.2816, random.normal(size=count) + np.log(factor) / spread)
+    )
+    day = np.arange(count)
+    whole = life(np.full(count, 0.8), day + wait, resolved_after=wait, closes_after=high + 1)
+    return whole.changed(
+        questions=replace(whole.record.questions, measure=np.full(count, Measure.DAY), due=(day + high).astype(int)),
+        forecasts=replace(whole.record.forecasts, low=day + low, high=day + high),
     )
 
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any
 
 from tracker.changes.corrections import forecast_value, noting
-from tracker.changes.forecasting import altering_score, deadline, with_forecasts
+from tracker.changes.forecasting import altering_score, deadline, refuse_own_deadline, require_in_time, with_forecasts
 from tracker.errors import InputError, listed
 from tracker.kinds import KINDS
 from tracker.parsing.text import clean_note, clean_tags
@@ -20,6 +20,7 @@ def correct(entry: Entry, field: str, value: Any, now: datetime, source: str | N
 def move_deadline(entry: Entry, due: date | None, now: datetime, source: str | None = None) -> Entry:
     if due == entry.due:
         return entry
+    refuse_own_deadline(entry.kind, entry.belief)
     moved = noting(entry, "deadline", plain_day(entry.due), plain_day(due), now, source)
     moved = moved._replace(**deadline(due), snoozed_until=None)
     return altering_score(moved) if len(entry.forecasts) > 1 else moved  # It moves their weights in time.
@@ -32,6 +33,7 @@ def correct_forecast(entry: Entry, place: int, stated: Belief, now: datetime, so
     new = old._replace(belief=KINDS[entry.kind].believe(old.belief._replace(**given), old.belief))
     if new == old:
         return entry
+    require_in_time(entry.kind, new.belief, new.made_at)
     entry = noting(entry, "forecast", forecast_value(old), forecast_value(new), now, source)
     return with_forecasts(entry, (new if each is old else each for each in entry.forecasts))
 

@@ -20,12 +20,23 @@ _BETWEEN_REDATED = timedelta(minutes=2)  # Any closer, and one would pass for a 
 def new_entry(uid: str, title: str, kind: str, forecasts: tuple[Forecast, ...], **rest: Any) -> Entry:
     """Every new question is built here. It is asked with its first forecast, unless `rest` says when."""
     asked_at = rest.pop("asked_at", forecasts[0].made_at)
-    return Entry(uid, title, kind, asked_at, clock.day_of(asked_at), forecasts, **rest | deadline(rest.get("due")))
+    due = KINDS[kind].deadline(forecasts[-1].belief) or rest.get("due")
+    return Entry(uid, title, kind, asked_at, clock.day_of(asked_at), forecasts, **rest | deadline(due))
 
 
 def deadline(due: date | None) -> dict[str, Any]:
     """The fields of an entry that is due on that day, in this time zone."""
     return {"due": due, "closes_at": due and clock.close_of(due)}
+
+
+def refuse_own_deadline(kind: str, belief: Belief) -> None:
+    if KINDS[kind].deadline(belief):
+        raise InputError("A date question falls due at the late end of its range. Give --range, and leave --by out.")
+
+
+def require_in_time(kind: str, belief: Belief, made_at: datetime) -> None:
+    if (due := KINDS[kind].deadline(belief)) and due < clock.day_of(made_at):
+        raise InputError(f"That range ends on {say_day(due)}, before the forecast. Give one that ends later.")
 
 
 def typed_forecast(belief: Belief, made_at: datetime, now: datetime, why: str | None, ties: int = 0) -> Forecast:
@@ -52,10 +63,11 @@ def update(entry: Entry, stated: Belief, made_at: datetime, now: datetime, why: 
     """What `stated` leaves out is carried over from the forecast before it."""
     require_open(entry)
     _require_after_first(entry, made_at, "An update")
-    if entry.due and entry.is_overdue(made_at):
+    if entry.due and entry.is_overdue(made_at) and not KINDS[entry.kind].deadline(entry.belief):
         raise InputError(f"#{entry.id} was due {say_day(entry.due)}. Resolve it, or give a new deadline with --by.")
     earlier = [each for each in entry.forecasts if each.made_at <= made_at]
     belief = KINDS[entry.kind].believe(stated, earlier[-1].belief)
+    require_in_time(entry.kind, belief, made_at)
     ties = sum(each.made_at == made_at for each in earlier)
     entry = with_forecasts(entry, [*entry.forecasts, typed_forecast(belief, made_at, now, why, ties)])
     has_done_its_job = entry.snoozed_until and entry.snoozed_until <= clock.day_of(made_at)
@@ -65,6 +77,8 @@ def update(entry: Entry, stated: Belief, made_at: datetime, now: datetime, why: 
 def with_forecasts(entry: Entry, forecasts: Iterable[Forecast]) -> Entry:
     history = in_order(forecasts)
     KINDS[entry.kind].check_history([each.belief for each in history])
+    if (due := KINDS[entry.kind].deadline(history[-1].belief)) not in (None, entry.due):
+        entry = entry._replace(**deadline(due), snoozed_until=None)
     return altering_score(entry._replace(forecasts=history))
 
 
@@ -79,6 +93,9 @@ def resolve(entry: Entry, typed: Outcome, resolved_at: datetime, now: datetime, 
     if not entry.belief.options:
         check_against_title(str(typed), entry.title)
     _require_after_first(entry, resolved_at, "A resolution")
+    if isinstance(outcome, date) and not entry.asked_on <= outcome <= clock.day_of(resolved_at):
+        when = "before you asked" if outcome < entry.asked_on else "still to come"
+        raise InputError(f"{say_day(outcome)} is {when}. Give the day on which it happened, or say ambiguous.")
     return entry._replace(resolution=Resolution(outcome, resolved_at, now, clean_note(note)), snoozed_until=None)
 
 

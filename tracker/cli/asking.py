@@ -1,6 +1,7 @@
 """The commands that ask a question."""
 
-from datetime import datetime
+import re
+from datetime import date, datetime
 from typing import Annotated, Any
 
 from typer import Argument, Typer
@@ -46,9 +47,10 @@ def add(
       tracker add "Will I get the job?" 1:3 --by 2w --why "Strong field"
       tracker add "Which flat?" --option "Canal St=60" --option "Mill Lane=30"
       tracker add "How long will the move take?" --range 4..9 --unit hours
+      tracker add "When will the parcel come?" --range "tomorrow..next friday"
     """
     stated, now = run.given(Stated), clock.said_at(at)
-    belief = stated.belief()
+    belief = stated.belief(at=at)
     if words:
         typed = read_entry(words, now, has_forecast=not belief.says_nothing)
     else:
@@ -69,8 +71,12 @@ def add(
         "why": why,
         "criteria": criteria,
     }
+    if isinstance(belief.low, date) and re.match(
+        r"(?i)how (?:long|many|much)\b(?!.*\b(?:until|till|before)\b)", typed.title
+    ):
+        raise InputError("The title asks for an amount, and the range gives days. Try --range 3..5 --unit days.")
     if not words:
-        _ask_the_rest(parts, typed.title, now)
+        _ask_the_rest(parts, typed.title, now, has_deadline=isinstance(belief.low, date))
     asked = run.journal.add(typed.title, belief, **parts, unit=unit or currency_in(stated.range or ""), at=at)
     show_asked(run, asked, parts["by"] is None)
 
@@ -84,7 +90,7 @@ def show_asked(run: Run, asked: Question, left_to_the_title: bool) -> None:
         draw(questions.advice, asked, record)
 
 
-def _ask_the_rest(parts: dict[str, Any], title: str, now: datetime) -> None:
+def _ask_the_rest(parts: dict[str, Any], title: str, now: datetime, has_deadline: bool) -> None:
     usual = deadline_in(title, now)
     prompts: dict[str, tuple[str, Any]] = {
         "by": (
@@ -96,7 +102,8 @@ def _ask_the_rest(parts: dict[str, Any], title: str, now: datetime) -> None:
         "criteria": ("Criteria (optional)", clean_note),
     }
     for name, (label, parse) in prompts.items():
-        parts[name] = parts[name] or ask(label, parse)
+        if not parts[name] and not (name == "by" and has_deadline):
+            parts[name] = ask(label, parse)
 
 
 @app.command(cls=Stating, rich_help_panel=PANEL)

@@ -34,7 +34,7 @@ def update(
     Example:
       tracker update rain 85 --why "Clouds are gathering"
     """
-    belief, which = run.given(Stated).belief(joined(probability)), one(run, question, "open")
+    belief, which = run.given(Stated).belief(joined(probability), at), one(run, question, "open")
     if belief.says_nothing:
         run.needs_terminal("The probability")
         which = entry = run.journal.entry(which)
@@ -51,7 +51,7 @@ def resolve(
         Texts,
         Argument(
             metavar="OUTCOME",
-            help="yes, no, an option, other, a number, or ambiguous.",
+            help="yes, no, an option, other, a number, a day, or ambiguous.",
             autocompletion=lambda: ["yes", "no", "other", "ambiguous"],
         ),
     ] = None,

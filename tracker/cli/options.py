@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
+from tracker import clock
 from tracker.cli import completion
 from tracker.cli.run import Run, ask, draw
 from tracker.errors import InputError, WhoseForecastsError, listed, quoted
 from tracker.filters import Filter
 from tracker.kinds import KINDS
 from tracker.kinds.choice import parse_options
-from tracker.parsing.numbers import parse_probability, parse_range
+from tracker.parsing.day_ranges import parse_ends
+from tracker.parsing.numbers import parse_probability
 from tracker.records import Belief
 from tracker.views.screen import Screen
 
@@ -52,15 +54,15 @@ class Stated:
     """The parts of a forecast besides a plain probability."""
 
     option: Annotated[Texts, Option(metavar="NAME=P", help="An option of a choice. Repeatable.")] = None
-    range: Annotated[Text, Option(metavar="LOW..HIGH", help="Where a quantity will fall: 4..9, 4-9, 12±4.")] = None
+    range: Annotated[Text, Option(metavar="LOW..HIGH", help="A quantity or a day: 4..9, 12±4, March..May.")] = None
     confidence: Annotated[Text, Option(metavar="P", help="In the range; 80% at first unless given.")] = None
     crowd: Annotated[Text, Option(metavar="P", help="What a market or a friend says.")] = None
 
-    def belief(self, probability: str | None = None) -> Belief:
+    def belief(self, probability: str | None = None, at: str | None = None) -> Belief:
         own, crowd, confidence = (
             None if text is None else parse_probability(text) for text in (probability, self.crowd, self.confidence)
         )
-        low, high = (None, None) if self.range is None else parse_range(self.range)
+        low, high = (None, None) if self.range is None else parse_ends(self.range, clock.said_at(at))
         return Belief(own, crowd, parse_options(self.option or ()) or None, low, high, confidence)
 
 

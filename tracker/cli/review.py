@@ -84,9 +84,16 @@ class Walk:
         # In the evening of its last day, a question is as good as overdue.
         is_late = entry.kind == "binary" and entry.due is not None and entry.due <= clock.today()
         draw(views.card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers, is_late)
-        actions = {"s": self._snooze, "u": self._update, "t": self._note, "z": self._undo, "q": self._quit}
+        actions: dict[str, Callable[[Entry], None]] = {
+            "s": self._snooze,
+            "u": self._update,
+            "t": self._note,
+            "z": self._undo,
+            "q": self._quit,
+        }
         actions |= dict.fromkeys("k ", self._skip)
         actions |= {"l": self._late} if is_late else {}
+        actions |= {"y": partial(self._type_outcome, start=""), "n": self._update} if entry.kind == "date" else {}
         while True:
             typed = typer.getchar()
             if (key := typed.lower()) in actions:
@@ -148,7 +155,7 @@ class Walk:
         if belief is None:
             return
         today, by = clock.today(), None
-        if entry.due and (entry.due <= today or entry.is_overdue(clock.now())):
+        if entry.kind != "date" and entry.due and (entry.due <= today or entry.is_overdue(clock.now())):
             by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w") or "none")
         why = ask("Why (optional)", clean_note)
         draw(views.kept_open, self.journal.update(entry, belief, by=by, why=why))

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from tracker import clock
@@ -21,7 +22,7 @@ from tracker.records import Belief, Entry, Forecast, Resolution
 if TYPE_CHECKING:
     import pandas as pd
 
-_TEXT, _CHANCE, _NUMBER, _MOMENT = "str", "float64", "Float64", "datetime64[us, UTC]"
+_TEXT, _CHANCE, _NUMBER, _DAY, _MOMENT = "str", "float64", "Float64", "datetime64[s]", "datetime64[us, UTC]"
 COLUMNS = {
     "id": "int64",
     "title": _TEXT,
@@ -36,7 +37,7 @@ COLUMNS = {
     "why": _TEXT,
     "made_at": _MOMENT,
     "asked_at": _MOMENT,
-    "due": "datetime64[s]",
+    "due": _DAY,
     "closes_at": _MOMENT,
     "outcome": _TEXT,
     "value": _NUMBER,
@@ -46,9 +47,12 @@ COLUMNS = {
     "batch": "Int64",
     "amended": "int64",
     "uid": _TEXT,
-    "asked_on": "datetime64[s]",
+    "asked_on": _DAY,
+    "earliest": _DAY,
+    "latest": _DAY,
+    "happened_on": _DAY,
 }
-_NOT_IN_FIRST_RELEASE = ("asked_on",)
+_NOT_IN_FIRST_RELEASE = list(COLUMNS)[list(COLUMNS).index("asked_on") :]
 # A spreadsheet would run this as a formula. An apostrophe in front makes it text; reading takes one off.
 _FORMULA = r"(?='*[-=+@])"
 
@@ -68,14 +72,16 @@ def _row(entry: Entry, forecast: Forecast) -> tuple[Any, ...]:
     outcome, resolved_at = (
         (entry.resolution.outcome, entry.resolution.resolved_at) if entry.resolution else (None, None)
     )
+    points, word = (belief.low, belief.high, None if isinstance(outcome, str) else outcome), outcome
+    (low, high, value), days = ((None,) * 3, points) if isinstance(belief.low, date) else (points, (None,) * 3)
     return (
         *(entry.id, entry.title, entry.kind, belief.probability, belief.crowd),
         belief.options and json.dumps(belief.options, ensure_ascii=False),
-        *(belief.low, belief.high, belief.confidence, entry.unit, forecast.why),
+        *(low, high, belief.confidence, entry.unit, forecast.why),
         *(forecast.made_at, entry.asked_at, entry.due, entry.closes_at),
-        *((outcome, None) if isinstance(outcome, str) else (None, outcome)),
+        *(word if isinstance(word, str) else None, value),
         *(resolved_at, "; ".join(entry.tags) or None, entry.criteria, entry.batch, entry.amended, entry.uid),
-        entry.asked_on,
+        *(entry.asked_on, *days),
     )
 
 
@@ -98,6 +104,8 @@ def read(table: Table, reading: Reading) -> Contents | None:
     questions: dict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
     for number, cells in enumerate(zip(*values, strict=True)):
         row = dict(zip(COLUMNS, cells, strict=True))
+        for number_name, day_name in (("low", "earliest"), ("high", "latest"), ("value", "happened_on")):
+            row[number_name] = row[day_name] or row[number_name]
         for name in ("uid", "title", "kind", "made_at", "asked_at"):
             if row[name] is None:
                 table.reject(number, "The cell is empty. Fill it in, or remove the row.", columns[name])

@@ -33,4 +33,6 @@ class Advising(Core):
             analysis = Analysis(read_questions(connection, list({*resolved, *still_open} - {question.id})))
         if belief.probability is not None:
             return advice.advise_on_chance(analysis, belief.probability, question.tags)
+        if measure == Measure.DAY:
+            return range_advice.advise_on_dates(analysis, belief, question.asked_on)
         return range_advice.advise_on_range(analysis, belief)

@@ -1,7 +1,7 @@
 """An invented year of forecasts, the same on every run, by someone who is rather too sure."""
 
 import math
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from random import Random
 from typing import NamedTuple
 
@@ -63,7 +63,10 @@ def demo_contents() -> Contents:
 def _question(random: Random, asked_at: datetime, now: datetime, number: int) -> Entry:
     asked_on = clock.day_of(asked_at)
     due = asked_on + timedelta(days=random.choice([1, 3, 5, 7, 14, 21, 30, 60]))
-    story = {3: _choice, 9: _range}.get(number % 14, _yes_or_no)(random)
+    story = (
+        _days(random, asked_on) if number % 14 == 12 else {3: _choice, 9: _range}.get(number % 14, _yes_or_no)(random)
+    )
+    due = story.outcome if isinstance(story.outcome, date) else due
     stated = []
     for step, belief in enumerate(story.beliefs):
         if (made_at := asked_at + (due - asked_on) * step / 2) <= now:
@@ -108,3 +111,9 @@ def _range(random: Random) -> _Story:
     guess = random.randint(3, 10)
     belief, hours = Belief(low=guess - 1.0, high=guess + 2.0, confidence=0.8), guess * random.lognormvariate(0.15, 0.25)
     return _Story("How long will the write-up take?", "work", [belief], round(hours, 1), "hours")
+
+
+def _days(random: Random, asked_on: date) -> _Story:
+    guess = random.randint(5, 14)
+    low, high, day = (asked_on + timedelta(round(guess * each)) for each in (0.7, 1.4, random.lognormvariate(0.3, 0.3)))
+    return _Story("When will the draft be done?", "work", [Belief(low=low, high=high, confidence=0.8)], day)

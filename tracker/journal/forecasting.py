@@ -37,6 +37,9 @@ class Forecasting(Core):
         belief = kind.first_belief(stated)
         title, title_tags = title_and_tags(title)
         asked_at = now if at is None else clock.earliest(clock.past(at))
+        forecasting.require_in_time(kind.name, belief, asked_at)
+        if by is not None:
+            forecasting.refuse_own_deadline(kind.name, belief)
         entry = forecasting.new_entry(
             secrets.token_hex(12),
             title,
@@ -105,10 +108,11 @@ class Forecasting(Core):
         """Ask a question afresh, due as its title says or with as long to run. It starts as before, unless told."""
         with self._connection() as connection:
             old = find(connection, question_id)
-            opening = KINDS[old.kind].opening([each.belief for each in old.forecasts[first_counted(connection, old) :]])
+            history = [each.belief for each in old.forecasts[first_counted(connection, old) :]]
+        opening = KINDS[old.kind].opening(history, clock.today() - old.asked_on)
         stated = Belief.of(probability, **parts)
         belief = opening if stated == Belief() else KINDS[old.kind].believe(stated, opening)
-        if by is None and not deadline_in(old.title, clock.local(clock.now())):
+        if by is None and not (KINDS[old.kind].deadline(belief) or deadline_in(old.title, clock.said_at(None))):
             by = clock.today() + (max(old.due, old.asked_on) - old.asked_on) if old.due else "none"
         return self.add(old.title, belief, unit=old.unit, by=by, tags=old.tags, why=why, criteria=old.criteria)
 

@@ -1,15 +1,19 @@
 """The kinds of question. Everything that differs by kind is in that kind's module."""
 
 import re
+from datetime import date
 
+from tracker import clock
 from tracker.errors import InputError
 from tracker.kinds.base import Kind
 from tracker.kinds.binary import Binary
 from tracker.kinds.choice import Choice
+from tracker.kinds.dates import Dates
 from tracker.kinds.ranges import Range
+from tracker.parsing.day_ranges import parse_ends
 from tracker.records import Belief
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Binary(), Choice(), Range())}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Binary(), Choice(), Range(), Dates())}
 
 
 def kind_of(stated: Belief) -> Kind:
@@ -25,4 +29,6 @@ def kind_of(stated: Belief) -> Kind:
 def parse_belief(text: str) -> Belief:
     """A first forecast of any kind, typed on one line."""
     kind = KINDS["choice" if "=" in text else "range" if re.search(r"\.\.| to |±", text) else "binary"]
+    if kind.name == "range" and isinstance(parse_ends(text.partition(" at ")[0], clock.said_at(None))[0], date):
+        kind = KINDS["date"]
     return kind.first_belief(kind.parse(text))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from datetime import date, timedelta
 from enum import IntEnum
 
 from tracker.errors import InputError
@@ -15,6 +16,7 @@ class Measure(IntEnum):
     CHANCE = 0  # The Brier score of one probability.
     OPTIONS = 1  # The Brier score over all the options.
     QUANTITY = 2  # Whether a number fell inside the range.
+    DAY = 3  # Whether it happened within the first range of days.
 
 
 class Kind(ABC):
@@ -42,8 +44,8 @@ class Kind(ABC):
         self.check_history([belief])
         return belief
 
-    def opening(self, history: Sequence[Belief]) -> Belief:
-        """What to start with when the question is asked afresh."""
+    def opening(self, history: Sequence[Belief], since: timedelta) -> Belief:
+        """What to start with when the question is asked afresh, this long after."""
         return history[0]._replace(crowd=None)
 
     def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
@@ -62,6 +64,10 @@ class Kind(ABC):
 
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
         return str(outcome)
+
+    def deadline(self, belief: Belief) -> date | None:
+        """The day on which the question falls due, if the forecast itself says."""
+        return None
 
     def point(self, stored: float) -> Point:
         """An end or an outcome, from the number that stands for it in the tables."""

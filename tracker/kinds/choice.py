@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
 from itertools import pairwise, product
 
 from tracker.errors import InputError, listed, quoted
@@ -80,7 +81,7 @@ class Choice(Kind):
         if any(not earlier or later[: len(earlier)] != earlier for earlier, later in pairwise(names)):
             raise InputError("An earlier forecast cannot have options that a later one lacks. Leave out --at.")
 
-    def opening(self, history: Sequence[Belief]) -> Belief:
+    def opening(self, history: Sequence[Belief], since: timedelta) -> Belief:
         # In Fatebook, options may be forecast one at a time.
         return next((belief for belief in history if len(belief.options or ()) > 1), history[-1])
 

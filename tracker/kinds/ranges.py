@@ -1,6 +1,7 @@
 """Range questions: a quantity will fall between two ends, with a stated confidence."""
 
 import re
+from datetime import date
 
 from tracker.errors import InputError, quoted
 from tracker.kinds.base import Kind, Measure
@@ -29,14 +30,17 @@ class Range(Kind):
     prompt = "Range (4..9, or 4..9 at 90%)"
     outcome_prompt = "Outcome (a number, or ambiguous)"
 
+    def is_used_by(self, stated: Belief) -> bool:
+        return super().is_used_by(stated) and not isinstance(stated.low, date)
+
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
         before = standing or Belief(confidence=USUAL_CONFIDENCE)
         ends = before if stated.low is None and stated.high is None else stated
         if ends.low is None or ends.high is None:
             raise InputError("A confidence needs a range. Add one, such as --range 4..9.")
-        low, high = check_number(ends.low), check_number(ends.high)
-        if low > high:
-            raise InputError(f"The range is reversed. Put the low end first: {quantity(high)}..{quantity(low)}.")
+        low, high = self._checked(ends.low), self._checked(ends.high)
+        if as_number(low) > as_number(high):
+            raise InputError(f"The range is reversed. Put the low end first: {self._say(high)}..{self._say(low)}.")
         confidence = check_probability(before.confidence if stated.confidence is None else stated.confidence)
         if not confidence:
             raise InputError("A range with 0% confidence says nothing. Give one such as 80.")
@@ -52,7 +56,7 @@ class Range(Kind):
 
     def parse(self, text: str) -> Belief:
         ends, _, confidence = text.partition(" at ")
-        low, high = parse_range(ends)
+        low, high = self._ends(ends)
         return Belief(low=low, high=high, confidence=parse_probability(confidence) if confidence else None)
 
     def describe(self, belief: Belief, unit: str | None = None) -> str:
@@ -70,6 +74,14 @@ class Range(Kind):
 
     def judge(self, belief: Belief, outcome: Outcome) -> str:
         return f"The truth fell {side_of(belief, outcome)} your range."
+
+    def _ends(self, text: str) -> tuple[Point, Point]:
+        return parse_range(text)
+
+    def _checked(self, end: Point | None) -> Point:
+        if isinstance(end, date):
+            raise InputError("This question is about a number, not a day. Give a range such as 4..9.")
+        return check_number(end)
 
     def _say(self, point: Point | None) -> str:
         return quantity(as_number(point))

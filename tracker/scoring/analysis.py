@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from tracker.errors import one_of
-from tracker.kinds import KINDS
 from tracker.kinds.base import Measure
+from tracker.kinds.binary import Binary
+from tracker.kinds.choice import Choice
 from tracker.scoring.columns import Calls, Floats, Ints, Members, Record, runs
 from tracker.scoring.evidence import Evidence, first_forecasts, gather
 from tracker.scoring.methods import METHODS, Graded, QuestionScores, grade
@@ -38,7 +39,7 @@ class Analysis:
 
     @property
     def kind(self) -> str:
-        return next(name for name, kind in KINDS.items() if kind.measure == self.measure)
+        return Binary.name if self.measure == Binary.measure else Choice.name
 
     def measured_by(self, scores: QuestionScores, measure: int) -> QuestionScores:
         return scores.where(self.record.questions.measure[scores.question] == measure)

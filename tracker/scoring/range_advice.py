@@ -1,18 +1,22 @@
 """A better range, from how earlier first ranges fared."""
 
 import math
+from datetime import date
 from statistics import NormalDist
 
 import numpy as np
 
-from tracker.records import Belief, as_number
+from tracker.parsing.days import YEARS
+from tracker.records import Belief, as_day, as_number
 from tracker.scoring.advice import TrackRecord
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import Floats
+from tracker.scoring.dates import find_lean, first_dates, typical_factor
 from tracker.scoring.ranges import FirstRanges, first_quantities
 
 FEWEST, LATEST = 20, 100
 WORTH_SAYING = 1.1
+_LAST_DAY = as_number(date(YEARS[-1], 12, 31))
 
 
 def advise_on_range(analysis: Analysis, belief: Belief) -> TrackRecord | None:
@@ -27,6 +31,24 @@ def advise_on_range(analysis: Analysis, belief: Belief) -> TrackRecord | None:
     floor = 0 if min(low, past.low.min(), past.truth.min()) >= 0 else -math.inf
     ends = [float(round(max(floor, end), -digits)) for end in _scaled(low, high, scale + step / (high - low))]
     return _record(past, belief._replace(low=ends[0], high=ends[1]))
+
+
+def advise_on_dates(analysis: Analysis, belief: Belief, asked_on: date) -> TrackRecord | None:
+    """The range is stretched by a proven lean, and then widened if that is not enough."""
+    first = first_dates(analysis)
+    past, lean = first.latest_settled(LATEST), find_lean(first, analysis.looks)
+    is_narrow = first.width_fault(analysis.looks) == "too_narrow"
+    if len(past.truth) < FEWEST or not (lean or is_narrow):
+        return None
+    factor = typical_factor(past) if lean else 1
+    scale = max(_widening(past, past.truth / factor, belief), 1) if is_narrow else 1
+    if not WORTH_SAYING <= max(factor, 1 / factor, scale) < math.inf:
+        return None
+    start = as_number(asked_on) - 1
+    low, high = (max(as_number(end) - start, 1) * factor for end in (belief.low, belief.high))
+    low, high = (min(start + max(round(end), 1), _LAST_DAY) for end in _scaled(low, high, scale))
+    suggested = belief._replace(low=as_day(low), high=as_day(high))
+    return None if suggested == belief else _record(past, suggested, factor if lean else None)
 
 
 def _widening(past: FirstRanges, truth: Floats, belief: Belief) -> float:

@@ -13,7 +13,7 @@ from tracker.scoring.intervals import wilson
 from tracker.scoring.rivals import SHIFT, STRETCH, WEIGHT, mixture
 from tracker.scoring.verdict import more_needed
 
-# Two tests that can add at most 1% between them to the false alarms of the main verdict.
+# Each test adds at most 0.5% to the false alarms of the main verdict.
 PROOF = 200
 ENOUGH = 30
 

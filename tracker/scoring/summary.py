@@ -12,6 +12,7 @@ from tracker.scoring import advice
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import DAY, NO_DEADLINE, Floats, Members, mean
 from tracker.scoring.crowd import against_crowd
+from tracker.scoring.dates import Dates, score_dates
 from tracker.scoring.intervals import brier_interval
 from tracker.scoring.methods import METHODS, QuestionScores
 from tracker.scoring.ranges import Ranges, score_ranges
@@ -76,6 +77,7 @@ class Score:
     amended: int
     choices: Headline
     ranges: Ranges
+    dates: Dates
     groups: list[Group]
     analysis: InitVar[Analysis]
 
@@ -135,6 +137,7 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
         amended=int((answered & questions.amended).sum()),
         choices=_headline(analysis, analysis.measured_by(analysis.scores, Measure.OPTIONS)),
         ranges=score_ranges(analysis),
+        dates=score_dates(analysis),
         groups=score_groups(analysis, members or {}),
         analysis=analysis,
     )

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tracker.scoring.advice import TrackRecord
     from tracker.scoring.bands import Band
     from tracker.scoring.calibration import Calibration
+    from tracker.scoring.dates import Dates
     from tracker.scoring.history import History
     from tracker.scoring.ranges import Ranges
     from tracker.scoring.summary import Score
@@ -110,7 +111,12 @@ def record(band: Band | None) -> str:
 def track_record(shown: TrackRecord) -> str:
     if shown.band:
         return _capital(f"{f'on #{shown.tag} ' if shown.tag else ''}{record(shown.band)}.")
-    return f"Your latest ranges held the truth {shown.came_true} of {shown.count} times."
+    held = f"Your latest ranges held the truth {shown.came_true} of {shown.count} times."
+    return f"{held} {_pace(shown.factor)}" if shown.factor else held
+
+
+def _pace(factor: float) -> str:
+    return f"Things take about {factor:.2g} times as long as you expect."
 
 
 def _capital(sentence: str) -> str:
@@ -138,16 +144,25 @@ def caveats(score: Score) -> Iterator[str]:
 
 
 def ranges(result: Ranges) -> str:
+    return _width(result, "the truth fell", "below", "above") + _LEANS[result.lean]
+
+
+def dates(result: Dates) -> str:
+    lean = f" {_pace(result.factor)}" if result.factor else ""
+    return _width(result, "the day came", "before the range", "after it", has_lean=bool(lean)) + lean
+
+
+def _width(result: Ranges, what: str, below: str, above: str, has_lean: bool = False) -> str:
     low, high = map(share, result.could_be or (None, None))
     hold = f"first ranges hold the truth {low} to {high} of the time."
     width = {
         "too_early": "Too early to judge their width.",
         "no_fault_found": f"No fault found in their width, though one could be hiding: {hold}",
-        "too_narrow": f"Your ranges are too narrow: {hold} Widen them.",
+        "too_narrow": f"Your {hold}" if has_lean else f"Your ranges are too narrow: {hold} Widen them.",
         "too_wide": f"Your ranges are too wide: {hold} You can afford to tighten them.",
     }
     return (
-        f"On {count(result.questions, 'question')} at {share(result.stated)} confidence, the truth fell inside "
-        f"{share(result.inside)} of the time, below {share(result.below)} and above {share(result.above)}. "
-        f"{width[result.verdict]}{_LEANS[result.lean]}"
+        f"On {count(result.questions, 'question')} at {share(result.stated)} confidence, {what} inside "
+        f"{share(result.inside)} of the time, {below} {share(result.below)} and {above} {share(result.above)}. "
+        f"{width[result.verdict]}"
     )

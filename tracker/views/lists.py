@@ -18,7 +18,7 @@ from tracker.views.words import decimal
 if TYPE_CHECKING:
     from tracker.journal.browsing import Listing
 
-WIDEST_BELIEF, WIDEST_STATE = 11, 14
+WIDEST_BELIEF, WIDEST_STATE = 14, 15
 
 
 def listing(screen: Screen, found: Listing, if_none: str, hint: str = "") -> None:

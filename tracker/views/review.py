@@ -20,6 +20,8 @@ def card(
     if entry.criteria:
         screen.say(entry.criteria, lead=("Criteria: ", "dim"))
     typed = {"0-9": "type the number"} if len(answers) == 1 else {"e": "type another"} if len(answers) > 10 else {}
+    if entry.kind == "date":
+        typed = {"y": "it happened: give the day", "n": "not yet: give a new range"}
     _keys(screen, typed | dict(answers) | ({"l": "it is late"} if is_late else {}), "accent")
     _keys(screen, _ACTIONS, "dim")
 

@@ -28,7 +28,7 @@ WORTH_ASKING = (
 
 def score(screen: Screen, result: Score, details: bool = False) -> None:
     if result.baseline is None:
-        if not result.ranges.questions:
+        if not (result.ranges.questions or result.dates.questions):
             first_weeks(screen, result)
     else:
         method = "" if result.method == "first" else f" ({result.method})"
@@ -48,6 +48,9 @@ def score(screen: Screen, result: Score, details: bool = False) -> None:
     if result.ranges.questions:
         screen.heading("Ranges")
         screen.say(conclusions.ranges(result.ranges))
+    if result.dates.questions:
+        screen.heading("Dates")
+        screen.say(conclusions.dates(result.dates))
     if result.groups:
         screen.gap()
         _groups(screen, "Group", result.groups)

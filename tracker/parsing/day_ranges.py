@@ -1,0 +1,66 @@
+"""A range of days, such as `10 Jan..25 Jan` or `tomorrow..next friday`."""
+
+import re
+from datetime import date, datetime, timedelta
+
+from tracker.errors import InputError, quoted
+from tracker.parsing.days import BACKWARD, FORWARD, MONTH, WEEKDAY, parse_span, say_day
+from tracker.parsing.numbers import parse_range
+
+_EXAMPLE = '"10 Jan..25 Jan"'
+_DAY_ALONE = r"(?:the )?\d\d?(?:st|nd|rd|th)?"
+_FROM_NOW = (
+    r"\b(?:to(?:day|night|morr?ow)|tmrw?|this|next|last|in|within|end|eo[dwmqy])\b"
+    r"|\d ?[dwy]\b|(?<![a-z])(?:day|week|month|year|wk|mo\b|yr|fortnight|quarter)"
+)
+_ABOUT_DAYS = (
+    rf"\b(?:{MONTH}|{WEEKDAY}|q[1-4])\b|{_FROM_NOW}"
+    rf"|\d(?:{MONTH}|st|nd|rd|th)|\d[-/]\d+[-/]\d|\d{{4}}-\d\d\b|mas\b"
+)
+_LONG_GONE = timedelta(days=31)
+
+
+def parse_ends(text: str, now: datetime) -> tuple[float, float] | tuple[date, date]:
+    """Numbers wherever both ends can be, and otherwise days."""
+    try:
+        return parse_range(text)
+    except InputError:
+        if not re.search(_ABOUT_DAYS, text[:400].lower()):
+            raise
+    return parse_day_range(text, now)
+
+
+def parse_day_range(text: str, now: datetime) -> tuple[date, date]:
+    """The late end is read as a deadline. The early end is the last such day, or start of a period, up to that."""
+    early, late = _split(text)
+    high = parse_span(late, now, FORWARD).last
+    if re.search(_FROM_NOW, early):
+        low = parse_span(early, now, FORWARD).first
+    else:
+        span = parse_span(early, high, BACKWARD)
+        if span.last < now.date() - _LONG_GONE and not re.search(r"\d{4}", early):
+            raise InputError(
+                f"{quoted(text)} would start on {say_day(span.first)}. Put the early end first, or give its year."
+            )
+        low = span.first
+    return low, high
+
+
+def _split(text: str) -> tuple[str, str]:
+    typed = re.sub(r"^(?:from|between) ", "", " ".join(text[:400].lower().split()))
+    for between in (r"\.\.| to | and ", r" [-–] |–", "-"):
+        if len(ends := [end.strip() for end in re.split(between, typed)]) > 1:
+            break
+    if len(ends) != 2 or not all(ends) or "..." in typed:
+        raise InputError(f"{quoted(text)} is not a range of days. Put two dots between its ends, as in {_EXAMPLE}.")
+    if any(re.search(r"\d ?(?:m|h|hrs?|hours?|[ap]m)$|\d:\d", end) for end in ends):
+        raise InputError(f"{quoted(text)} is not a range of days. For an amount, give plain numbers and a --unit.")
+    early, late = ends
+    # In "10..25 Jan" and "Jan 10..25", one month serves both ends.
+    if re.fullmatch(_DAY_ALONE, early) and (month := re.search(rf"\b(?:{MONTH})\b.*?(?: \d{{4}})?$", late)):
+        return f"{early} {re.sub(r' [0-9][0-9]?[a-z]*(?![0-9])', '', month[0])}", late
+    if re.fullmatch(_DAY_ALONE, late) and (month := re.search(rf"\b(?:{MONTH})\b", early)):
+        return early, f"{late} {month[0]}"
+    if early.isdigit() and len(early) != 4:
+        raise InputError(f"{quoted(text)} may be an amount or days. Give plain numbers and a --unit, or {_EXAMPLE}.")
+    return early, late
