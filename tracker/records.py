@@ -118,6 +118,8 @@ class Entry(NamedTuple):
     # which related rows share, or NO_BATCH.
     batch: int | None = None
     amended: bool = False
+    every: str | None = None  # How often it comes round.
+    series: str | None = None  # The title under which it first did, in lower case.
     resolution: Resolution | None = None
     notes: tuple[Note, ...] = ()
     corrections: tuple[Correction, ...] = ()
@@ -156,6 +158,7 @@ class Question(NamedTuple):
     overdue: bool
     tags: tuple[str, ...]
     outcome: Outcome | None
+    every: str | None = None
     brier: float | None = None
     scored: Belief | None = None  # The first forecast that counts, which earned `brier`.
 

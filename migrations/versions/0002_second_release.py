@@ -20,6 +20,11 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("questions", table_kwargs=FRESH_IDS) as questions:
         questions.drop_constraint(op.f("ck_questions_kind"))
+        questions.add_column(sa.Column("every", sa.Text))
+        questions.add_column(sa.Column("series", sa.Text))
+        questions.create_index(
+            "ix_questions_series", ["series", "asked_at"], sqlite_where=sa.text("series IS NOT NULL")
+        )
     name_forecasts()
     give_corrections_values()
     op.execute("DELETE FROM undo_images")

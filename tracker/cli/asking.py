@@ -2,25 +2,29 @@
 
 import re
 from datetime import date, datetime
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Typer
 
 from tracker import clock
+from tracker.changes.recurring import require_new_period
 from tracker.cli.naming import AnyId, one
-from tracker.cli.options import At, By, Criteria, NewTags, Probability, Stated, Texts, Unit, Why, joined
+from tracker.cli.options import At, By, Criteria, Every, NewTags, Probability, Stated, Texts, Unit, Why, joined
 from tracker.cli.run import Run, ask, draw
 from tracker.cli.shared import Stating
 from tracker.errors import InputError
-from tracker.kinds import parse_belief
+from tracker.kinds import KINDS, parse_belief
 from tracker.parsing.days import say_day
 from tracker.parsing.deadlines import deadline_in
 from tracker.parsing.entries import read_entry, why_no_probability
 from tracker.parsing.numbers import currency_in
 from tracker.parsing.text import clean_note, clean_tags
-from tracker.records import Question
-from tracker.views import as_json, questions
+from tracker.records import Belief, Entry, Question
+from tracker.views import as_json, lists, questions
 from tracker.views.screen import Screen
+
+if TYPE_CHECKING:
+    from tracker.journal.journal import Journal
 
 app, PANEL = Typer(), "Forecast"
 
@@ -35,6 +39,7 @@ def add(
     criteria: Criteria = None,
     unit: Unit = None,
     at: At = None,
+    every: Every = None,
 ) -> None:
     """Ask a question and say how likely it is.
 
@@ -42,7 +47,7 @@ def add(
 
     \b
     Examples:
-      tracker add Will I go to the gym today 70
+      tracker add Will I go to the gym today 70 --every day
       tracker add "Will the PR merge?" 70 percent by next friday +work
       tracker add "Will I get the job?" 1:3 --by 2w --why "Strong field"
       tracker add "Which flat?" --option "Canal St=60" --option "Mill Lane=30"
@@ -77,16 +82,22 @@ def add(
         raise InputError("The title asks for an amount, and the range gives days. Try --range 3..5 --unit days.")
     if not words:
         _ask_the_rest(parts, typed.title, now, has_deadline=isinstance(belief.low, date))
-    asked = run.journal.add(typed.title, belief, **parts, unit=unit or currency_in(stated.range or ""), at=at)
+    asked = run.journal.add(
+        typed.title, belief, **parts, unit=unit or currency_in(stated.range or ""), at=at, every=every
+    )
     show_asked(run, asked, parts["by"] is None)
 
 
 def show_asked(run: Run, asked: Question, left_to_the_title: bool) -> None:
     if run.as_json:
         run.report(as_json.question(asked) | {"track_record": run.journal.track_record(asked)}, "")
-        return
+    else:
+        _echo_and_advise(run.journal, asked, left_to_the_title)
+
+
+def _echo_and_advise(journal: "Journal", asked: Question, left_to_the_title: bool) -> None:
     draw(questions.asked, asked, left_to_the_title)  # First, as advice takes a moment.
-    if record := run.journal.track_record(asked):
+    if record := journal.track_record(asked):
         draw(questions.advice, asked, record)
 
 
@@ -111,11 +122,38 @@ def again(run: Run, question: AnyId = None, probability: Probability = None, why
     """Ask a question afresh.
 
     The new question has the same tags and criteria. It is due when its title says, or else has as long to run.
-    With no forecast given, it starts with the old one's first.
+    With no forecast given, it starts with the old one's first, unless it recurs. With no ID, goes through the
+    recurring questions whose new period has begun.
 
     \b
     Example:
       tracker again 1 60
     """
-    belief, which = run.given(Stated).belief(joined(probability)), one(run, question, "all", newest_of_a_title=True)
-    show_asked(run, run.journal.again(which, belief, by=by, why=why), by is None)
+    belief, journal = run.given(Stated).belief(joined(probability)), run.journal
+    if question is None and belief == Belief() and (by, why) == (None, None):
+        ready = journal.ready()
+        if not (ready and run.is_interactive):
+            none_ready = "No recurring question is ready. `tracker again ID` asks any question afresh."
+            run.show_if_journal(ready, lists.listing, none_ready, "`tracker again ID PROBABILITY` asks one.")
+        for each in ready if run.is_interactive else ():
+            ask_afresh(journal, journal.entry(each.id))
+        return
+    which = one(run, question, "all", newest_of_a_title=True)
+    if belief.says_nothing and run.is_interactive and (latest := journal.latest(which)).every:
+        require_new_period(latest, clock.today())
+        ask_afresh(journal, latest, by=by, why=why)
+    else:
+        show_asked(run, journal.again(which, belief, by=by, why=why), by is None)
+
+
+def ask_afresh(journal: "Journal", latest: Entry, by: str | None = None, why: str | None = None) -> bool:
+    """Show how a series has gone, and take the new period's forecast unless it is skipped."""
+    kind = KINDS[latest.kind]
+    draw(questions.series, latest, journal.series(latest))
+    belief = ask(
+        f"{kind.prompt} (Enter skips)",
+        lambda text: kind.believe(kind.parse(text), latest.belief) if text.strip() else None,
+    )
+    if belief:
+        _echo_and_advise(journal, journal.again(latest, belief, by=by, why=why), False)
+    return bool(belief)

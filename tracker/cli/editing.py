@@ -10,6 +10,7 @@ from tracker.cli.naming import AnyId, AnyIds, act, named, one
 from tracker.cli.options import (
     By,
     Criteria,
+    Every,
     Filters,
     NewTags,
     Stated,
@@ -41,6 +42,7 @@ def edit(
     probability: Annotated[Text, Option(metavar="P", help="Correct the latest forecast.")] = None,
     first: Annotated[bool, Option("--first", help="Correct the first forecast, the scored one, instead.")] = False,
     unit: Unit = None,
+    every: Every = None,
 ) -> None:
     """Correct a question or a forecast.
 
@@ -55,7 +57,7 @@ def edit(
         raise InputError("That gives two probabilities. Leave one out.")
     belief = run.given(Stated).belief(probability or corrected)
     parts: dict[str, Any] = {"title": title, "by": by, "criteria": criteria, "unit": unit, "first": first}
-    change = partial(run.journal.edit, **parts, tags=tag or (), untag=untag or (), probability=belief)
+    change = partial(run.journal.edit, **parts, every=every, tags=tag or (), untag=untag or (), probability=belief)
     act(run, question, named(run, question, "all"), change)
 
 

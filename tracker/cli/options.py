@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from typer import Argument, Option
 
 from tracker import clock
+from tracker.changes.recurring import PERIODS
 from tracker.cli import completion
 from tracker.cli.run import Run, ask, draw
 from tracker.errors import InputError, WhoseForecastsError, listed, quoted
@@ -41,6 +42,7 @@ Why = Annotated[Text, Option(metavar="TEXT", help="Your reason.")]
 Criteria = Annotated[Text, Option(metavar="TEXT", help="What will count as an answer.")]
 Unit = Annotated[Text, Option(metavar="TEXT", help="What a range measures, such as hours.")]
 NewTags = Annotated[Texts, tag_option("--tag", "-t", help="Add a tag. Repeatable.")]
+Every = Annotated[Text, choices(*PERIODS, "none", help="Ask it afresh every")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Output = Annotated[Text, Option("--output", "-o", metavar="FILE", help="Where to write.")]
 

@@ -9,6 +9,7 @@ import typer
 from typer import Typer
 
 from tracker import clock
+from tracker.cli.asking import ask_afresh
 from tracker.cli.forecasting import read_update
 from tracker.cli.options import Filters
 from tracker.cli.run import Run, ask, draw
@@ -48,8 +49,8 @@ def review(run: Run) -> None:
         raise InputError("review needs a terminal. In a script, use `tracker due` and `tracker resolve`.")
     journal, where = run.journal, run.given(Filters).filter()
     due, idle = ([each.id for each in found] for found in (journal.due(where), journal.idle(where, limit=MOST_IDLE)))
-    if due or idle:
-        Walk(journal, due, idle).run()
+    if (ready := [each.id for each in journal.ready(where)]) or due or idle:
+        Walk(journal, due, idle, ready).run()
     else:
         run.show_if_journal("Nothing is due.", Screen.say)
 
@@ -60,8 +61,9 @@ def _or_go_back(parse: Callable[[str], T]) -> Callable[[str], T | None]:
 
 
 class Walk:
-    def __init__(self, journal: "Journal", due: list[int], idle: list[int]) -> None:
+    def __init__(self, journal: "Journal", due: list[int], idle: list[int], ready: list[int]) -> None:
         self.journal, self.queue, self.idle = journal, due + idle, idle
+        self.ready = ready  # The latest of each series whose new period has not been offered yet.
         self.place = 0
         self.steps: list[tuple[int, Step | None, bool]] = []  # Place, undo step, and whether it resolved.
         self.has_quit = False
@@ -82,7 +84,7 @@ class Walk:
             return None
         answers = KINDS[entry.kind].answer_keys(entry.belief) | {"a": AMBIGUOUS}
         # In the evening of its last day, a question is as good as overdue.
-        is_late = entry.kind == "binary" and entry.due is not None and entry.due <= clock.today()
+        is_late = entry.kind == "binary" and not entry.every and entry.due is not None and entry.due <= clock.today()
         draw(views.card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers, is_late)
         actions: dict[str, Callable[[Entry], None]] = {
             "s": self._snooze,
@@ -106,12 +108,13 @@ class Walk:
 
     def _last_chance(self) -> None:
         """A slip on the last question should be as easy to take back as any other."""
+        if self.ready:
+            return self._ask_afresh(self.ready[0])
         if self.steps:
             draw(views.last_chance)
             if typer.getchar().lower() == "z":
-                self._undo()
-                return
-        self._quit()
+                return self._undo()
+        return self._quit()
 
     def _type_outcome(self, entry: Entry, start: str) -> None:
         kind = KINDS[entry.kind]
@@ -126,6 +129,13 @@ class Walk:
         self._saved(resolved=True)
         if (question.brier or 0) >= BAD_MISS:
             self._lesson(entry)
+        if entry.id in self.ready and self.journal.entry(entry).resolution:
+            self._ask_afresh(entry.id)
+
+    def _ask_afresh(self, number: int) -> None:
+        self.ready.remove(number)
+        if ask_afresh(self.journal, self.journal.entry(number)):
+            self.steps.append((self.place, self.journal.last_step, False))
 
     def _lesson(self, entry: Entry) -> None:
         text = ask("What did you miss? (Enter skips)", clean_note) or ""

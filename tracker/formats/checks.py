@@ -2,9 +2,10 @@
 
 from tracker.changes.corrections import as_json
 from tracker.changes.forecasting import in_order
+from tracker.changes.recurring import parse_every
 from tracker.errors import InputError, one_of
 from tracker.kinds import KINDS
-from tracker.parsing.text import clean_line, clean_note, clean_tags, clean_title
+from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
 from tracker.records import Entry, Forecast, Note
 
 
@@ -38,6 +39,9 @@ def checked(entry: Entry) -> Entry:
         unit=kind.check_unit(entry.unit),
         tags=clean_tags(entry.tags),
         resolution=resolution,
+        every=entry.every and parse_every(entry.every),
+        series=(entry.series or entry.every)
+        and clean_line(entry.series or entry.title.lower(), "series", 3 * MAX_TITLE),
         notes=tuple(Note(text, note.made_at) for note in entry.notes if (text := clean_note(note.text))),
     )
     for correction in entry.corrections:  # Each must be one that the timeline can show.

@@ -51,6 +51,8 @@ COLUMNS = {
     "earliest": _DAY,
     "latest": _DAY,
     "happened_on": _DAY,
+    "every": _TEXT,
+    "series": _TEXT,
 }
 _NOT_IN_FIRST_RELEASE = list(COLUMNS)[list(COLUMNS).index("asked_on") :]
 # A spreadsheet would run this as a formula. An apostrophe in front makes it text; reading takes one off.
@@ -81,7 +83,7 @@ def _row(entry: Entry, forecast: Forecast) -> tuple[Any, ...]:
         *(forecast.made_at, entry.asked_at, entry.due, entry.closes_at),
         *(word if isinstance(word, str) else None, value),
         *(resolved_at, "; ".join(entry.tags) or None, entry.criteria, entry.batch, entry.amended, entry.uid),
-        *(entry.asked_on, *days),
+        *(entry.asked_on, *days, entry.every, entry.series),
     )
 
 
@@ -148,7 +150,7 @@ def _read_column(table: Table, name: str, column: int | None, reading: Reading) 
 
 def _entry(rows: list[dict[str, Any]]) -> Entry:
     first, now = rows[0], clock.now()
-    own = ("uid", "title", "kind", "asked_at", "due", "closes_at", "criteria", "unit", "batch")
+    own = ("uid", "title", "kind", "asked_at", "due", "closes_at", "criteria", "unit", "batch", "every", "series")
     if any(row[name] != first[name] for row in rows[1:] for name in (*own, "outcome", "value")):
         raise InputError("Rows with this uid disagree about their question. Make them agree.")
     outcome = first["outcome"] or first["value"]

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from tracker import clock
+from tracker.changes.recurring import is_ready
 from tracker.errors import MOST_OFFERED, InputError, SeveralQuestionsError, one_of, quoted
 from tracker.filters import EVERYTHING, Filter
-from tracker.journal.core import Core, Which, find, standing, uncounted, with_scores
+from tracker.journal.core import Core, Which, find, latest_of_series, standing, uncounted, with_scores
 from tracker.parsing.names import LAST, parse_ids
 from tracker.parsing.text import MAX_TITLE, clean_line
 from tracker.records import Entry, Question
@@ -70,6 +72,23 @@ class Browsing(Core):
     def idle(self, where: Filter = EVERYTHING, *, limit: int | None = None) -> Listing:
         """Open questions that will never come up by themselves, and have had no forecast for a month."""
         return self._list([listing.idle(condition(where))], limit)
+
+    def ready(self, where: Filter = EVERYTHING) -> Listing:
+        """The latest question of each series whose next period has begun."""
+        with self._connection() as connection:
+            latest = listing.latest_of_each_series(connection, condition(where))
+            ids = [each.id for each in latest if is_ready(each.every, each.asked_on, clock.today())]
+            return Listing(listing.standing(connection, ids) if ids else [], len(ids))
+
+    def latest(self, question_id: Which) -> Entry:
+        """The latest question of this one's series, or itself."""
+        with self._connection() as connection:
+            return latest_of_series(connection, find(connection, question_id))
+
+    def series(self, question_id: Which, *, limit: int | None = 20) -> Listing:
+        """The resolved questions of a recurring question's series, latest first."""
+        series = self.entry(question_id).series
+        return self._list([listing.members(series, resolved=True)] if series else [], limit, scored=True)
 
     def find(self, name: str, status: str = "all", *, newest_of_a_title: bool = False) -> list[int]:
         """The ids that `12`, `1,2,5-9` or `last` name, or of the one question of `status` with these words."""

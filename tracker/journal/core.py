@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from tracker import clock
 from tracker.errors import InputError, UnknownQuestionError, quoted
 from tracker.records import Entry, Question
-from tracker.store import entries, undo
+from tracker.store import entries, listing, undo
 from tracker.store.database import Database, Memory, Store
 from tracker.store.location import journal_path
 from tracker.store.undo import Step
@@ -114,6 +114,10 @@ def find(connection: Connection, which: Which) -> Entry:
     if 0 < number < 2**63 and (found := entries.get(connection, id=number)):
         return found
     raise UnknownQuestionError(number)
+
+
+def latest_of_series(connection: Connection, entry: Entry) -> Entry:
+    return find(connection, connection.scalars(listing.members(entry.series).limit(1)).one()) if entry.series else entry
 
 
 def naming(verb: str, entry: Entry) -> str:

@@ -5,10 +5,10 @@ from datetime import date, datetime
 from typing import Unpack
 
 from tracker import clock
-from tracker.changes import editing
+from tracker.changes import editing, recurring
 from tracker.errors import InputError, quoted
 from tracker.filters import Filter
-from tracker.journal.core import Core, Which, find, first_counted, naming, standing
+from tracker.journal.core import Core, Which, find, first_counted, latest_of_series, naming, standing
 from tracker.kinds import KINDS
 from tracker.parsing.text import clean_note, clean_tags
 from tracker.parsing.titles import title_and_tags
@@ -30,13 +30,21 @@ class Editing(Core):
         untag: str | Iterable[str] = (),
         probability: float | Belief | None = None,
         first: bool = False,
+        every: str | None = None,
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Correct what is given. A probability, options or a range correct the latest forecast, or the `first`."""
         stated, added, removed = Belief.of(probability, **parts), clean_tags(tags), clean_tags(untag)
         if first and stated == Belief():
             raise InputError("Give what the first forecast should have been, as in --first 75.")
-        if (title, by, criteria, unit, stated) == (None, None, None, None, Belief()) and not added + removed:
+        if (title, by, criteria, unit, every, stated) == (
+            None,
+            None,
+            None,
+            None,
+            None,
+            Belief(),
+        ) and not added + removed:
             raise InputError("Say what to change, with --title, --by, --criteria, --tag, --untag or --probability.")
         new_title, title_tags = (None, ()) if title is None else title_and_tags(title)
 
@@ -47,6 +55,8 @@ class Editing(Core):
                 entry = editing.correct(entry, "criteria", clean_note(criteria, "criteria"), now)
             if unit is not None:
                 entry = editing.correct(entry, "unit", KINDS[entry.kind].check_unit(unit), now)
+            if every is not None:
+                entry = recurring.repeat(entry, recurring.parse_every(every), now)
             if by is not None:
                 entry = editing.move_deadline(entry, clock.deadline(by, now, entry.asked_on), now)
             if stated != Belief():
@@ -55,7 +65,12 @@ class Editing(Core):
                 entry = editing.correct_forecast(entry, place, stated, now)
             return editing.retag(entry, added + title_tags, removed, now)
 
-        return self._change("edit", question_id, change)
+        with self._step() as step:
+            edited = self._change("edit", question_id, change)
+            if every is not None:  # Whichever member was named, the series goes by its latest.
+                latest = latest_of_series(step.connection, find(step.connection, question_id))
+                step.save([recurring.repeat(latest, edited.every, clock.now())])
+            return edited
 
     def note(self, question_id: Which, text: str) -> Question:
         """Add a note, which changes no forecast and no score."""

@@ -26,6 +26,7 @@ class Today:
     due: Listing
     coming: Listing
     idle: Listing
+    ready: Listing
     overview: Overview
 
 
@@ -39,7 +40,8 @@ class Journal(Forecasting, Advising, Editing, Browsing, Figures, Transfers, Upke
         """What bare `tracker` shows."""
         from tracker.journal.reports import overview
 
-        return Today(self.due(limit=5), self.coming(limit=3), self.idle(limit=1), overview(self._analysis(EVERYTHING)))
+        lists = self.due(limit=5), self.coming(limit=3), self.idle(limit=1), self.ready()
+        return Today(*lists, overview(self._analysis(EVERYTHING)))
 
     def report(self, where: Filter = EVERYTHING, *, method: str = "first") -> Report:
         """All that goes on the report's page."""

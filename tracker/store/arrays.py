@@ -72,8 +72,10 @@ class _Reader:
             "batch": func.coalesce(q.batch, BY_DAY),
             "amended": q.amended,
         }
-        query = select(*map(func.group_concat, wanted.values()), func.group_concat(q.title, "\n")).where(self._which)
-        *joined, titles = self._connection.execute(query).one()
+        query = select(
+            *map(func.group_concat, wanted.values()), func.group_concat(func.coalesce(q.series, q.title), "\n")
+        )
+        *joined, titles = self._connection.execute(query.where(self._which)).one()
         found = dict(zip(wanted, map(_parse, joined), strict=True))
         found["title"] = columns.number_titles(titles.split("\n") if titles else [])
         order = np.argsort(found["id"], kind="stable")

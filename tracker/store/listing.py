@@ -66,6 +66,19 @@ def idle(which: ColumnElement[bool]) -> Ids:
     return select(_q.id).where(which, *is_idle).order_by(latest, _q.id)
 
 
+def latest_of_each_series(connection: Connection, which: ColumnElement[bool]) -> Sequence[Any]:
+    """Rows with `id`, `every` and `asked_on`. SQLite takes a bare column from the row that has the maximum."""
+    latest = select(_q.id, func.max(_q.asked_at)).where(_q.series.is_not(None)).group_by(_q.series).subquery()
+    query = select(_q.id, _q.every, _q.asked_on).where(_q.id.in_(select(latest.c.id)), which)
+    return connection.execute(query.order_by(_q.id)).all()
+
+
+def members(series: str, *, resolved: bool = False) -> Ids:
+    """Latest first."""
+    query = select(_q.id).where(_q.series == series).order_by(_q.asked_at.desc(), _q.id.desc())
+    return query.where(_q.status == "resolved") if resolved else query
+
+
 def first_ids(connection: Connection, queries: Sequence[Ids], limit: int | None) -> tuple[list[int], int]:
     """Up to `limit` ids from the queries in turn, and how many they hold in all."""
     ids: list[int] = []
@@ -87,7 +100,7 @@ def standing(connection: Connection, ids: Sequence[int]) -> list[Question]:
     query = (
         select(_q.id, _q.title, _q.kind, _q.unit, _q.asked_on, _q.due, _q.snoozed_until, r.outcome, r.value)
         .add_columns(f.id.label("forecast_id"), f.probability, f.crowd, f.low, f.high, f.confidence)
-        .add_columns(joined_tags.label("tags"), overdue.label("overdue"))
+        .add_columns(_q.every, joined_tags.label("tags"), overdue.label("overdue"))
         .join_from(questions, forecasts, f.id == _of_latest_forecast("id"))
         .outerjoin(resolutions, r.question_id == _q.id)
         .where(among(_q.id, ids))
@@ -106,6 +119,7 @@ def standing(connection: Connection, ids: Sequence[int]) -> list[Question]:
             asked_on=row.asked_on,
             due=row.due,
             snoozed_until=row.snoozed_until,
+            every=row.every,
             overdue=bool(row.overdue),
             tags=split_tags(row.tags),
             outcome=rows.to_outcome(KINDS[row.kind], row),

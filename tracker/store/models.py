@@ -71,6 +71,7 @@ class QuestionRow(Model):
         CheckConstraint("status IN ('open', 'resolved')", name="status"),
         CheckConstraint("(due IS NULL) = (closes_at IS NULL)", name="deadline"),
         Index("ix_questions_open", "due", "snoozed_until", "status", sqlite_where=text(IS_OPEN)),
+        Index("ix_questions_series", "series", "asked_at", sqlite_where=text("series IS NOT NULL")),
         _FRESH_IDS,
     )
 
@@ -89,6 +90,8 @@ class QuestionRow(Model):
     unit: Mapped[str | None]
     criteria: Mapped[str | None]
     uid: Mapped[str] = mapped_column(unique=True)
+    every: Mapped[str | None]
+    series: Mapped[str | None]
 
     forecasts: Mapped[list["ForecastRow"]] = _owned(order_by="ForecastRow.id")
     resolution: Mapped["ResolutionRow | None"] = _owned()

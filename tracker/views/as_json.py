@@ -93,6 +93,7 @@ def today(glance: Today) -> Document:
         "coming": glance.coming,
         "coming_count": glance.coming.total,
         "idle_count": glance.idle.total,
+        "ready": glance.ready,
         "streak": glance.overview.activity.streak,
         "activity": glance.overview.activity.daily[-14:],
         "score": score(glance.overview.score),

@@ -48,10 +48,14 @@ def today(screen: Screen, glance: Today) -> None:
         if found:
             screen.heading(f"{title} ({found.total:,})")
             lists.rows(screen, found)
+    if glance.ready:
+        screen.heading(f"Ready for a new forecast ({glance.ready.total:,})")
+        for each in glance.ready[:5]:
+            screen.say(f"{each.title} (every {each.every})", lead="  ")
     if glance.idle:
         screen.gap()
         screen.say(f"Waiting in `review`: {count(glance.idle.total, 'question')} with no deadline, idle for a month.")
-    elif not glance.due:
+    elif not (glance.due or glance.ready):
         screen.gap()
         screen.say("Nothing is due.")
 
@@ -78,6 +82,8 @@ def today(screen: Screen, glance: Today) -> None:
     next_command = (
         "tracker review"
         if glance.due or glance.idle
+        else "tracker again"
+        if glance.ready
         else "tracker score"
         if activity.daily[-1] and score.questions
         else 'tracker add "…" 70'

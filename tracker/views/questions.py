@@ -17,7 +17,7 @@ from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.records import Belief, Entry, Question
 from tracker.views import conclusions
 from tracker.views.screen import Screen
-from tracker.views.words import decimal
+from tracker.views.words import decimal, share
 
 if TYPE_CHECKING:
     from tracker.journal.browsing import Timeline
@@ -41,6 +41,7 @@ def hashtags(tags: Sequence[str]) -> str:
 
 def deadline(question: Question) -> str:
     due = f"due {say_day(question.due)}" if question.due else "no deadline"
+    due += f", every {question.every}" if question.every else ""
     return f"{due}, snoozed until {say_day(question.snoozed_until)}" if question.snoozed_until else due
 
 
@@ -89,6 +90,18 @@ def advice(screen: Screen, question: Question, record: TrackRecord) -> None:
         )
     screen.say(f"{conclusions.track_record(record)} Your record suggests {suggested}.", "accent")
     screen.path("To take that:", f"tracker edit {question.id} {option}")
+
+
+def series(screen: Screen, latest: Entry, past: Sequence[Question]) -> None:
+    screen.line()
+    screen.say(f"A new {(latest.every or '').replace('weekday', 'day')}: {latest.title}", "bold")
+    if not (scored := [each for each in past if each.scored and each.outcome != AMBIGUOUS]):
+        return
+    if said := [each.scored.probability for each in scored if each.scored and each.scored.probability is not None]:
+        hits = sum(each.outcome == "yes" for each in scored)
+        screen.say(f"YES {hits} of the last {len(said)}; you said {share(sum(said) / len(said))} on average.")
+    else:
+        screen.say(f"Lately, newest first: {', '.join(map(outcome, scored[:5]))}.")
 
 
 def resolved(screen: Screen, question: Question) -> None:
