@@ -77,8 +77,7 @@ def test_a_new_row_never_changes_how_an_old_one_is_known(cli, write):
 def test_a_title_alone_does_not_carry_an_outcome_to_another_forecast(cli, write):
     cli("import", write("title,p,outcome,due\nPromoted,90,,2025-12-31\n"))
     result = cli.json("import", write("title,p,outcome,due\nPromoted,10,no,2026-12-31\n"))
-    assert (counts(result), cli.json("show", 1)["outcome"]) == ([0, 0, 1, 0], None)
-    assert "a forecast (10%), the outcome (NO)" in result["conflicts"][0]
+    assert (counts(result), cli.json("show", 1)["outcome"]) == ([1, 0, 0, 0], None)
 
 
 def test_importing_again_from_another_time_zone_adds_nothing(cli, write, set_zone):

@@ -32,6 +32,14 @@ class WhoseForecastsError(InputError):
         super().__init__(f"The file has forecasts by {listed(names)}. Say which are yours with --me NAME.")
 
 
+class UnsettledError(InputError):
+    """A file could mean several things. `causes` has each one's cause, by the option that settles it."""
+
+    def __init__(self, causes: dict[str, str]) -> None:
+        self.causes, self.options = " ".join(dict.fromkeys(causes.values())), " ".join(causes)
+        super().__init__(f"{self.causes}\nSettle it with {self.options}")
+
+
 class SeveralQuestionsError(InputError):
     def __init__(self, words: str, titles: dict[int, str]) -> None:
         self.titles = titles

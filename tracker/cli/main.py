@@ -2,10 +2,11 @@
 
 import gc
 import os
+import shlex
 import sys
 from typing import NoReturn
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, UnsettledError
 
 REFUSED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -31,6 +32,8 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if "--debug" in arguments:
             raise
+        if isinstance(error, UnsettledError):
+            return _refuse(f"{error.causes}\nRun: tracker {shlex.join(arguments)} {error.options}")
         if isinstance(error, TrackerError):
             return _refuse(str(error))
         if isinstance(error, MemoryError):

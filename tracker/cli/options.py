@@ -1,6 +1,6 @@
 """Arguments and options that several commands share. A dataclass becomes one option for each field."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -96,12 +96,17 @@ class HowToRead:
     sheet: Annotated[Text, Option(metavar="NAME", help="Which sheet of a workbook.")] = None
     encoding: Annotated[Text, Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")] = None
     skip_bad: Annotated[bool, Option("--skip-bad", help="Leave out bad rows, and list them.")] = False
+    false_means: Annotated[Text, choices("open", "no", help="What FALSE means before the deadline")] = None
+    marks: Annotated[
+        Text, Option(metavar="MARK=OUTCOME,…", help="In a list: struck=no,italic=ambiguous,plain=yes.")
+    ] = None
 
     def read(self, run: Run, work: "Callable[[Reading], T]") -> T:
         """Do `work` with these options. If it must know whose forecasts to take, ask and do it again."""
         from tracker.formats.reading import Reading
 
-        reading = replace(Reading(**vars(self)), map=self._mapping())
+        marks = _pairs(self.marks.split(",") if self.marks else (), "--marks", "struck=no")
+        reading = replace(Reading(**vars(self)), map=_pairs(self.map or (), "--map", "title=Question"), marks=marks)
         try:
             return work(reading)
         except WhoseForecastsError as whose:
@@ -110,11 +115,12 @@ class HowToRead:
             draw(Screen.say, f"The file has forecasts by {listed(whose.names, most=100)}.")
             return ask("Which is you", lambda name: work(replace(reading, me=name)))
 
-    def _mapping(self) -> dict[str, str]:
-        mapping = {}
-        for text in self.map or ():
-            field, equals, column = text.partition("=")
-            if not equals or field.strip() in mapping:
-                raise InputError(f"--map {quoted(text)} is not FIELD=COLUMN for a new field. Try --map title=Question.")
-            mapping[field.strip()] = column
-        return mapping
+
+def _pairs(texts: Iterable[str], option: str, example: str) -> dict[str, str]:
+    pairs = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals or name.strip() in pairs:
+            raise InputError(f"{option} {quoted(text)} lacks an = or repeats a name. Try {option} {example}.")
+        pairs[name.strip()] = value
+    return pairs

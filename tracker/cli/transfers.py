@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.options import Filters, Force, HowToRead, Output, Text, choices
+from tracker.cli.options import At, By, Filters, Force, HowToRead, NewTags, Output, Text, choices
 from tracker.cli.run import Run
 from tracker.cli.shared import Filtering, Importing
 from tracker.errors import InputError
@@ -27,26 +27,44 @@ app, PANEL = Typer(), "Bring and take away"
 @app.command("import", cls=Importing, rich_help_panel=PANEL)
 def import_(
     run: Run,
-    file: Annotated[Text, Argument(metavar="FILE", help="CSV, TSV, XLSX, ODS or JSON.")] = None,
+    file: Annotated[
+        Text, Argument(metavar="FILE", help="CSV, XLSX, ODS, JSON, Markdown or text; - for standard input.")
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Show what would happen, and change nothing.")] = False,
+    by: By = None,
+    at: At = None,
+    tag: NewTags = None,
+    prefer_file: Annotated[bool, Option("--prefer-file", help="In a conflict, take the file's side.")] = False,
+    new: Annotated[bool, Option("--new", help="Rows known by title alone, or in doubt, are new.")] = False,
 ) -> None:
     """Add the questions in a file.
 
-    Recognises your own spreadsheet, and the exports of Fatebook, PredictionBook and tracker. It is all or
-    nothing and one undo step, and importing a file again adds only what is new.
+    Recognises your own spreadsheet or list, and the exports of Fatebook, PredictionBook and tracker. It is all
+    or nothing and one undo step, and importing a file again adds only what is new. --by, --at and --tag fill in
+    what new rows do not say.
 
     The fields of --map are title, probability, outcome, created, due, resolved, tags, why, crowd and id.
 
     \b
     Examples:
       tracker import forecasts.csv --dry-run
-      tracker import forecasts.csv --map title=question
+      tracker import forecasts.csv --map title=question --by eoy
     """
     path = Path(run.required(file, "file", str))
 
     def work(reading: "Reading") -> "Imported":
         with _progress_bar(path) as progress:
-            return run.journal.import_file(path, reading, dry_run=dry_run, progress=progress)
+            return run.journal.import_file(
+                path,
+                reading,
+                by=by,
+                at=at,
+                tags=tag or (),
+                dry_run=dry_run,
+                prefer_file=prefer_file,
+                new=new,
+                progress=progress,
+            )
 
     run.show(run.given(HowToRead).read(run, work), files.imported)
 

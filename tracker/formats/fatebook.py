@@ -12,7 +12,7 @@ from tracker import clock
 from tracker.changes.forecasting import known_forecasts, new_entry
 from tracker.errors import InputError, WhoseForecastsError, listed, quoted
 from tracker.formats.reading import Contents, Hints, Reading, uid_from
-from tracker.formats.tables.chances import read_chances, scale_of
+from tracker.formats.tables.chances import or_none, read_chances
 from tracker.formats.tables.headers import find
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome
 from tracker.formats.tables.table import Table
@@ -50,7 +50,7 @@ class Row(NamedTuple):
     due: datetime | None
     outcome: str
     resolved_at: datetime | None
-    score: str
+    may_be_scored: bool
     criteria: str | None
     note: str | None
     tags: tuple[str, ...]
@@ -63,10 +63,10 @@ def read(table: Table, reading: Reading) -> Contents | None:
     if absent := [_HEADERS[field][0] for field in _ESSENTIAL if columns[field] is None]:
         raise InputError(f"This Fatebook export lacks the column {listed(absent)}. Export it again.")
     reading.refuse_map("Fatebook's export")
-    rows = _rows(table, columns, reading)
+    rows, bad_rows = _rows(table, columns, reading), table.bad_rows()
     me = _whose(rows, reading.me)
     named = {field: table.header[at] for field, at in columns.items() if at is not None and field != "score"}
-    contents = Contents("Fatebook's export", [], named, bad_rows=table.bad_rows())
+    entries, hints, remarks = [], [], [f"Took the forecasts of {me}, as fractions, with times in UTC."]
 
     questions: dict[tuple[datetime, str], list[Row]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row.asked_at, row.made_at)):
@@ -75,33 +75,39 @@ def read(table: Table, reading: Reading) -> Contents | None:
     for everyones in questions.values():
         mine = [row for row in everyones if row.author == me and row.probability is not None]
         left_out += len(everyones) - len(mine)
-        for entry, other_forms in _questions(mine, everyones) if mine else ():
-            contents.entries.append(entry)
-            contents.hints[entry.uid] = Hints(other_forms=other_forms)
-    contents.remarks.append(f"Took the forecasts of {me}, as fractions, with times in UTC.")
+        for entry, option, other_forms in _questions(mine, everyones) if mine else ():
+            entries.append(entry)
+            hints.append(Hints(uid_if_titled=partial(_uid, mine[0].asked_at, option), other_forms=other_forms))
     if left_out:
-        contents.remarks.append(f"Left out {left_out:,} rows that are other people's or hidden.")
-    return contents
+        remarks.append(f"Left out {left_out:,} rows that are other people's or hidden.")
+    return Contents("Fatebook's export", entries, named, remarks, bad_rows, hints)
+
+
+def _uid(asked_at: datetime, option: str, title: str) -> str:
+    """`option` is that of a question made from one option."""
+    if not option:
+        return uid_from("fatebook", title, asked_at)
+    return uid_from(_uid(asked_at, "", title.removesuffix(f": {option}")), option)
 
 
 def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> list[Row]:
     def times(field: str) -> list[datetime | None]:
-        return [_in_utc(when) if when else None for when in read_times(table, columns[field], reading.dates)]
+        return [_in_utc(when) if when else None for when in read_times(table, columns[field], reading.dates).tolist()]
 
-    chances = columns["probability"]
     rows = list(
         map(
             Row,
             table.read(columns["title"], clean_title),
             table.read(columns["option"], lambda text: text and clean_line(text, "option's name")),
             table.read(columns["author"], partial(unicodedata.normalize, "NFC")),
-            read_chances(table, chances, reading.scale or scale_of(table, chances), blanks=[""]),
+            or_none(read_chances(table, columns["probability"], reading.scale, is_forced=True, blanks=[""])[0]),
             times("forecast time"),
             times("created"),
             times("due"),
             table.read(columns["outcome"], parse_outcome),
             times("resolved"),
-            table.cells(columns["score"]),
+            # A tournament's export has no scores, so their absence there says nothing.
+            (table.cells(columns["score"]) != "") | (columns["score"] is None),
             table.read(columns["criteria"], clean_note),
             table.read(columns["note"], clean_note),
             table.read(columns["tags"], clean_tags),
@@ -111,11 +117,12 @@ def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> lis
     for number, row in enumerate(rows):
         needed = {"forecast time": row.made_at, "created": row.asked_at}
         for field, when in (needed if row.outcome == OPEN else needed | {"resolved": row.resolved_at}).items():
-            if when is None or when > now:
+            if when is None or (when > now and field != "resolved"):
                 table.reject(number, "The time is missing or in the future. Export the file again.", columns[field])
         if row.outcome in (RIGHT, WRONG):
             table.reject(number, f"{quoted(row.outcome)} is not YES, NO or AMBIGUOUS.", columns["outcome"])
-    return [row for number, row in enumerate(rows) if number not in table.problems]
+    sound = (row for number, row in enumerate(rows) if number not in table.problems)
+    return [row._replace(resolved_at=row.resolved_at and min(row.resolved_at, now)) for row in sound]
 
 
 def _in_utc(when: date) -> datetime:
@@ -124,7 +131,7 @@ def _in_utc(when: date) -> datetime:
 
 
 def _whose(rows: list[Row], me: str | None) -> str:
-    names = sorted({row.author for row in rows})
+    names = sorted({row.author for row in rows if row.author or row.probability is not None})  # Hidden ones have none.
     if me is None:
         if len(names) > 1:
             raise WhoseForecastsError(names)
@@ -135,31 +142,35 @@ def _whose(rows: list[Row], me: str | None) -> str:
     return matches[0]
 
 
-def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[tuple[Entry, tuple[str, ...]]]:
+def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[tuple[Entry, str, tuple[str, ...]]]:
     """One of Fatebook's questions is one here too, unless its options are not exclusive."""
     first = mine[0]
-    uid = uid_from("fatebook", first.title, first.asked_at)
+    uid = _uid(first.asked_at, "", first.title)
     if not first.option:
-        yield _binary(uid, first.title, mine), ()
+        yield _binary(uid, first.title, mine), "", ()
         return
     # Someone else's row may be the only sign of the option that won.
     options = list({row.option: row for row in everyones}.values())
     outcomes = [row.outcome for row in options]
     times = [row.resolved_at for row in options if row.resolved_at and row.outcome != OPEN]
     together = len(times) == len(options) and max(times) - min(times) < timedelta(minutes=1)
-    is_void = together and set(outcomes) <= {"no", AMBIGUOUS} and not any(row.score for row in everyones)
+    is_void = (
+        together
+        and set(outcomes) <= {"no", AMBIGUOUS}
+        and (AMBIGUOUS in outcomes or not any(row.may_be_scored for row in everyones))
+    )
     one_winner = together and outcomes.count("yes") <= 1 and AMBIGUOUS not in outcomes
     if (not times or one_winner or is_void) and (forecasts := _exclusive_forecasts(mine)):
         won = next((row.option for row in options if row.outcome == "yes"), OTHER)
         outcome = AMBIGUOUS if is_void else won if won in (forecasts[-1].belief.options or ()) else OTHER
         resolution = Resolution(outcome, max(times), clock.now()) if times else None
         choice = _entry(uid, first.title, "choice", first, forecasts, resolution)
-        yield choice, tuple({uid_from(uid, row.option) for row in mine})
+        yield choice, "", tuple({uid_from(uid, row.option) for row in mine})
         return
     for option in dict.fromkeys(row.option for row in mine):
         rows = [row._replace(outcome=AMBIGUOUS) if is_void else row for row in mine if row.option == option]
         title = f"{first.title[: MAX_TITLE - len(option) - 2]}: {option}"
-        yield _binary(uid_from(uid, option), title, rows), (uid,)
+        yield _binary(uid_from(uid, option), title, rows), option, (uid,)
 
 
 def _exclusive_forecasts(rows: list[Row]) -> tuple[Forecast, ...]:
@@ -183,11 +194,15 @@ def _binary(uid: str, title: str, rows: list[Row]) -> Entry:
     return _entry(uid, title, "binary", last, forecasts, resolution)
 
 
+def _day_meant(midnight: datetime) -> date:
+    """The deadline is a midnight in an unstated zone. Hawaii's and Kiribati's fall together; more live in Hawaii."""
+    return (midnight + timedelta(hours=13, minutes=45)).date()
+
+
 def _entry(
     uid: str, title: str, kind: str, row: Row, forecasts: tuple[Forecast, ...], resolution: Resolution | None
 ) -> Entry:
-    # "Resolve by" is a midnight in some zone, so the nearest day in UTC is the day that was meant.
-    due = (row.due + timedelta(hours=12)).date() if row.due else None
+    due = row.due and _day_meant(row.due)
     asked_at = min(row.asked_at, forecasts[0].made_at, resolution.resolved_at if resolution else row.asked_at)
     notes = (Note(row.note, asked_at),) if row.note else ()
     return new_entry(

@@ -12,7 +12,7 @@ from tracker.changes.forecasting import known_forecasts
 from tracker.errors import InputError, listed, quoted
 from tracker.formats.checks import checked
 from tracker.formats.reading import Contents, Reading
-from tracker.formats.tables.chances import read_chances, scale_of
+from tracker.formats.tables.chances import or_none, read_chances
 from tracker.formats.tables.headers import find
 from tracker.formats.tables.table import Table
 from tracker.formats.tables.times import day_in, read_times
@@ -126,10 +126,10 @@ def read(table: Table, reading: Reading) -> Contents | None:
 def _read_column(table: Table, name: str, column: int | None, reading: Reading) -> Sequence[Any]:
     kind = COLUMNS[name]
     if kind == _CHANCE:
-        return read_chances(table, column, scale_of(table, column, reading.scale))
+        return or_none(read_chances(table, column, reading.scale)[0])
     if kind.startswith("datetime"):
         convert = clock.earliest if kind == _MOMENT else day_in
-        return [when and convert(when) for when in read_times(table, column, reading.dates)]
+        return [when and convert(when) for when in read_times(table, column, reading.dates).tolist()]
 
     def parse(text: str) -> object:
         if kind.lower() == "int64":

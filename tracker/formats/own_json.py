@@ -57,19 +57,19 @@ def read(source: Source) -> Contents | None:
         )
     if len(source.documents) > 1 or not isinstance(whole.get("questions"), list):
         raise InputError('The file is not one export with one list of "questions". Export it again.')
-    contents, uids = Contents("tracker's JSON", []), set()
+    entries: dict[str, Entry] = {}
+    bad_rows = []
     for number, document in enumerate(whole["questions"], 1):
         try:
             entry = checked(from_document(document))
-            if entry.uid in uids:
+            if entry.uid in entries:
                 raise InputError("An earlier question has the same uid. Remove one of them.")
         except MANGLED as error:
             problem = error if isinstance(error, InputError) else f"A field is missing or wrong: {quoted(error)}."
-            contents.bad_rows.append(BadRow(number, f"Question {number} of the file: {problem}"))
+            bad_rows.append(BadRow(number, f"Question {number} of the file: {problem}"))
         else:
-            uids.add(entry.uid)
-            contents.entries.append(entry)
-    return contents
+            entries[entry.uid] = entry
+    return Contents("tracker's JSON", list(entries.values()), bad_rows=bad_rows, is_whole=True)
 
 
 def from_document(document: dict[str, Any]) -> Entry:

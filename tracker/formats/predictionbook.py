@@ -16,6 +16,7 @@ _COLUMNS = {
     "due": "deadline",
     "resolved": "last_judgement_at",
 }
+_PAGE = 100
 _SHARED = "From PredictionBook: this probability is the mean of everyone who forecast, and may not be yours."
 
 
@@ -23,10 +24,16 @@ def read(table: Table, reading: Reading) -> Contents | None:
     if None in (find(table, _COLUMNS["title"]), find(table, _COLUMNS["probability"])):
         return None
     present = {field: name for field, name in _COLUMNS.items() if find(table, name) is not None}
-    sheet = Sheet(table, replace(reading, map=present | dict(reading.map), scale=reading.scale or "percent"))
-    contents, visibility = sheet.read(), table.cells(find(table, "visibility"))
-    for place, (entry, row) in enumerate(zip(contents.entries, sheet.first_rows, strict=True)):
-        if visibility[row].lower() != "visible_to_creator":
-            contents.entries[place] = entry._replace(notes=(Note(_SHARED, entry.asked_at),))
-    remark = "PredictionBook exports only the mean of everyone's probabilities. Shared questions get a note of that."
-    return replace(contents, format="PredictionBook's export", remarks=[remark])
+    known = replace(reading, map=present | dict(reading.map), scale=reading.scale or "percent", false_means="no")
+    contents, visibility = (sheet := Sheet(table, known)).read(), table.cells(find(table, "visibility"))
+    entries = [
+        entry if shown_to.lower() == "visible_to_creator" else entry._replace(notes=(Note(_SHARED, entry.asked_at),))
+        for entry, shown_to in zip(contents.entries, visibility[sheet.questions.first], strict=True)
+    ]
+    remarks = ["PredictionBook exports only the mean of everyone's probabilities. Shared questions get a note of that."]
+    if len(table) == _PAGE:
+        remarks.append(
+            f"Its export holds only your newest {_PAGE} predictions, and this has exactly {_PAGE}. "
+            "For the rest, add ?page_size=1000&page=1 to the export's address, then page=2 and so on."
+        )
+    return replace(contents, format="PredictionBook's export", entries=entries, remarks=remarks)

@@ -2,14 +2,23 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from tracker.errors import InputError, one_of
 from tracker.records import Entry
 
-_CHOICES = {"scale": ("percent", "fraction"), "dates": ("dmy", "mdy"), "right_means": ("happened", "called-it")}
+if TYPE_CHECKING:
+    from tracker.scoring.columns import Record
+
+T = TypeVar("T")
+_CHOICES = {
+    "scale": ("percent", "fraction"),
+    "dates": ("dmy", "mdy"),
+    "right_means": ("happened", "called-it"),
+    "false_means": ("open", "no"),
+}
 
 
 @dataclass
@@ -24,6 +33,8 @@ class Reading:
     sheet: str | None = None
     encoding: str | None = None
     skip_bad: bool = False
+    false_means: str | None = None
+    marks: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -43,20 +54,39 @@ class BadRow(NamedTuple):
 class Hints(NamedTuple):
     """What a file that is not tracker's own leaves unsure about a question."""
 
-    is_known_by_title_alone: bool = False
+    # Rows that state the same title, time and id, or the same uuid, are a family. A uid is that and a number.
+    family: tuple[object, ...] | None = None
+    family_if_undated: tuple[object, ...] | None = None  # If the column of times may have gone unused before.
+    uid_if_titled: Callable[[str], str] | None = None  # For a question that has more than its title to go by.
+    is_dated: bool = True
     resolution_is_dated: bool = True
     other_forms: tuple[str, ...] = ()  # Its uids in an export that joined or split its options otherwise.
 
 
 @dataclass
+class Lazily(Generic[T]):
+    """Items that are made as they are needed, so that a million are never held at once."""
+
+    count: int
+    make: Callable[[], Iterator[T]]
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[T]:
+        return self.make()
+
+
+@dataclass
 class Contents:
     format: str
-    entries: list[Entry]
+    entries: list[Entry] | Lazily[Entry]
     columns: dict[str, str] = field(default_factory=dict)  # What each field was taken from.
     remarks: list[str] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
-    lookalikes: list[list[Entry]] = field(default_factory=list)  # Told apart only by their place in the file.
-    hints: dict[str, Hints] = field(default_factory=dict)  # By uid.
+    hints: list[Hints] | Lazily[Hints] | None = None  # One for each entry, unless the file is tracker's own.
+    is_whole: bool = False  # Whether it holds all that a journal does about each question.
+    record: "Callable[[], Record] | None" = None  # The questions ready for scoring, if that needs no entries.
     markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.
 
 

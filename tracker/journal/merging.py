@@ -1,65 +1,96 @@
 """What a file adds to the journal, and changes in it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from sqlalchemy import Connection
 
 from tracker import clock
+from tracker.changes.filling import Filling
 from tracker.changes.refreshing import Refresh
 from tracker.errors import quoted
-from tracker.formats.reading import Contents, Hints
-from tracker.journal.matching import pair_lookalikes
+from tracker.formats.reading import Contents, Hints, Lazily
+from tracker.journal.matching import Matcher, is_by_title_alone
 from tracker.kinds import KINDS
+from tracker.parsing.days import say_day
 from tracker.records import Entry
 from tracker.store import entries, listing
+
+MOST_NAMED = 10
 
 
 @dataclass
 class Plan:
-    new: list[Entry] = field(default_factory=list)
+    new: list[Entry] | Lazily[Entry]
     changed: list[Entry] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
-    deleted: int = 0
-    namesakes: int = 0  # Titles of new questions that the journal has already.
+    remarks: list[str] = field(default_factory=list)
 
 
-def plan_merge(connection: Connection, contents: Contents) -> Plan:
+def plan_merge(
+    connection: Connection, contents: Contents, filling: Filling, *, prefer_file: bool, as_new: bool
+) -> Plan:
+    def filled(entry: Entry, hints: Hints) -> Entry:
+        dated = {"is_dated": hints.is_dated, "resolution_is_dated": hints.resolution_is_dated}
+        return filling.fill(entry, **dated, reads_title=contents.hints is not None)
+
+    def all_hints() -> Iterable[Hints]:
+        return repeat(Hints()) if contents.hints is None else contents.hints
+
     if entries.next_id(connection) == 1:
-        # Only a journal that has never given out an id can take those of an export.
-        if len({entry.id for entry in contents.entries} - {0}) == len(contents.entries):
-            return Plan(sorted(contents.entries, key=lambda entry: entry.id))
-        return Plan([entry._replace(id=0) for entry in contents.entries])
-    plan, deleted, now = Plan(), entries.deleted_uids(connection), clock.now()
-    other_forms: set[str] = set()
-    paired = pair_lookalikes(connection, contents)
-    for chunk in entries.chunks(contents.entries):
-        known = entries.by_uid(connection, (paired.get(entry.uid, entry.uid) for entry in chunk))
-        for entry in chunk:
-            hints, uid = contents.hints.get(entry.uid, Hints()), paired.get(entry.uid, entry.uid)
-            if ours := known.get(uid):
-                if hints.is_known_by_title_alone and _may_be_another(ours, entry):
-                    stated = f"a forecast ({KINDS[entry.kind].describe(entry.belief)})"
-                    outcome = f", the outcome ({str(entry.resolution.outcome).upper()})" if entry.resolution else ""
-                    plan.conflicts.append(f"{_name(ours)}: the file differs in {stated}{outcome}")
-                    continue
-                refresh = Refresh(ours, entry, now, prefer_file=False, is_dated=hints.resolution_is_dated)
-                plan.changed += [refresh.entry] * (refresh.entry != ours)
-                if refresh.conflicts:
-                    plan.conflicts.append(f"{_name(ours)}: the file differs in {', '.join(refresh.conflicts)}")
-            elif uid in deleted or (hints.other_forms and deleted.issuperset(hints.other_forms)):
-                plan.deleted += 1
-            else:
-                plan.new.append(entry._replace(id=0, uid=uid))
-                other_forms.update(hints.other_forms)
+        given = _with_own_ids(list(contents.entries)) if contents.hints is None else contents.entries
+        return Plan(Lazily(len(given), lambda: map(filled, given, all_hints())))
+    rows = list(zip(contents.entries, all_hints(), strict=False))
+    matches, now = Matcher(connection, rows, as_new=as_new).match(), clock.now()
+    plan = Plan([filled(rows[at][0]._replace(id=0, uid=uid), rows[at][1]) for at, uid in sorted(matches.new.items())])
+    if prefer_file:  # A lone row in doubt is then taken for an edit.
+        sure = Counter(ours.uid for ours in matches.doubts.values() if ours)
+        matches.known |= {at: ours for at, ours in matches.doubts.items() if ours and sure[ours.uid] == 1}
+    for place, ours in sorted((matches.doubts | matches.known).items()):
+        theirs, hints = rows[place]
+        if ours is None or place not in matches.known:
+            plan.conflicts.append(_doubt(ours, theirs))
+            continue
+        refresh = Refresh(ours, theirs, now, prefer_file=prefer_file, is_dated=hints.resolution_is_dated)
+        plan.changed += [refresh.entry] * (refresh.entry != ours)
+        if refresh.conflicts:
+            plan.conflicts.append(f"{_name(ours)}: the file differs in {', '.join(refresh.conflicts)}")
+    other_forms = {uid for place in matches.new for uid in rows[place][1].other_forms}
     for old in entries.by_uid(connection, other_forms).values():
         plan.conflicts.append(f"{_name(old)}: the file now divides its options differently, so you may delete it")
-    plan.namesakes = listing.count_titles(connection, {entry.title for entry in plan.new})
+    if matches.deleted:
+        plan.remarks.append(f"Not brought back, as you deleted them: {matches.deleted:,}.")
+    if namesakes := listing.count_titles(connection, {entry.title for entry in plan.new}):
+        plan.remarks.append(f"Added as new, though the journal has a question of that title: {namesakes:,}.")
+    if by_title := sorted(ours.id for place, ours in matches.known.items() if is_by_title_alone(rows[place][1])):
+        named = ", ".join(f"#{number}" for number in by_title[:MOST_NAMED]) + "…" * (len(by_title) > MOST_NAMED)
+        plan.remarks.append(
+            f"With no date or id, {len(by_title):,} taken for questions that you have ({named}). "
+            "If they are new, add --new."
+        )
     return plan
 
 
-def _may_be_another(ours: Entry, theirs: Entry) -> bool:
-    is_edited = any(each.field == "forecast" for each in ours.corrections)
-    return ours.forecasts[0].probability != theirs.forecasts[0].probability and not is_edited
+def _with_own_ids(exported: list[Entry]) -> list[Entry]:
+    """Only a journal that has never given out an id can take those of an export."""
+    if len({entry.id for entry in exported} - {0}) == len(exported):
+        return sorted(exported, key=lambda entry: entry.id)
+    return [entry._replace(id=0) for entry in exported]
+
+
+def _doubt(ours: Entry | None, theirs: Entry) -> str:
+    kind = KINDS[theirs.kind]
+    stated = [
+        kind.describe(theirs.belief),
+        f"due {say_day(theirs.due)}" if theirs.due else "",
+        kind.describe_outcome(theirs.resolution.outcome) if theirs.resolution else "",
+    ]
+    row = f"the row with {', '.join(filter(None, stated))}"
+    if ours is None:
+        return f"{quoted(theirs.title)}: {row} may be a question that you deleted, or a new one"
+    return f"{_name(ours)}: {row} may be this question, or another"
 
 
 def _name(entry: Entry) -> str:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from tracker.errors import InputError, one_of, quoted
 from tracker.filters import EVERYTHING, Filter
@@ -21,10 +24,18 @@ from tracker.store.sqlite import driver_of, edition
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tracker.changes.filling import Filling
     from tracker.formats.reading import BadRow, Contents, Reading
     from tracker.records import Entry
 
 SAMPLE = 5
+
+
+class HowToImport(TypedDict, total=False):
+    dry_run: bool
+    prefer_file: bool  # In a conflict.
+    new: bool  # Whether rows that have only a title to go by, or are in doubt, are new questions.
+    progress: Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -57,31 +68,45 @@ class Transfers(Core):
         path: str | os.PathLike[str],
         reading: Reading | None = None,
         *,
-        dry_run: bool = False,
-        progress: Callable[[int, int], None] = lambda done, total: None,
+        by: str | date | None = None,
+        at: str | date | None = None,
+        tags: str | Iterable[str] = (),
+        **how: Unpack[HowToImport],
     ) -> Imported:
-        """Add what is new in a file: all or nothing, after a backup, as one undo step."""
+        """Add what is new in a file: all or nothing, after a backup, as one undo step.
+
+        `by`, `at` and `tags` fill in what new rows do not say.
+        """
+        from tracker.changes.filling import Filling
         from tracker.formats.catalog import read_file
 
-        name = quoted(Path(path).name.encode(errors="replace").decode())
-        return self.import_contents(read_file(path, reading, needs="title"), name, dry_run, progress)
+        name, filling = quoted(Path(path).name.encode(errors="replace").decode()), Filling(by, at, tags)
+        return self.import_contents(read_file(path, reading, needs="title"), name, filling, **how)
 
     def import_contents(
         self,
         contents: Contents,
         name: str,
+        filling: Filling | None = None,
+        *,
         dry_run: bool = False,
+        prefer_file: bool = False,
+        new: bool = False,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Imported:
         """Like `import_file`, for questions that have been read or made already."""
+        from tracker.changes.filling import Filling
         from tracker.journal.merging import plan_merge
 
+        planned = partial(
+            plan_merge, contents=contents, filling=filling or Filling(), prefer_file=prefer_file, as_new=new
+        )
         if dry_run:
             with self._connection() as connection:
-                plan = plan_merge(connection, contents)
+                plan = planned(connection)
         else:
             with self._step(create=bool(contents.entries)) as step:
-                plan = plan_merge(step.connection, contents)
+                plan = planned(step.connection)
                 if entries.next_id(step.connection) > 1 and (plan.new or plan.changed):
                     self._store.back_up_before("import")
                 for number, chunk in enumerate(entries.chunks(plan.new)):
@@ -89,10 +114,6 @@ class Transfers(Core):
                     progress(number * entries.CHUNK + len(chunk), len(plan.new))
                 step.save(plan.changed)
                 step.description = f"import {name} ({len(plan.new):,} added, {len(plan.changed):,} updated)"
-        counts = {
-            "Not brought back, as you deleted them": plan.deleted,
-            "Added as new, though the journal has a question of that title": plan.namesakes,
-        }
         return Imported(
             added=len(plan.new),
             updated=len(plan.changed),
@@ -101,10 +122,10 @@ class Transfers(Core):
             dry_run=dry_run,
             format=contents.format,
             columns=contents.columns,
-            remarks=contents.remarks + [f"{what}: {count:,}." for what, count in counts.items() if count],
+            remarks=contents.remarks + plan.remarks,
             conflicts=plan.conflicts,
             bad_rows=contents.bad_rows,
-            sample=contents.entries[:SAMPLE],
+            sample=list(islice(plan.new or contents.entries, SAMPLE)),
         )
 
     def export(self, format: str = "json", where: Filter = EVERYTHING) -> Iterator[str]:

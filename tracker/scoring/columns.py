@@ -160,6 +160,24 @@ class Record:
         return self.all_calls.where(self.counts[self.all_calls.forecast])
 
 
+NO_OPTIONS = OptionColumns(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
+
+
+def binary_questions(outcome: Floats, **known: Ints) -> QuestionColumns:
+    """Yes/no questions. Unless `known` says otherwise, they are unrelated and were settled at once."""
+    count = len(outcome)
+    usual = {"measure": Measure.CHANCE, "due": NO_DEADLINE, "closes_at": NEVER, "first_closes_at": NEVER}
+    usual |= {"title": NOT_REPEATED, "asked_at": 0, "asked_on": 0, "resolved_at": 0}
+    own = {name: np.full(count, value) for name, value in usual.items() if name not in known}
+    own |= {"id": np.arange(1, count + 1), "batch": np.arange(count)} | known
+    return QuestionColumns(**own, outcome=outcome, amended=np.zeros(count, bool))
+
+
+def binary_forecasts(question: Ints, made_at: Ints, probability: Floats, crowd: Floats) -> ForecastColumns:
+    no_range = np.broadcast_to(np.nan, len(question))
+    return ForecastColumns(question, made_at, probability, crowd, no_range, no_range)
+
+
 def runs(labels: Ints) -> tuple[Ints, Ints]:
     """Where each run of equal labels starts, and its length."""
     is_start = np.ones(len(labels), bool)

@@ -6,18 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tracker.errors import InputError
-from tracker.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import (
     NEVER,
-    NO_DEADLINE,
-    NOT_REPEATED,
+    NO_OPTIONS,
     Floats,
-    ForecastColumns,
     Ints,
-    OptionColumns,
-    QuestionColumns,
     Record,
+    binary_forecasts,
+    binary_questions,
 )
 from tracker.scoring.summary import Score, summarize
 
@@ -41,25 +38,11 @@ def evaluate(
     count = len(chance)
     outcome, missing = _column("outcomes", outcomes, count), np.full(count, np.nan)
     _require("outcomes", outcome, (outcome == 0) | (outcome == 1), "0 or 1")
-    each, zeros = np.arange(count), np.zeros(count, np.int64)
-    questions = QuestionColumns(
-        id=each,
-        measure=np.full(count, Measure.CHANCE),
-        asked_at=zeros,
-        asked_on=zeros,
-        due=np.full(count, NO_DEADLINE),
-        closes_at=np.full(count, NEVER),
-        first_closes_at=np.full(count, NEVER),
-        resolved_at=zeros,
-        outcome=outcome,
-        batch=each if batches is None else _numbered(batches, count),
-        title=np.full(count, NOT_REPEATED),
-        amended=zeros > 0,
-    )
+    questions = binary_questions(outcome, **{} if batches is None else {"batch": _numbered(batches, count)})
     others = missing if crowd is None else _column("crowd", crowd, count, gaps=True)
-    forecasts = ForecastColumns(each, zeros, chance, others, missing, missing)
+    forecasts = binary_forecasts(np.arange(count), questions.asked_at, chance, others)
     # With no dates, nothing is recent: the present is put far after every resolution.
-    record = Record(questions, forecasts, OptionColumns(each[:0], missing[:0], each[:0] > 0), now=NEVER - 1)
+    record = Record(questions, forecasts, NO_OPTIONS, now=NEVER - 1)
     return summarize(Analysis(record))
 
 

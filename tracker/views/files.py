@@ -28,6 +28,8 @@ def how_read(screen: Screen, result: Imported) -> None:
         screen.say(remark, "dim")
     _some(screen, "Skipped", [row.problem for row in result.bad_rows])
     _some(screen, "Conflicts, where the journal stays as it is", result.conflicts)
+    if result.conflicts:
+        screen.say("--prefer-file takes the file's side, and --new adds the rows that may be other questions.", "dim")
 
 
 def imported(screen: Screen, result: Imported) -> None:

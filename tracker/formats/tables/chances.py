@@ -3,12 +3,16 @@
 import re
 from collections.abc import Container
 from decimal import Decimal
+from functools import partial
+
+import numpy as np
 
 from tracker.errors import InputError, quoted
 from tracker.formats.tables.headers import says_percent
 from tracker.formats.tables.outcomes import BLANKS
-from tracker.formats.tables.table import WORKBOOK_ROW, Table
+from tracker.formats.tables.table import WORKBOOK_ROW, Cells, Table
 from tracker.parsing.numbers import parse_probability
+from tracker.scoring.columns import Flags, Floats
 
 _NUMBER = re.compile(r"\+?(\d{1,30}\.?\d{0,60}|\.\d{1,60})([eE][-+]?\d{1,3})?")
 
@@ -17,48 +21,79 @@ def _number(text: str) -> str | None:
     return number if _NUMBER.fullmatch(number := text.replace(",", ".")) else None
 
 
-def scale_of(table: Table, column: int | None, if_ambiguous: str | None = None) -> str:
+def read_chances(
+    table: Table, column: int | None, scale: str | None, *, is_forced: bool = False, blanks: Container[str] = BLANKS
+) -> tuple[Floats, str]:
+    """The probabilities, with NaN for a blank, and their scale. `scale` settles a doubt, or holds if `is_forced`."""
     if column is None:
-        return "fraction"
-    texts = dict.fromkeys(table.cells(column))
-    bare = {text: float(number) for text in texts if (number := _number(text))}
-    large = next((text for text, value in bare.items() if 1 < value <= 100), None)
-    small = next((text for text, value in bare.items() if 0 < value < 1), None)
-    marked = next((text for text in texts if text.endswith("%")), None)
-    if rating := re.search(r"(?:\b[01] ?(?:-|–|to)|out of|/) ?(?:[2-9]|10)\b", table.header[column]):
-        name = quoted(table.header[column])
-        raise InputError(f"The column {name} is a rating ({rating[0]}), not a probability. Turn it into percent first.")
-    if says_percent(table.header[column]):
+        return np.full(len(table), np.nan), "fraction"
+    cells = table.cells(column)
+    plain = _as_floats(cells)
+    texts = None if plain is not None else table.distinct(column)
+    numbers = texts.array(lambda text: _number(text) or np.nan, float) if texts else plain
+    assert numbers is not None
+    if not (scale and is_forced):
+        marked = texts.array(lambda text: text.endswith("%"), bool) if texts else np.zeros(1, bool)
+        scale = _scale(table, column, numbers, marked, scale)
+    if plain is not None and scale == "percent":
+        plain = _as_floats(cells + "e-2")  # Dividing would make 99.9 a hair off 0.999.
+    if plain is not None and (plain <= 1).all():
+        return plain, scale
+    chances = table.parse(column, partial(_parse, scale, blanks), texts)
+    return chances.array(lambda chance: np.nan if chance is None else chance, float), scale
+
+
+def _as_floats(cells: Cells) -> Floats | None:
+    """A column of plain numbers, at no cost in Python a cell."""
+    try:
+        numbers = cells.astype(float) + 0.0
+    except ValueError:
+        return None
+    return numbers if (numbers >= 0).all() else None
+
+
+def _scale(table: Table, column: int, numbers: Floats, is_marked: Flags, if_ambiguous: str | None) -> str:
+    name = table.header[column]
+    large, small, marked = (
+        np.flatnonzero(each)[:1].tolist()
+        for each in ((numbers > 1) & (numbers <= 100), (numbers > 0) & (numbers < 1), is_marked)
+    )
+    if rating := re.search(r"(?:\b[01] ?(?:-|–|to)|out of|/) ?(?:[2-9]|10)\b", name):
+        raise InputError(
+            f"The column {quoted(name)} is a rating ({rating[0]}), not a probability. Turn it into percent first."
+        )
+    if says_percent(name):
         # A workbook's cell that shows 70% holds 0.7, whatever its header says.
         if large or not small or table.line_word != WORKBOOK_ROW:
             return "percent"
-        doubt = f"says percent but holds {table.cite(column, small)}"
+        doubt = f"says percent but holds {table.cite(column, *small)}"
     elif small and (other := large or marked):
-        doubt = f"has both {table.cite(column, small)} and {table.cite(column, other)}"
-    elif marked and not large and 1 in bare.values():
-        doubt = f"has both {table.cite(column, marked)} and a bare 1"
+        doubt = f"has both {table.cite(column, *small)} and {table.cite(column, *other)}"
+    elif marked and not large and (numbers == 1).any():
+        doubt = f"has both {table.cite(column, *marked)} and a bare 1"
     else:
         return "percent" if large or marked else "fraction"
-    if if_ambiguous:
-        return if_ambiguous
-    raise InputError(
-        f"The column {quoted(table.header[column])} {doubt}, so its scale is ambiguous.\n"
-        "Settle it with --scale percent or --scale fraction."
-    )
+    if not if_ambiguous:
+        table.unsettled["--scale SCALE"] = (
+            f"The column {quoted(name)} {doubt}: is it --scale percent or --scale fraction?"
+        )
+    return if_ambiguous or "percent"
 
 
-def read_chances(table: Table, column: int | None, scale: str, blanks: Container[str] = BLANKS) -> list[float | None]:
-    def parse(text: str) -> float | None:
-        if text.lower() in blanks:
-            return None
-        if not text:
-            raise InputError("The probability is missing. Fill it in, or remove the row.")
-        if (number := _number(text.removesuffix("%").rstrip())) is None:
-            return parse_probability(text)  # Odds and ratios carry their own scale; the rest is refused.
-        in_percent = scale == "percent" or text.endswith("%")
-        chance = float(Decimal(number) / 100) if in_percent else float(number)
-        if chance > 1:
-            raise InputError(f"{quoted(text)} is not a probability from 0 to {'100%' if in_percent else 1}.")
-        return chance
+def _parse(scale: str, blanks: Container[str], text: str) -> float | None:
+    if text.lower() in blanks:
+        return None
+    if not text:
+        raise InputError("The probability is missing. Fill it in, or remove the row.")
+    if (number := _number(text.removesuffix("%").rstrip())) is None:
+        return parse_probability(text)  # Odds and ratios carry their own scale; the rest is refused.
+    in_percent = scale == "percent" or text.endswith("%")
+    chance = float(Decimal(number) / 100) if in_percent else float(number)
+    if chance > 1:
+        raise InputError(f"{quoted(text)} is not a probability from 0 to {'100%' if in_percent else 1}.")
+    return chance
 
-    return table.read(column, parse)
+
+def or_none(chances: Floats) -> list[float | None]:
+    found: list[float | None] = np.where(np.isnan(chances), None, chances).tolist()  # type: ignore[call-overload]
+    return found

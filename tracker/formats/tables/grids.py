@@ -2,9 +2,14 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
 
 from tracker.errors import InputError, quoted
 from tracker.formats.reading import Reading
@@ -16,77 +21,136 @@ from tracker.formats.source import (
     Source,
     past_limit,
 )
-from tracker.formats.tables.headers import HEADER_WITHIN, likeness
-from tracker.formats.tables.table import WORKBOOK_ROW, Line, Table, cell_text
+from tracker.formats.tables.headers import HEADER_WITHIN, likeness, names_a_probability
+from tracker.formats.tables.table import WORKBOOK_ROW, Line, Table, as_cells, cell_text
 from tracker.formats.tables.workbooks import sheet_lines
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 SEPARATORS = [",", ";", "\t", "|"]
 
 
 def read_table(source: Source) -> Table:
     if source.is_workbook:
-        return _under_header(sheet_lines(source), source.reading, WORKBOOK_ROW)
+        return from_lines(sheet_lines(source), source.reading, WORKBOOK_ROW)
     if source.documents:
         return _from_records(source.documents)
-    return _under_header(_delimited(source), source.reading, "line")
+    return _delimited(source)
 
 
-def _under_header(lines: Iterable[Line], reading: Reading, line_word: str) -> Table:
-    """The header is the row near the top that names the most fields; what stands above it is a title."""
-    filled = ((number, row) for number, row in lines if "".join(row).strip())
-    top = list(islice(filled, HEADER_WITHIN))
+def has_header(source: Source) -> bool:
+    """Whether text has a line of separated names, one of them the probability's."""
+    cells = _split_anyhow(_likeliest_header(source))
+    return len(cells) > 1 and names_a_probability(cells, source.reading)
+
+
+def from_lines(lines: Iterable[Line], reading: Reading, line_word: str = "line") -> Table:
+    numbers, rows = [], []
+    for number, row in lines:
+        if any(row):
+            numbers.append(number)
+            rows.append(row)
+            if len(rows) * len(row) > MAX_CELLS:
+                raise past_limit("cells", MAX_CELLS)
+    start, names = _header(rows, reading)
+    return _below(
+        start, pd.DataFrame(rows, dtype=object).fillna("").iloc[:, : len(names)], numbers.__getitem__, line_word, {}
+    )
+
+
+def _header(rows: Iterable[list[str]], reading: Reading) -> Line:
+    """The row near the top that names the most fields, and its place. What stands above it is a title."""
+    top = list(islice(((place, row) for place, row in enumerate(rows) if "".join(row).strip()), HEADER_WITHIN))
     if not top:
         raise InputError("The file is empty. It needs a header row, and a row for each forecast.")
-    ranks = [(sum(map(bool, row)) > 1, likeness(row, reading)) for _, row in top]
-    start = ranks.index(max(ranks))
-    names = top[start][1]
-    table = Table([name.strip() for name in names], [], [], line_word)
-    if (width := len(names)) > MAX_COLUMNS:
+    if max(len(row) for _, row in top) > MAX_COLUMNS:
         raise past_limit("columns", MAX_COLUMNS)
+    return max(top, key=lambda line: (sum(map(bool, line[1])) > 1, likeness(line[1], reading)))
+
+
+def _below(
+    start: int, grid: pd.DataFrame, line_of: Callable[[int], int], line_word: str, too_long: dict[int, list[str]]
+) -> Table:
+    """The rows under the header, less empty ones and repeats of it. `too_long` has those that run past it."""
+    columns = [as_cells(map(str.strip, grid[at].to_numpy()[start:])) for at in grid]
+    header, keep = [cells[0] for cells in columns], np.ones(len(grid) - start, bool)
+    for unwanted in (header, [""] * len(header)):
+        rows = np.flatnonzero(columns[0] == unwanted[0])
+        for cells, text in zip(columns, unwanted, strict=True):
+            rows = rows[cells[rows] == text]
+        keep[rows] = False
     # A trailing separator leaves a nameless column, which must not absorb a value that split in two.
-    named = max(at for at, name in enumerate(table.header, 1) if name)
-    for number, row in chain(top[start + 1 :], filled):
-        if row == names:
-            continue
-        if len(table.rows) * width > MAX_CELLS:
-            raise past_limit("cells", MAX_CELLS)
-        table.rows.append(row if len(row) >= width else row + [""] * (width - len(row)))
-        table.lines.append(number)
-        if len(row) > width and (extra := "".join(row[named:]).strip()):
-            problem = f"{quoted(extra)} has no header above it. Quote any cell that holds the separator."
-            table.reject(len(table.rows) - 1, problem)
+    named = max(at for at, name in enumerate(header, 1) if name)
+    extras = {
+        at - start: extra for at, row in too_long.items() if at > start and (extra := "".join(row[named:]).strip())
+    }
+    keep[list(extras)] = True
+    kept = np.flatnonzero(keep)
+    table = Table(header, [cells[kept] for cells in columns], lambda row: line_of(start + int(kept[row])), line_word)
+    for at, extra in extras.items():
+        problem = f"{quoted(extra)} has no header above it. Quote any cell that holds the separator."
+        table.reject(int(np.searchsorted(kept, at)), problem)
     return table
 
 
-def _delimited(source: Source) -> Iterator[Line]:
-    text = source.text
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=_separator(source), skipinitialspace=True, strict=True)
-    start = 1
+def _delimited(source: Source) -> Table:
+    """pandas reads the cells. It would pass over a stray quotation mark or a cell too many, so csv looks for those."""
+    data, separator = (
+        source.text.encode(errors="replace").replace(b"\r\n", b"\n").replace(b"\r", b"\n"),
+        _separator(source),
+    )
+
+    def rows() -> "Reader":
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+        return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+
+    @cache
+    def first_lines() -> list[int]:
+        reader, found = rows(), [1]
+        with suppress(csv.Error):
+            found.extend(reader.line_num + 1 for _ in reader)
+        return found
+
     try:
-        for row in rows:
-            yield start, row
-            start = rows.line_num + 1
+        start, names = _header(rows(), source.reading)
+        width = len(names)
+        too_long = {place: row for place, row in enumerate(rows()) if len(row) > width}
     except csv.Error as error:
         if "field limit" in str(error):
-            raise past_limit(f"characters in a cell (line {start})", MAX_CELL_LENGTH) from None
+            raise past_limit(f"characters in a cell (line {first_lines()[-1]})", MAX_CELL_LENGTH) from None
         raise InputError(
-            f'Line {start}: a quotation mark is out of place. Put the whole cell in quotes, and "" for one inside.'
+            f"Line {first_lines()[-1]}: a quotation mark is out of place. "
+            'Put the whole cell in quotes, and "" for one inside.'
         ) from None
+    if data.count(b"\n") * width > MAX_CELLS:
+        raise past_limit("cells", MAX_CELLS)
+    as_text: dict[str, Any] = {"dtype": object, "na_filter": False, "skip_blank_lines": False, "low_memory": False}
+    places = list(range(width))
+    grid = pd.read_csv(io.BytesIO(data), sep=separator, names=places, usecols=places, skipinitialspace=True, **as_text)
+    return _below(start, grid, lambda place: first_lines()[place], "line", too_long)
 
 
 def _separator(source: Source) -> str:
     """Sniffed from the line that looks most like a header, where no title or decimal comma can mislead."""
     from clevercsv import Detector
 
-    top = [line[:5_000] for line in source.text[:200_000].splitlines() if line.strip(" ,;\t|")][:HEADER_WITHIN]
-    to_commas = str.maketrans(dict.fromkeys(SEPARATORS, ","))
+    line = _likeliest_header(source)
+    dialect = Detector().detect(line, delimiters=SEPARATORS) if line else None
+    return dialect.delimiter if dialect and dialect.delimiter else ","
+
+
+def _likeliest_header(source: Source) -> str:
+    lines = (line[:5_000] for line in source.text[:200_000].splitlines() if line.strip(" ,;\t|"))
 
     def rank(line: str) -> tuple[bool, int]:
-        cells = line.translate(to_commas).strip(",").split(",")
-        return len(cells) > 1, likeness(cells, source.reading)
+        return len(cells := _split_anyhow(line)) > 1, likeness(cells, source.reading)
 
-    dialect = Detector().detect(max(top, key=rank), delimiters=SEPARATORS) if top else None
-    return dialect.delimiter if dialect and dialect.delimiter else ","
+    return max(islice(lines, HEADER_WITHIN), key=rank, default="")
+
+
+def _split_anyhow(line: str) -> list[str]:
+    return line.translate(str.maketrans(dict.fromkeys(SEPARATORS, ","))).strip(",").split(",")
 
 
 def _from_records(documents: list[Any]) -> Table:
@@ -109,8 +173,8 @@ def _from_records(documents: list[Any]) -> Table:
     }
     if len(places) > MAX_COLUMNS or len(places) * len(records) > MAX_CELLS:
         raise past_limit("different keys", min(MAX_COLUMNS, MAX_CELLS // len(records)))
-    table = Table(list(places), [[""] * len(places) for _ in records], list(range(1, len(records) + 1)), "record")
-    for row, record in zip(table.rows, records, strict=True):
+    columns = [np.full(len(records), "", object) for _ in places]
+    for row, record in enumerate(records):
         for key, value in record.items():
-            row[keys[key]] = cell_text(value)
-    return table
+            columns[keys[key]][row] = cell_text(value).strip()
+    return Table(list(places), columns, lambda row: row + 1, "record")

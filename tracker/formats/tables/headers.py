@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from tracker.errors import InputError, listed, one_of, quoted
 from tracker.formats.reading import Reading
+from tracker.formats.source import MAX_COLUMNS
 from tracker.formats.tables.outcomes import is_outcome
 from tracker.formats.tables.table import Table
 from tracker.parsing.text import fold
@@ -28,9 +30,22 @@ _NAMES = {
 }
 NAMES = {field: names.split(", ") for field, names in _NAMES.items()}
 _KNOWN = {name for names in NAMES.values() for name in names if name}
+# Failing those, part of a name will do, if just one column has it and holds the right sort of value.
+_NUMBER, _DATE = r"[\d.,%/: \xa0e-]+", r"(?i).*(?:\d[-/.]\d+[-/.]\d|[a-z]{3}.* \d{4}|^1\d{9}).*"
+_PARTS = {
+    "outcome": (r"\b(?:outcome|result|resolution|actual|happened)", None),
+    "probability": (
+        r"^(?!.*(?:crowd|market|community)).*\b(?:prob(?!l)|confidence|credence|chance|likelihood)",
+        _NUMBER,
+    ),
+    "resolved": (r"\bresolved\b", _DATE),
+    "due": (r"\b(?:expir|deadline|due\b|clos(?:e|es|ing)\b)", _DATE),
+    "created": (r"\b(?:open(?:ed)?|created|creation|asked)\b", _DATE),
+    "title": (r"\b(?:title|question|prediction|statement|claim|description)\b", r".*\w \w.*"),
+}
 _SIDES = ("prediction", "my prediction", "forecast", "my forecast", "guess", "my guess", "pick", "my answer")
 _YES_OR_NO = "(?i)y|yes|n|no|true|false"
-_JOINED = ("title", "tags", "why")
+_JOINED = ("title", "tags", "why", "id")
 _UNITS = r"\((?:[^a-z]|scale|percent|pct|yes|no|true|false|[ynmd])*\)|\b(?:in )?(?:percent|pct)\b|\bin %"
 
 HEADER_WITHIN = 30  # Rows from the top, not counting empty ones.
@@ -51,7 +66,22 @@ def says_percent(name: str) -> bool:
 def likeness(row: Iterable[str], reading: Reading) -> int:
     """How many of a row's cells are names of fields."""
     mapped = {plain(name) for names in reading.map.values() for name in (names, *names.split(","))} - {""}
-    return sum(name in _KNOWN or name in mapped for name in map(plain, row))
+    return sum(name in _KNOWN or name in mapped or _has_part(name) for name in map(plain, row))
+
+
+def _has_part(name: str) -> bool:
+    return name.count(" ") < 2 and any(re.search(_PARTS[field][0], name) for field in ("probability", "outcome"))
+
+
+def names_a_probability(row: Iterable[str], reading: Reading) -> bool:
+    names = [name for name in map(plain, row) if name and name.count(" ") < 3 and not name[-1].isdigit()]
+    return bool(reading.map) or any(
+        name in NAMES["probability"] or re.search(_PARTS["probability"][0], name) for name in names
+    )
+
+
+def is_usual(field: str, name: str) -> bool:
+    return plain(name) in NAMES[field]
 
 
 def find(table: Table, *names: str) -> int | None:
@@ -60,15 +90,36 @@ def find(table: Table, *names: str) -> int | None:
     return next((header.index(name) for name in map(plain, names) if name in header), None)
 
 
-def assign(table: Table, mapping: dict[str, str]) -> Columns:
-    """Take the columns that `mapping` names, then those with usual names. Stop rather than choose."""
+def assign(table: Table, mapping: dict[str, str], needed: Iterable[str]) -> Columns:
+    """Take the columns that `mapping` names, then those with usual names, then by parts. Ask rather than choose."""
     mapping = {one_of(field, NAMES, "The FIELD of --map"): names for field, names in mapping.items()}
     columns = {field: _mapped(table, field, names) for field, names in mapping.items()}
+
+    def free() -> list[int]:
+        return sorted(set(range(len(table.header))).difference(*columns.values()))
+
     for field in sorted(NAMES.keys() - mapping, key=lambda field: (field != "probability", field)):
-        taken = {column for found in columns.values() for column in found}
-        columns[field] = _usual(table, field, [at for at in range(len(table.header)) if at not in taken])
+        columns[field] = _usual(table, field, free())
+    for field in _PARTS:
+        if not columns[field] and field not in mapping:
+            found = _by_parts(table, field, free())
+            columns[field] = found if len(found) == 1 or field in (*needed, "outcome") else []
     _settle_yes_no_columns(table, columns, mapping)
-    return {field: columns[field] for field in NAMES if columns[field]}
+    for field in NAMES:
+        if len(columns[field]) > 1 and field not in mapping:
+            either = " or ".join(quoted(table.header[at]) for at in columns.pop(field))
+            table.unsettled[f"--map {field}=COLUMN"] = f"The {field} could be the column {either}."
+    if absent := [field for field in needed if columns.get(field) == []]:
+        names = listed(filter(None, table.header), most=MAX_COLUMNS)
+        cause = f"No column looks like the {' or the '.join(absent)} among {names}."
+        table.unsettled |= {f"--map {field}=COLUMN": cause for field in absent}
+    return {field: columns[field] for field in NAMES if columns.get(field)}
+
+
+def _by_parts(table: Table, field: str, free: list[int]) -> list[int]:
+    part, values = _PARTS[field]
+    named = [at for at in free if re.search(part, plain(table.header[at]))]
+    return [at for at in named if (_holds(table, at, values) if values else all(map(is_outcome, _sample(table, at))))]
 
 
 def _settle_yes_no_columns(table: Table, columns: Columns, mapping: dict[str, str]) -> None:
@@ -93,11 +144,6 @@ def _settle_yes_no_columns(table: Table, columns: Columns, mapping: dict[str, st
         )
 
 
-def missing(table: Table, field: str) -> InputError:
-    names = listed(filter(None, table.header))
-    return InputError(f"No column looks like the {field} among {names}.\nName it with --map {field}=COLUMN.")
-
-
 def _mapped(table: Table, field: str, names: str) -> list[int]:
     def matching(name: str) -> list[int]:
         exact = [at for at, each in enumerate(table.header) if each == name.strip()]
@@ -107,7 +153,9 @@ def _mapped(table: Table, field: str, names: str) -> list[int]:
     for name in filter(None, [names] if field not in _JOINED or matching(names) else names.split(",")):
         if len(found := matching(name)) != 1:
             count = "no column" if not found else "several columns"
-            raise InputError(f"The file has {count} named {quoted(name)}. Its columns are {listed(table.header)}.")
+            raise InputError(
+                f"The file has {count} named {quoted(name)}. Its columns are {listed(table.header, MAX_COLUMNS)}."
+            )
         columns += found
     return columns
 
@@ -116,21 +164,18 @@ def _usual(table: Table, field: str, free: list[int]) -> list[int]:
     names = {at: plain(table.header[at]) for at in free}
     found = [at for at, name in names.items() if name in NAMES[field] and (name or says_percent(table.header[at]))]
     if field == "probability":  # "Forecast" and "Prediction" head titles as often as numbers.
-        numeric = [at for at in found if _holds(table, at, r"[\d.,%/: \xa0e-]+")]
+        numeric = [at for at in found if _holds(table, at, _NUMBER)]
         found = numeric or [at for at in found if names[at] not in NAMES["title"]]
     elif field == "outcome":
         found = [at for at in found if any(map(is_outcome, filter(None, _sample(table, at))))] or found
     elif found:
         best = min(NAMES[field].index(names[at]) for at in found)
         found = [at for at in found if names[at] == NAMES[field][best]]
-    if len(found) > 1:
-        both = " or ".join(quoted(table.header[at]) for at in found[:5])
-        raise InputError(f"The {field} could be the column {both}. Choose with --map {field}=COLUMN.")
     return found
 
 
 def _sample(table: Table, column: int) -> list[str]:
-    return [text for text in table.cells(column) if text][:200]
+    return list(islice(filter(None, table.cells(column)), 200))
 
 
 def _holds(table: Table, column: int, pattern: str) -> bool:

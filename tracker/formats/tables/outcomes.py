@@ -1,5 +1,7 @@
 """The words that people put in an outcome column."""
 
+import re
+
 from tracker.errors import InputError, quoted
 from tracker.parsing.outcomes import AMBIGUOUS, OUTCOME_WORDS
 
@@ -12,11 +14,12 @@ _SPELLINGS = {
     OPEN: "open pending unresolved unknown tbd",
 }
 _WORDS = OUTCOME_WORDS | {word: outcome for outcome, words in _SPELLINGS.items() for word in words.split()}
+REMARK = r"(?<=\S) (?:\(.*\)|[-–—] .*)$"  # As in "no (hurt my knee)".
 _NUMBERS = {1.0: "yes", 0.0: "no", 0.5: AMBIGUOUS}
 
 
 def parse_outcome(text: str) -> str:
-    word = text.lower().removesuffix("\ufe0f")
+    word = re.sub(REMARK, "", text.lower()).removesuffix("\ufe0f")
     try:
         return OPEN if word in BLANKS else _WORDS.get(word) or _NUMBERS[float(word.replace(",", "."))]
     except (KeyError, ValueError):
@@ -29,11 +32,3 @@ def is_outcome(text: str) -> bool:
     except InputError:
         return False
     return True
-
-
-def what_happened(judgement: str, probability: float, right_means: str | None) -> str | None:
-    """Turn RIGHT or WRONG into yes or no. None if that depends on what the author meant by "right"."""
-    if probability <= 0.5 and right_means is None:
-        return None
-    bet_against = probability < 0.5 and right_means == "called-it"
-    return "yes" if (judgement == RIGHT) != bet_against else "no"

@@ -1,55 +1,105 @@
-"""Rows of text under a header, and the problems found in them."""
+"""Columns of text under a header, the problems found in them, and what they leave open."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from tracker.errors import InputError, quoted
+import numpy as np
+import pandas as pd
+from numpy.typing import DTypeLike, NDArray
+
+from tracker.errors import InputError, UnsettledError, quoted
 from tracker.formats.reading import BadRow
 from tracker.formats.source import MAX_CELL_LENGTH, MAX_NESTING, past_limit
+from tracker.scoring.columns import Flags, Ints
 
 T = TypeVar("T")
+Cells = NDArray[np.object_]
 Line = tuple[int, list[str]]  # Its number in the file, and its cells.
 WORKBOOK_ROW = "row"
+
+
+@dataclass(frozen=True)
+class Coded(Generic[T]):
+    """A column as its distinct values, and which of them each row holds."""
+
+    codes: Ints
+    values: list[T]
+
+    def array(self, convert: Callable[[T], object], dtype: DTypeLike) -> NDArray[Any]:
+        return np.fromiter(map(convert, self.values), dtype, len(self.values))[self.codes]
+
+    def tolist(self) -> list[T]:
+        return list(map(self.values.__getitem__, self.codes.tolist()))
+
+
+def coded(cells: Cells) -> Coded[str]:
+    codes, distinct = pd.factorize(cells)
+    return Coded(codes, distinct.tolist())
+
+
+def as_cells(texts: Iterable[str]) -> Cells:
+    return np.fromiter(texts, object)
 
 
 @dataclass
 class Table:
     header: list[str]
-    rows: list[list[str]]  # Each at least as long as the header.
-    lines: list[int]
+    columns: list[Cells]  # With no space around a cell.
+    line_of: Callable[[int], int]  # May be slow, as only a bad row needs it.
     line_word: str = "line"
     problems: dict[int, str] = field(default_factory=dict)
+    unsettled: dict[str, str] = field(default_factory=dict)  # The cause, by the option that would settle it.
 
-    def cells(self, column: int | None) -> list[str]:
-        return [""] * len(self.rows) if column is None else [row[column].strip() for row in self.rows]
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
 
-    def read(self, column: int | None, parse: Callable[[str], T], cells: list[str] | None = None) -> list[T | None]:
+    def cells(self, column: int | None) -> Cells:
+        return np.broadcast_to(as_cells([""]), len(self)) if column is None else self.columns[column]
+
+    def distinct(self, column: int | None) -> Coded[str]:
+        return Coded(np.zeros(len(self), np.int64), [""]) if column is None else coded(self.columns[column])
+
+    def parse(self, column: int | None, parse: Callable[[str], T], texts: Coded[str] | None = None) -> Coded[T | None]:
         """Parse a column, each distinct text once. A cell that is refused gives None and marks its row bad."""
-        cells = self.cells(column) if cells is None else cells
-        values: dict[str, T] = {}
-        refusals: dict[str, str] = {}
-        for text in set(cells):
+        texts = texts or self.distinct(column)
+        values: list[T | None] = []
+        refusals: dict[int, str] = {}
+        for text in texts.values:
             try:
-                values[text] = parse(text)
+                values.append(parse(text))
             except InputError as error:
-                refusals[text] = str(error)
-        for row, text in enumerate(cells if refusals else ()):
-            if text in refusals:
-                self.reject(row, refusals[text], column)
-        return list(map(values.get, cells))
+                refusals[len(values)] = str(error)
+                values.append(None)
+        for row in np.flatnonzero(np.isin(texts.codes, list(refusals))).tolist() if refusals else ():
+            self.reject(row, refusals[texts.codes[row]], column)
+        return Coded(texts.codes, values)
+
+    def read(self, column: int | None, parse: Callable[[str], T]) -> list[T | None]:
+        return self.parse(column, parse).tolist()
 
     def reject(self, row: int, problem: str, column: int | None = None) -> None:
         where = "" if column is None else f", column {quoted(self.header[column])}"
-        self.problems.setdefault(row, f"{self.line_word.title()} {self.lines[row]}{where}: {problem}")
+        self.problems.setdefault(row, f"{where}: {problem}")
+
+    def is_sound(self) -> Flags:
+        sound = np.ones(len(self), bool)
+        sound[list(self.problems)] = False
+        return sound
 
     def bad_rows(self) -> list[BadRow]:
-        return [BadRow(self.lines[row], problem) for row, problem in sorted(self.problems.items())]
+        """The last step of any reader, so whatever is unsettled is refused here, all at once."""
+        if self.unsettled:
+            raise UnsettledError(self.unsettled)
+        found = sorted(self.problems.items())
+        return [BadRow(self.line_of(row), self.place(row).title() + problem) for row, problem in found]
 
-    def cite(self, column: int, text: str) -> str:
-        """Where a value first stands in a column, for a message."""
-        return f"{quoted(text)} ({self.line_word} {self.lines[self.cells(column).index(text)]})"
+    def place(self, row: int) -> str:
+        return f"{self.line_word} {self.line_of(row)}"
+
+    def cite(self, column: int, row: int) -> str:
+        return f"{quoted(self.columns[column][row])} ({self.place(row)})"
 
 
 def cell_text(value: Any, depth: int = 3) -> str:

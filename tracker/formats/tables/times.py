@@ -1,26 +1,29 @@
 """A column of days or times. Its day order belongs to the whole column, never to one cell."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import partial
 
 from tracker.errors import InputError, quoted
 from tracker.formats.tables.outcomes import BLANKS
-from tracker.formats.tables.table import Table
+from tracker.formats.tables.table import Coded, Table
 from tracker.parsing.days import MONTH, check_moment, check_year
 
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
+_ISO_TIME = re.compile(r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)?")
 _CLOCK = r"\d:\d|\d ?[ap]\.?m\b"
 
 
-def read_times(table: Table, column: int | None, order: str | None) -> list[date | None]:
+def read_times(table: Table, column: int | None, order: str | None) -> Coded[date | None]:
     """Each is a bare day, or a datetime with the offset that the cell states, if any."""
-    if column is None:
-        return [None] * len(table.rows)
-    order = _day_order(table, column, order)
-    found = table.read(column, lambda text: _parse(text, order))
-    days = list(map(bare_if_midnight, found))
-    return found if any(isinstance(each, datetime) for each in days) else days
+    texts = table.distinct(column)
+    order = order or _day_order(table, column or 0, texts)
+    found = table.parse(column, partial(_parse, order), texts)
+    if any(isinstance(bare_if_midnight(each), datetime) for each in found.values):
+        return found
+    return Coded(found.codes, list(map(bare_if_midnight, found.values)))
 
 
 def bare_if_midnight(when: date | None) -> date | None:
@@ -28,24 +31,26 @@ def bare_if_midnight(when: date | None) -> date | None:
     return when.date() if isinstance(when, datetime) and when.tzinfo is None and when.time() == time() else when
 
 
-def _day_order(table: Table, column: int, given: str | None) -> str:
-    examples: dict[str, str] = {}
-    for text in dict.fromkeys(table.cells(column)):
-        if parts := _YEAR_LAST.match(text):
-            first, second = int(parts[1]), int(parts[3])
-            if first != second and min(first, second) <= 12:
-                examples.setdefault("dmy" if first > 12 else "mdy" if second > 12 else "either", text)
+def _day_order(table: Table, column: int, texts: Coded[str]) -> str:
+    examples: dict[str, int] = {}
+    for code, parts in enumerate(map(_YEAR_LAST.match, texts.values)):
+        if parts and (first := int(parts[1])) != (second := int(parts[3])) and min(first, second) <= 12:
+            examples.setdefault("dmy" if first > 12 else "mdy" if second > 12 else "either", code)
     settled: list[str] = [order for order in ("dmy", "mdy") if order in examples]
-    if given or not examples or len(settled) == 1:
-        return given or (settled or ["dmy"])[0]
-    shown = " and ".join(table.cite(column, examples[order]) for order in settled or ["either"])
-    raise InputError(
-        f"The column {quoted(table.header[column])} has {shown}: the day or the month could come first.\n"
-        "Settle it with --dates dmy or --dates mdy."
-    )
+    if examples and len(settled) != 1:
+        rows = (int((texts.codes == examples[order]).argmax()) for order in settled or ["either"])
+        shown = " and ".join(table.cite(column, row) for row in rows)
+        table.unsettled["--dates ORDER"] = (
+            f"The column {quoted(table.header[column])} has {shown}: "
+            "is the day first (--dates dmy) or the month (--dates mdy)?"
+        )
+    return (settled or ["dmy"])[0]
 
 
-def _parse(text: str, order: str) -> date | None:
+def _parse(order: str, text: str) -> date | None:
+    if usual := _ISO_TIME.fullmatch(text):  # A large file's commonest form needs none of the checks below.
+        with suppress(ValueError):
+            return datetime.fromisoformat(usual[0])
     if text.lower() in BLANKS:
         return None
     try:
