@@ -148,11 +148,12 @@ def report(
     """All of these on one offline page.
 
     The page is kept beside the journal and opened in your browser. With -o it is a page to share instead,
-    with none of your words unless you ask.
+    with none of your words unless you ask. A name that ends in .md gives Markdown.
 
     \b
-    Example:
+    Examples:
       tracker report -o my-year.html --since 1y
+      tracker report -o my-year.md --with-text
     """
     from tracker.journal.outputs import check_output, report_path, starts_with, write_output
     from tracker.views import page
@@ -162,13 +163,18 @@ def report(
     if output is None and not journal.exists():
         run.show_if_journal({"path": None}, Screen.say)
         return
-    result = journal.report(run.given(Filters).filter(), method=method)
+    result = journal.report(where := run.given(Filters).filter(), method=method)
     target = output or (
         Path(tempfile.mkdtemp(prefix="tracker-")) / "report.html" if file else report_path(journal.path)
     )
-    force = force or starts_with(check_output(target, journal.path, force=True), page.OPENING.encode())
-    html = page.render(result, with_text=with_text or output is None, is_filtered=run.given(Filters).are_given)
-    path = write_output(target, [html], journal.path, force=force)
+    if Path(target).suffix.lower() in (".md", ".markdown"):
+        everything = sorted(journal.questions(where, status="all"), key=lambda each: each.id) if with_text else []
+        listed = list(zip(everything, journal.entries(where), strict=True)) if with_text else None
+        text = page.render_markdown(result, where, listed)  # It may have been added to, so it needs --force.
+    else:
+        text = page.render(result, where, with_text=with_text or output is None)
+        force = force or starts_with(check_output(target, journal.path, force=True), page.OPENING.encode())
+    path = write_output(target, [text], journal.path, force=force)
     run.report({"path": path}, "The report is at", path)
     # Without a terminal, the fallback could be a text browser that waits for input.
     if output is None and not run.as_json and (run.is_interactive or "BROWSER" in os.environ):

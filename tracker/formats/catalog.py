@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tracker.errors import InputError
 from tracker.formats import fatebook, ics, manifold, own_csv, own_json, predictionbook, spreadsheet
 from tracker.formats.reading import Contents, Reading
 from tracker.formats.source import Source
-from tracker.formats.tables.grids import read_table
+from tracker.formats.tables.grids import has_header, is_delimited, read_table
 from tracker.formats.tables.table import Table
 from tracker.records import Entry
 
@@ -21,6 +22,10 @@ WRITERS: dict[str, Callable[[Sequence[Entry], int], Iterator[str]]] = {
     "csv": own_csv.write,
     "ics": ics.write,
 }
+
+_PROSE = (".md", ".markdown", ".html", ".htm")
+_UNREADABLE = (".yaml", ".yml", ".toml", ".xml", ".ics")
+_READABLE = "It reads CSV, XLSX, ODS, JSON, and lists or tables in Markdown, HTML or text."
 
 
 def read_file(path: str | os.PathLike[str], reading: Reading | None, needs: str | None) -> Contents:
@@ -43,8 +48,28 @@ def _contents(source: Source, needs: str | None) -> Contents:
     for read_document in DOCUMENT_READERS:
         if contents := read_document(source):
             return contents
-    table = read_table(source)
+    if source.suffix in _UNREADABLE:
+        raise InputError(f"tracker cannot read {source.suffix[1:].upper()} files. {_READABLE}")
+    if _may_be_prose(source):
+        from tracker.formats.prose.predictions import Document
+
+        if (document := Document(source)).table is not None:
+            found = _from_table(document.table, source.reading, needs)
+            shown = replace(found, format="a list", columns={}) if document.is_a_list else found
+            return replace(shown, remarks=[*found.remarks, *document.remarks()])
+        if source.suffix in _PROSE or not is_delimited(source):
+            raise InputError(f'The file holds no table, and no line like "It rains tomorrow: 70%". {_READABLE}')
+    return _from_table(read_table(source), source.reading, needs)
+
+
+def _may_be_prose(source: Source) -> bool:
+    if source.is_workbook or source.documents or source.suffix in (".csv", ".tsv"):
+        return False
+    return source.suffix in _PROSE or not has_header(source)
+
+
+def _from_table(table: Table, reading: Reading, needs: str | None) -> Contents:
     for read in TABLE_READERS:
-        if contents := read(table, source.reading):
+        if contents := read(table, reading):
             return contents
-    return spreadsheet.Sheet(table, source.reading, needs).read()
+    return spreadsheet.Sheet(table, reading, needs).read()

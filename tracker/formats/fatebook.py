@@ -195,7 +195,7 @@ def _binary(uid: str, title: str, rows: list[Row]) -> Entry:
 
 
 def _day_meant(midnight: datetime) -> date:
-    """The deadline is a midnight in an unstated zone. Hawaii's and Kiribati's fall together; more live in Hawaii."""
+    """The deadline is a midnight in an unstated zone, which is taken to lie from UTC−10 to UTC+13:45."""
     return (midnight + timedelta(hours=13, minutes=45)).date()
 
 

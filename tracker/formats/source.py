@@ -3,6 +3,8 @@
 import json
 import math
 import re
+import sys
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,7 +23,8 @@ MAX_CELLS = 100_000_000
 MAX_CELL_LENGTH = 2**17
 MAX_NESTING = 20
 
-_OPENS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_GARBLED = 0.6  # The library's "chaos" is near 0 for Western text, and about 1 for Cyrillic or Chinese.
+_OPENS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*(?:[\[{]|\]\s*\Z))')
 
 
 def past_limit(what: str, limit: int) -> InputError:
@@ -30,10 +33,10 @@ def past_limit(what: str, limit: int) -> InputError:
 
 class Source:
     def __init__(self, path: Path, reading: Reading) -> None:
-        self.path, self.reading = path, reading
+        self.suffix, self.reading = path.suffix.lower(), reading
         try:
-            with path.open("rb") as file:
-                size = path.stat().st_size
+            with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+                size = 0 if str(path) == "-" else path.stat().st_size
                 if size > MAX_BYTES:
                     raise past_limit("bytes", MAX_BYTES)
                 self.data = file.read(size or MAX_BYTES + 1)  # A pipe has no size.
@@ -64,7 +67,7 @@ class Source:
     @cached_property
     def documents(self) -> list[Any]:
         """The file's JSON value, or one for each of its lines; none if the file is not JSON."""
-        if self.is_workbook or not (self.path.suffix.lower().startswith(".json") or _OPENS_JSON.match(self.text)):
+        if self.is_workbook or not (self.suffix.startswith(".json") or _OPENS_JSON.match(self.text)):
             return []
         if self.text.count("{") + self.text.count("[") > 4 * MAX_ROWS:
             raise past_limit("JSON objects and arrays", 4 * MAX_ROWS)
@@ -89,4 +92,4 @@ def _decode(data: bytes) -> str | None:
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
     )
     best = min(readings, key=lambda each: each.encoding == "cp1252", default=None)
-    return None if best is None else str(best)
+    return None if best is None or (best.encoding == "cp1252" and best.chaos > _GARBLED) else str(best)

@@ -13,6 +13,7 @@ from tracker.parsing.names import LAST, parse_ids
 from tracker.parsing.text import MAX_TITLE, clean_line
 from tracker.records import Entry, Question
 from tracker.store import listing
+from tracker.store.entries import load
 from tracker.store.filtering import condition
 
 STATUSES = ("open", "resolved", "all")
@@ -115,6 +116,11 @@ class Browsing(Core):
         """Everything that is stored about a question."""
         with self._connection() as connection:
             return find(connection, question_id)
+
+    def entries(self, where: Filter = EVERYTHING) -> list[Entry]:
+        """Everything that is stored about each question, in order of id."""
+        with self._connection() as connection:
+            return load(connection, condition(where))
 
     def show(self, question_id: Which) -> Timeline:
         """A question as it stands, with its history and the forecasts that do not count."""

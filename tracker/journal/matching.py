@@ -136,7 +136,7 @@ def _titles(entry: Entry) -> list[str]:
 
 def _is_retitled(old: Entry, row: Entry, hints: Hints) -> bool:
     assert hints.uid_if_titled
-    if old.uid not in map(hints.uid_if_titled, _titles(old)):
+    if old.kind != row.kind or old.uid not in map(hints.uid_if_titled, _titles(old)):
         return False
     if hints.family is None or row.title in _titles(old):
         return True

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
 from tracker import clock
 from tracker.local_days import days_of
-from tracker.records import Entry
+from tracker.records import Entry, as_day
 from tracker.scoring.activity import Activity, measure_activity
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import Calibration, calibrate
@@ -40,6 +41,7 @@ class Report:
     by_horizon: list[Group]
     best: list[tuple[Entry, float]]
     surprises: list[tuple[Entry, float]]
+    period: tuple[date, date] | None  # The first and the last day of asking, if the questions have dates.
 
 
 def overview(analysis: Analysis) -> Overview:
@@ -56,6 +58,7 @@ def report(analysis: Analysis, fetch: Callable[[Sequence[int]], dict[int, Entry]
         found = fetch(ids := record.questions.id[chosen.question].tolist())
         return [(found[number], brier) for number, brier in zip(ids, chosen.brier.tolist(), strict=True)]
 
+    days = record.questions.asked_on
     commonest_tags = sorted(record.tags.items(), key=lambda tag: -len(tag[1]))[:MOST_TAGS]
     period = next((each for each in PERIODS if len(members_by(record, each)) <= MOST_PERIODS), "year")
     # Only a forecast that beat an even split is a good call, and only one that lost to it a surprise.
@@ -70,4 +73,5 @@ def report(analysis: Analysis, fetch: Callable[[Sequence[int]], dict[int, Entry]
         by_horizon=score_groups(analysis, members_by(record, "horizon")),
         best=highlights(by_score[lead > 1e-9]),
         surprises=highlights(by_score[lead < -1e-9][::-1]),
+        period=(as_day(days.min()), as_day(days.max())) if record.is_dated and len(days) else None,
     )

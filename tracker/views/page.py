@@ -1,14 +1,21 @@
-"""The report as one HTML page, with no script and no request to anywhere."""
+"""The report as one HTML page, with no script and no request to anywhere, or as Markdown."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from tracker.errors import quoted
+from tracker.filters import Filter
 from tracker.journal.reports import Report
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
+from tracker.parsing.text import clean_tags
+from tracker.records import Entry, Question
 from tracker.scoring.activity import Activity
 from tracker.views import conclusions, svg_charts, words
 from tracker.views.screen import safe_lines
@@ -17,21 +24,56 @@ from tracker.views.screen import safe_lines
 OPENING = "<!doctype html><!-- tracker report -->\n"
 
 
-def render(report: Report, *, with_text: bool, is_filtered: bool) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def render(report: Report, where: Filter, *, with_text: bool) -> str:
+    squares = list(_calendar(report.overview.activity))
+    page = _environment(autoescape=True).get_template("report.html")
+    return OPENING + page.render(
+        report=report, with_text=with_text, scope=_scope(report, where, with_text), squares=squares
     )
+
+
+def render_markdown(report: Report, where: Filter, listed: Sequence[tuple[Question, Entry]] | None) -> str:
+    """`listed` has every question, if the user's words may be shown."""
+    by_tag = defaultdict(list)
+    for question, entry in listed or ():
+        for tag in question.tags or ("",):
+            by_tag[tag].append((question, entry))
+    with_text, groups = listed is not None, sorted(by_tag.items(), key=lambda group: (not group[0], group[0]))
+    page = _environment(finalize=lambda value: _as_text(str(value))).get_template("report.md")
+    return page.render(report=report, with_text=with_text, scope=_scope(report, where, with_text), groups=groups)
+
+
+def _as_text(words: str) -> str:
+    """On one line, with nothing that Markdown would act on."""
+    return re.sub(r"[\\`*_\[\]<>|~&$!{]|#(?=\s|$)", r"\\\g<0>", " ".join(safe_lines(words).split()))
+
+
+def _environment(**options: Any) -> Environment:
+    loader = FileSystemLoader(Path(__file__).parent / "templates")
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options)
     shared = {name: getattr(words, name) for name in ("count", "decimal", "share", "signed", "between")}
     environment.filters |= shared | {"day": say_day, "visible": safe_lines}
     environment.globals |= {"words": words, "conclusions": conclusions, "charts": svg_charts, "kinds": KINDS}
-    squares = list(_calendar(report.overview.activity))
-    return OPENING + environment.get_template("report.html").render(
-        report=report, with_text=with_text, is_filtered=is_filtered, squares=squares
-    )
+    return environment
+
+
+def _scope(report: Report, where: Filter, with_text: bool) -> str:
+    """Which questions the report is of. Tags and a search are the user's own words."""
+
+    def named(tags: str | Sequence[str]) -> str:
+        return " or ".join(f"#{tag}" for tag in clean_tags(tags)) if with_text else "a certain tag"
+
+    days = report.period and " to ".join(dict.fromkeys(say_day(day)[4:] for day in report.period))
+    parts = [
+        words.count(report.overview.total, "question") + (f" asked {days}" if days else ""),
+        where.since and f"since {where.since}",
+        where.until and f"until {where.until}",
+        where.tags and f"with {named(where.tags)}",
+        where.not_tags and f"without {named(where.not_tags)}",
+        where.search and f"matching {quoted(where.search) if with_text else 'a search'}",
+        where.kind and f"of the kind {where.kind}",
+    ]
+    return f"{', '.join(str(part) for part in parts if part)}; {report.overview.score.open:,} still open"
 
 
 def _calendar(activity: Activity) -> Iterator[tuple[int, date, int, int]]:

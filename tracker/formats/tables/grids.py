@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -42,7 +43,12 @@ def read_table(source: Source) -> Table:
 def has_header(source: Source) -> bool:
     """Whether text has a line of separated names, one of them the probability's."""
     cells = _split_anyhow(_likeliest_header(source))
-    return len(cells) > 1 and names_a_probability(cells, source.reading)
+    is_markdown = re.search(r"(?m)^\|? ?:?-+:? ?\| ?:?-", source.text[:200_000])
+    return len(cells) > 1 and names_a_probability(cells, source.reading) and not is_markdown
+
+
+def is_delimited(source: Source) -> bool:
+    return len(_split_anyhow(_likeliest_header(source))) > 1
 
 
 def from_lines(lines: Iterable[Line], reading: Reading, line_word: str = "line") -> Table:
