@@ -40,6 +40,16 @@ class UnsettledError(InputError):
         super().__init__(f"{self.causes}\nSettle it with {self.options}")
 
 
+class FolderAwayError(InputError):
+    """The sync folder is not there just now."""
+
+
+class StrangeFolderError(InputError):
+    def __init__(self, folder: object, questions: int) -> None:
+        self.cause = f"{folder} holds a journal that shares no question with the {questions:,} here."
+        super().__init__(f"{self.cause}\nTo make them one journal on every computer, add --force.")
+
+
 class SeveralQuestionsError(InputError):
     def __init__(self, words: str, titles: dict[int, str]) -> None:
         self.titles = titles

@@ -1,4 +1,4 @@
-"""The tables of 0.2.0: forecasts gain an identity, and corrections hold values instead of words."""
+"""The tables of 0.2.0: recurring questions, sync, an identity for each forecast, and corrections as values."""
 
 import json
 from datetime import UTC, datetime, timedelta
@@ -18,6 +18,17 @@ def upgrade() -> None:
     op.create_table(
         "settings", sa.Column("name", sa.Text, primary_key=True), sa.Column("value", sa.Text, nullable=False)
     )
+    op.create_table(
+        "synced",
+        sa.Column("uid", sa.Text, primary_key=True),
+        sa.Column("question_id", sa.Integer),
+        sa.Column("fingerprint", sa.Text),
+        sa.Column("changed_at", sa.Integer, nullable=False),
+        sa.Column("versions", sa.Text, nullable=False),
+    )
+    with op.batch_alter_table("deleted_questions", table_kwargs=FRESH_IDS, recreate="always") as deleted:
+        deleted.add_column(sa.Column("question_id", sa.Integer))
+        deleted.add_column(sa.Column("fingerprint", sa.Text))
     with op.batch_alter_table("questions", table_kwargs=FRESH_IDS) as questions:
         questions.drop_constraint(op.f("ck_questions_kind"))
         questions.add_column(sa.Column("every", sa.Text))

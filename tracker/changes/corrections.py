@@ -51,8 +51,8 @@ def in_words(entry: Entry, field: str, value: Any) -> str | None:
     return None if value is None else str(value)
 
 
-def as_json(entry: Entry, correction: Correction) -> dict[str, Any]:
-    """`old` and `new` are in words, with the values beside them."""
+def as_json(entry: Entry | None, correction: Correction) -> dict[str, Any]:
+    """`old` and `new` are in words, if `entry` is given, with the values beside them."""
     own, field = correction._asdict(), correction.field
-    words = {key: in_words(entry, field, own[key]) for key in ("old", "new")}
+    words = {key: entry and in_words(entry, field, own[key]) for key in ("old", "new")}
     return own | words | {"old_value": correction.old, "new_value": correction.new}

@@ -1,11 +1,11 @@
 """Questions that come round again. The members of a series share `series`, and the latest one's `every` holds."""
 
-import hashlib
 from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
 from tracker.changes.editing import correct
+from tracker.changes.versions import digest
 from tracker.errors import InputError, one_of
 from tracker.records import Entry
 
@@ -56,7 +56,7 @@ def asked_already(member: Entry) -> InputError:
 def as_member(entry: Entry, every: str, series: str | None = None) -> Entry:
     """The uid follows from the series and the period, so that two computers ask one question."""
     series = series or entry.title.lower()
-    uid = hashlib.blake2b(f"{series}\0{period_asked(every, entry.asked_on)}".encode(), digest_size=12).hexdigest()
+    uid = f"{digest((series, entry.kind))}-{period_asked(every, entry.asked_on)}"
     return entry._replace(uid=uid, every=every, series=series)
 
 

@@ -8,7 +8,19 @@ from typer._click import Context, HelpFormatter
 from typer.core import TyperGroup
 
 import tracker
-from tracker.cli import asking, browsing, demo, editing, figures, forecasting, practice, review, transfers, upkeep
+from tracker.cli import (
+    asking,
+    browsing,
+    demo,
+    editing,
+    figures,
+    forecasting,
+    practice,
+    review,
+    syncing,
+    transfers,
+    upkeep,
+)
 from tracker.cli.run import Run
 from tracker.cli.shared import Sharing
 
@@ -25,7 +37,7 @@ class _Sections(Sharing, TyperGroup):
 
 
 app = typer.Typer(cls=_Sections, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for module in (asking, forecasting, review, browsing, editing, figures, transfers, upkeep, practice, demo):
+for module in (asking, forecasting, review, browsing, editing, figures, transfers, syncing, upkeep, practice, demo):
     app.add_typer(module.app)
 
 

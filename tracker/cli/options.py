@@ -43,6 +43,7 @@ Criteria = Annotated[Text, Option(metavar="TEXT", help="What will count as an an
 Unit = Annotated[Text, Option(metavar="TEXT", help="What a range measures, such as hours.")]
 NewTags = Annotated[Texts, tag_option("--tag", "-t", help="Add a tag. Repeatable.")]
 Every = Annotated[Text, choices(*PERIODS, "none", help="Ask it afresh every")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show what would happen, and change nothing.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Output = Annotated[Text, Option("--output", "-o", metavar="FILE", help="Where to write.")]
 

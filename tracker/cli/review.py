@@ -14,6 +14,7 @@ from tracker.cli.forecasting import read_update
 from tracker.cli.options import Filters
 from tracker.cli.run import Run, ask, draw
 from tracker.cli.shared import Filtering
+from tracker.cli.syncing import sync_in_passing
 from tracker.errors import InputError, TrackerError
 from tracker.kinds import KINDS
 from tracker.parsing.outcomes import AMBIGUOUS
@@ -48,9 +49,11 @@ def review(run: Run) -> None:
     if not run.is_interactive:
         raise InputError("review needs a terminal. In a script, use `tracker due` and `tracker resolve`.")
     journal, where = run.journal, run.given(Filters).filter()
+    sync_in_passing(journal)
     due, idle = ([each.id for each in found] for found in (journal.due(where), journal.idle(where, limit=MOST_IDLE)))
     if (ready := [each.id for each in journal.ready(where)]) or due or idle:
         Walk(journal, due, idle, ready).run()
+        sync_in_passing(journal)
     else:
         run.show_if_journal("Nothing is due.", Screen.say)
 

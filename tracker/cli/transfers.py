@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.options import At, By, Filters, Force, HowToRead, NewTags, Output, Text, choices
+from tracker.cli.options import At, By, DryRun, Filters, Force, HowToRead, NewTags, Output, Text, choices
 from tracker.cli.run import Run
 from tracker.cli.shared import Filtering, Importing
 from tracker.errors import InputError
@@ -30,7 +30,7 @@ def import_(
     file: Annotated[
         Text, Argument(metavar="FILE", help="CSV, XLSX, ODS, JSON, Markdown or text; - for standard input.")
     ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Show what would happen, and change nothing.")] = False,
+    dry_run: DryRun = False,
     by: By = None,
     at: At = None,
     tag: NewTags = None,

@@ -5,10 +5,10 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from tracker.cli.options import Force, Text
-from tracker.cli.run import Run
+from tracker.cli.run import Run, draw
 from tracker.cli.shared import Plain
 from tracker.errors import InputError, JournalError
-from tracker.views import files
+from tracker.views import files, syncing
 from tracker.views.words import count
 
 app, PANEL = Typer(), "Keep it safe"
@@ -74,7 +74,7 @@ def purge(run: Run, force: Annotated[bool, Option("--force", help="Go ahead; it 
     """Be rid of deleted text for good.
 
     Deleted text lives on in undo and in backups. This forgets every undo step, removes the backups and the
-    report beside the journal, and takes one fresh backup.
+    report beside the journal, and takes one fresh backup. A synced journal syncs first.
 
     \b
     Example:
@@ -86,4 +86,9 @@ def purge(run: Run, force: Annotated[bool, Option("--force", help="Go ahead; it 
         backups += f", including {', '.join(result.manual_backups)},"
     if not force:
         raise InputError(f"purge forgets every undo step and removes {backups} for good.\nTo go ahead, add --force.")
-    run.report(result, f"Forgot all undo steps, and replaced {backups} with a fresh one.")
+    said = f"Forgot all undo steps, and replaced {backups} with a fresh one."
+    if result.sync and not run.as_json:
+        draw(syncing.synced, result.sync)
+        if others := result.sync.deleted_text_in:
+            said += f" Deleted text is still in {', '.join(others)}: purge on those computers too, or remove the files."
+    run.report(result, said)

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from tracker import clock
 from tracker.errors import InputError, UnknownQuestionError, quoted
 from tracker.records import Entry, Question
-from tracker.store import entries, listing, undo
+from tracker.store import entries, listing, syncing, undo
 from tracker.store.database import Database, Memory, Store
 from tracker.store.location import journal_path
 from tracker.store.undo import Step
@@ -70,6 +70,11 @@ class Core:
             if only not in (None, step):
                 raise InputError(
                     f"Something else has changed the journal since ({step.description}). Use `tracker undo`."
+                )
+            if moved_on := next(filter(step.has_changed, syncing.changed_since(connection, step.id)), None):
+                raise InputError(
+                    f"A sync has changed #{moved_on} since your last command ({step.description}).\n"
+                    "Undo would lose that, so use `edit`, `reopen` or `delete` instead."
                 )
             undo.swap(connection, step)
         return step.description

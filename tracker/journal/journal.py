@@ -12,6 +12,7 @@ from tracker.journal.browsing import Browsing, Listing
 from tracker.journal.editing import Editing
 from tracker.journal.figures import Figures
 from tracker.journal.forecasting import Forecasting
+from tracker.journal.syncing import Waiting
 from tracker.journal.transfers import Transfers
 from tracker.journal.upkeep import Upkeep
 from tracker.store import entries
@@ -28,6 +29,7 @@ class Today:
     idle: Listing
     ready: Listing
     overview: Overview
+    sync: Waiting | None
 
 
 class Journal(Forecasting, Advising, Editing, Browsing, Figures, Transfers, Upkeep):
@@ -41,7 +43,7 @@ class Journal(Forecasting, Advising, Editing, Browsing, Figures, Transfers, Upke
         from tracker.journal.reports import overview
 
         lists = self.due(limit=5), self.coming(limit=3), self.idle(limit=1), self.ready()
-        return Today(*lists, overview(self._analysis(EVERYTHING)))
+        return Today(*lists, overview(self._analysis(EVERYTHING)), self.waiting())
 
     def report(self, where: Filter = EVERYTHING, *, method: str = "first") -> Report:
         """All that goes on the report's page."""

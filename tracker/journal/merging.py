@@ -8,8 +8,10 @@ from itertools import repeat
 from sqlalchemy import Connection
 
 from tracker import clock
+from tracker.changes.combining import combine, new_conflicts
 from tracker.changes.filling import Filling
 from tracker.changes.refreshing import Refresh
+from tracker.changes.versions import first_version, merge, parts_of
 from tracker.errors import quoted
 from tracker.formats.reading import Contents, Hints, Lazily
 from tracker.journal.matching import Matcher, is_by_title_alone
@@ -52,6 +54,14 @@ def plan_merge(
         theirs, hints = rows[place]
         if ours is None or place not in matches.known:
             plan.conflicts.append(_doubt(ours, theirs))
+            continue
+        if contents.is_whole and ours.kind == theirs.kind:
+            versions = first_version(ours), first_version(theirs)
+            merged = (combine(merge(versions), versions[1].entry if prefer_file else None) or ours)._replace(id=ours.id)
+            plan.changed += [merged] * (parts_of(merged) != parts_of(ours))
+            plan.remarks += [
+                f"{_name(ours)} was changed on both sides: {each}." for each in new_conflicts(ours, merged)
+            ]
             continue
         refresh = Refresh(ours, theirs, now, prefer_file=prefer_file, is_dated=hints.resolution_is_dated)
         plan.changed += [refresh.entry] * (refresh.entry != ours)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracker.errors import InputError, JournalError
-from tracker.journal.core import Core
 from tracker.journal.outputs import check_output, report_path, starts_with
+from tracker.journal.syncing import Sync, Syncing
 from tracker.store import copies, entries
 from tracker.store.backups import AUTOMATIC
 from tracker.store.faults import plain_faults
@@ -36,9 +36,10 @@ class Health:
 class Purged:
     backups_removed: int
     manual_backups: list[str]  # The names of those among them that would otherwise have been kept for good.
+    sync: Sync | None = None
 
 
-class Upkeep(Core):
+class Upkeep(Syncing):
     def backup(self, file: str | os.PathLike[str] | None = None, *, force: bool = False) -> Path:
         """Copy the journal to `file`, or to its folder of backups, where the copy is never pruned."""
         self._check()
@@ -69,15 +70,19 @@ class Upkeep(Core):
         return Health(self.path, self.exists(), count, problem, backups.folder, found)
 
     def purge(self, *, dry_run: bool = False) -> Purged:
-        """Be rid of deleted text: forget undo, and replace all backups with a fresh one."""
+        """Be rid of deleted text: forget undo, and replace all backups with a fresh one.
+
+        A synced journal syncs first, which takes the text out of its own file in the folder.
+        """
         self._check()
-        backups = self._store.file.backups
+        backups, sync = self._store.file.backups, None
         if dry_run:
             removed = backups.all()
         else:
-            removed = copies.purge(backups, [self.path.parent, Path.cwd()])
+            sync = self._sync_in_full() if self.waiting() else None
+            removed = copies.purge(backups, [self.path.parent, Path.cwd(), *([sync.folder] if sync else [])])
             report_path(self.path).unlink(missing_ok=True)
-        return Purged(len(removed), [path.name for path in removed if not path.name.startswith(AUTOMATIC)])
+        return Purged(len(removed), [path.name for path in removed if not path.name.startswith(AUTOMATIC)], sync)
 
     def _check(self) -> int:
         """Returns how many questions there are."""

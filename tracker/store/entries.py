@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 from sqlalchemy.orm import Session, selectinload
 
+from tracker.changes.versions import fingerprint
 from tracker.records import Entry
 from tracker.store import models, rows
 from tracker.store.filtering import among
@@ -123,7 +124,9 @@ def delete(connection: Connection, entries: Iterable[Entry]) -> None:
         with Session(connection) as session:
             for row in _rows(session, chunk):
                 session.delete(row)
-                session.add(models.DeletedRow(uid=row.uid))
+            session.add_all(
+                models.DeletedRow(uid=each.uid, question_id=each.id, fingerprint=fingerprint(each)) for each in chunk
+            )
             session.flush()
 
 

@@ -202,6 +202,20 @@ class DeletedRow(Model):
 
     id: Mapped[Id]
     uid: Mapped[str] = mapped_column(unique=True)
+    question_id: Mapped[int | None]
+    fingerprint: Mapped[str | None]  # Of what was deleted, in case a copy of the journal is synced with this one.
+
+
+class SyncedRow(Model):
+    """A question as of the last sync, against which the next finds what has changed. Undo leaves it alone."""
+
+    __tablename__ = "synced"
+
+    uid: Mapped[str] = mapped_column(primary_key=True)
+    question_id: Mapped[int | None]
+    fingerprint: Mapped[str | None]  # None if it is deleted.
+    changed_at: Mapped[int]  # The edition in which a sync last changed it.
+    versions: Mapped[str]  # As in the sync file.
 
 
 class StepRow(Model):
@@ -248,6 +262,7 @@ deleted_questions = DeletedRow.__table__
 undo_steps = StepRow.__table__
 undo_images = ImageRow.__table__
 settings = SettingRow.__table__
+synced = SyncedRow.__table__
 
 # Parents come before their children.
-CONTENT = [table for table in Model.metadata.sorted_tables if table not in (undo_steps, undo_images, settings)]
+CONTENT = [table for table in Model.metadata.sorted_tables if table not in (undo_steps, undo_images, settings, synced)]

@@ -4,12 +4,12 @@ from contextlib import closing
 from pathlib import Path
 
 from tracker.errors import DamagedError, InputError
-from tracker.store import upgrades
+from tracker.store import syncing, upgrades
 from tracker.store.backups import Backups
 from tracker.store.faults import plain_faults
 from tracker.store.files import SQLITE_SUFFIXES, draft_beside
 from tracker.store.health import check_file, is_good
-from tracker.store.sqlite import connect, copy, highest_ids, lock_until_closed, next_edition, reserve_ids
+from tracker.store.sqlite import connect, copy, engine_for, highest_ids, lock_until_closed, next_edition, reserve_ids
 
 
 def restore(backups: Backups, source: Path) -> Path | None:
@@ -29,6 +29,8 @@ def restore(backups: Backups, source: Path) -> Path | None:
         with closing(connect(source)) as original:
             copy(original, draft)
         upgrades.upgrade(draft, before=lambda: None)
+        with engine_for(lambda: connect(draft)).begin() as connection:
+            syncing.forget_unsent(connection)
         if _is_readable(journal):
             return _overwrite(backups, draft)
         _reserve_ids_of(backups.all(), draft)

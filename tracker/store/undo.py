@@ -40,6 +40,9 @@ class Step:
         entries.delete(self.connection, gone)
         self._changing(entry.id for entry in gone)
 
+    def has_changed(self, question_id: int) -> bool:
+        return any(first <= question_id <= last for first, last in self.question_ids)
+
     def _changing(self, ids: Iterable[int]) -> None:
         for _, run in groupby(enumerate(sorted(ids)), key=lambda pair: pair[1] - pair[0]):
             numbers = [number for _, number in run]
@@ -73,8 +76,7 @@ def recording(connection: Connection) -> Iterator[Step]:
         for name, last in highest_ids(driver).items()
         if last > before.get(name, 0)
     }
-    driver.execute("DELETE FROM undo_images WHERE step_id IN (SELECT id FROM undo_steps WHERE undone)")
-    driver.execute("DELETE FROM undo_steps WHERE undone")
+    forget_redo(connection)
     row = {"id": step.id, "description": step.description, "question_ids": step.question_ids}
     connection.execute(undo_steps.insert().values(**row, added_ids=added, undone=False))
 
@@ -112,6 +114,12 @@ def swap(connection: Connection, step: Step) -> None:
         driver.execute(f"DROP TABLE other_{table.name}")
     connection.execute(undo_steps.update().where(this_step).values(undone=~undo_steps.c.undone, added_ids={}))
     next_edition(driver)
+
+
+def forget_redo(connection: Connection) -> None:
+    undone = select(undo_steps.c.id).where(undo_steps.c.undone)
+    connection.execute(undo_images.delete().where(undo_images.c.step_id.in_(undone)))
+    connection.execute(undo_steps.delete().where(undo_steps.c.undone))
 
 
 def forget(connection: Connection) -> None:

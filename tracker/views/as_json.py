@@ -94,6 +94,7 @@ def today(glance: Today) -> Document:
         "coming_count": glance.coming.total,
         "idle_count": glance.idle.total,
         "ready": glance.ready,
+        "sync": glance.sync,
         "streak": glance.overview.activity.streak,
         "activity": glance.overview.activity.daily[-14:],
         "score": score(glance.overview.score),

@@ -26,8 +26,8 @@ def how_read(screen: Screen, result: Imported) -> None:
         screen.say(column, lead=(f"  {field:{width}} ← ", "dim"))
     for remark in result.remarks:
         screen.say(remark, "dim")
-    _some(screen, "Skipped", [row.problem for row in result.bad_rows])
-    _some(screen, "Conflicts, where the journal stays as it is", result.conflicts)
+    some(screen, "Skipped", [row.problem for row in result.bad_rows])
+    some(screen, "Conflicts, where the journal stays as it is", result.conflicts)
     if result.conflicts:
         screen.say("--prefer-file takes the file's side, and --new adds the rows that may be other questions.", "dim")
 
@@ -61,7 +61,7 @@ def _facts(entry: Entry) -> str:
     return ", ".join(filter(None, facts))
 
 
-def _some(screen: Screen, title: str, items: Sequence[str]) -> None:
+def some(screen: Screen, title: str, items: Sequence[str]) -> None:
     if items:
         screen.heading(title)
         for item in items[:MOST_LISTED]:

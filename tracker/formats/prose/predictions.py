@@ -42,7 +42,7 @@ class Document:
         for text, _ in found if not grids else ():
             if (name := text.words.partition(":")[0]).strip() and headers.is_usual("probability", name):
                 raise InputError(
-                    f"Line {text.number} has a probability on a line of its own, as in YAML, which tracker cannot read.\n"
+                    f"Line {text.number} has a probability on its own, as in YAML, which tracker cannot read.\n"
                     'Save the file as CSV or JSON, or write each prediction like "It rains tomorrow: 70%".'
                 )
         self.is_a_list = not grids

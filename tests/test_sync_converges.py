@@ -1,0 +1,136 @@
+"""Three journals with clocks that disagree, and files that come late, twice or cut short."""
+
+import os
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from itertools import permutations
+from random import Random
+
+import pytest
+import time_machine
+
+from tracker import Journal
+from tracker.changes.versions import Version, merge
+from tracker.errors import InputError
+
+START = datetime(2027, 1, 6, tzinfo=UTC)
+
+
+class Computer:
+    def __init__(self, home, random):
+        self.home, self.random, self.skew = home, random, timedelta(hours=random.uniform(-30, 30))
+        self.folder, self.journal = home / "folder", Journal(home / "journal.db")
+        self.journal.sync(self.folder)
+        self.own = next(self.folder.iterdir())
+        self.published, self.backups, self.ids = [], [self.journal.backup()], {}
+
+    def forecasts(self):
+        return {(entry.uid, each.uid) for entry in self.journal.entries() for each in entry.forecasts}
+
+    def belief(self, kind):
+        random, today = self.random, date.today()
+        return {
+            "binary": {"probability": random.randint(1, 9) / 10},
+            "choice": {
+                "options": dict.fromkeys(["tea", "milk", random.choice(["ale", "Ale", "rum"])], random.random() / 9)
+            },
+            "range": {"range": (1, random.randint(2, 9))},
+            "date": {"range": (today, today + timedelta(random.randint(1, 9)))},
+        }[kind]
+
+    def write(self):
+        random, journal, word = self.random, self.journal, self.random.choice("abc")
+        if not (found := journal.entries()) or random.random() < 0.1:
+            kind = random.choice(["binary", "choice", "range", "date"])
+            return journal.add(f"Q {word}", **self.belief(kind), tags=word, every=random.choice([None, "day"]))
+        entry = random.choice(found[:4])
+        outcomes = {
+            "binary": ["yes", "no"],
+            "choice": list(entry.belief.options or ()),
+            "range": [1, 2],
+            "date": ["today"],
+        }
+        by, belief = random.choice(["1w", "2w", "none"]), self.belief(entry.kind)
+        return random.choice(
+            [
+                lambda: journal.update(entry, **belief, by=None if entry.kind == "date" else by),
+                lambda: journal.again(entry, **belief),
+                lambda: journal.edit(entry, **belief, first=word == "a"),
+                lambda: journal.edit(
+                    entry, **random.choice([{"title": word}, {"by": by}, {"tags": word}, {"untag": word}])
+                ),
+                lambda: journal.edit(entry, criteria=word, every=random.choice(["week", "none"])),
+                lambda: journal.resolve(entry, random.choice(outcomes[entry.kind]), note=word),
+                lambda: journal.reopen(entry),
+                lambda: journal.snooze(entry, by),
+                lambda: journal.note(entry, word),
+                lambda: journal.rename_tag(word, "b"),
+                lambda: journal.delete(entry) if word == "a" else journal.import_file(self.sheet(word)),
+                journal.undo,
+                journal.redo,
+            ]
+        )()
+
+    def sheet(self, word):
+        (path := self.home / "sheet.csv").write_text(f"title,p,outcome\nRow,70,{'yes' * (word == 'b')}\n")
+        return path
+
+    def sync(self):
+        result = self.journal.sync(self.folder)
+        assert not [each for each in result.passed_over if "not fully arrived" not in each]
+        self.published.append(self.own.read_bytes())
+        return result
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 8))))
+def test_three_journals_converge_and_lose_no_forecast(tmp_path, seed):
+    random, made, taken_back = Random(seed), set(), set()
+    for name in "abc":
+        (tmp_path / name).mkdir()
+    computers = [Computer(tmp_path / name, random) for name in "abc"]
+    for turn in range(150):
+        here, there = random.sample(computers, 2)
+        with time_machine.travel(START + turn * timedelta(minutes=20) + here.skew, tick=False):
+            before, dice = here.forecasts(), random.random()
+            if dice < 0.5:
+                with suppress(InputError):
+                    here.write()
+                taken_back |= before - here.forecasts()
+                for entry in here.journal.entries():  # One that is deleted and then asked anew has a new id.
+                    if here.ids.get(entry.uid, entry.id) != entry.id:
+                        del here.ids[entry.uid]
+            elif dice < 0.75:
+                here.sync()
+                made |= before
+                assert not [
+                    each for each in here.journal.entries() if here.ids.setdefault(each.uid, each.id) != each.id
+                ]
+            elif dice < 0.95 and there.published:
+                data = random.choice([there.published[-1], random.choice(there.published)])
+                (here.folder / there.own.name).write_bytes(data[: len(data) // random.choice([1, 1, 1, 2])])
+            elif dice < 0.98:
+                here.backups.append(here.journal.backup())
+            else:
+                here.journal.restore(random.choice(here.backups))
+                here.ids = {}
+    for here, there in [*permutations(computers, 2)] * 2:
+        made |= there.forecasts()
+        there.sync()
+        (here.folder / there.own.name).write_bytes(there.published[-1])
+        here.sync()
+    held = [{entry.uid: entry._replace(id=0) for entry in each.journal.entries()} for each in computers]
+    assert held[0] == held[1] == held[2] and made - taken_back <= computers[0].forecasts()
+    assert [each.journal.score().brier for each in computers] == [pytest.approx(computers[0].journal.score().brier)] * 3
+    for each in computers:
+        assert (each.sync().sent, each.journal.doctor().problem) == (0, None)
+    copy = Journal(tmp_path / "copy.db")
+    copy.import_file(computers[0].journal.export_file(tmp_path / "all.json"))
+    assert copy.entries() == computers[0].journal.entries()
+
+
+def test_merging_is_commutative_associative_and_idempotent():
+    random = Random(0)
+    for _ in range(300):
+        a, b, c = (merge(Version(frozenset(random.sample("wxyz", random.randint(1, 3)))) for _ in "12") for _ in "abc")
+        assert merge(a + b) == merge(b + a) and merge(a + a) == a
+        assert merge(merge(a + b) + c) == merge(a + merge(b + c))

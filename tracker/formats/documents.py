@@ -1,0 +1,79 @@
+"""One question as a JSON object, and back, for exports and for sync."""
+
+import json
+from datetime import UTC, date, datetime
+from typing import Any
+
+from tracker.changes import corrections
+from tracker.changes.forecasting import known_forecasts
+from tracker.parsing.days import BACKWARD, check_moment, check_year, parse_span
+from tracker.records import EPOCH, Belief, Correction, Entry, Forecast, Note, Resolution
+
+MANGLED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+_MOMENTS = ("asked_at", "closes_at", "made_at", "recorded_at", "resolved_at")
+_DAYS = ("asked_on", "due", "snoozed_until")
+
+encode = json.JSONEncoder(default=lambda when: when.isoformat(), allow_nan=False).encode
+
+
+def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:
+    """The words of a correction depend on the time zone, so sync leaves them out."""
+    return (
+        {"id": entry.id}
+        | entry._asdict()
+        | {
+            "forecasts": [
+                each.belief.as_json()
+                | {"made_at": each.made_at, "recorded_at": each.recorded_at, "why": each.why, "uid": each.uid}
+                for each in entry.forecasts
+            ],
+            "resolution": entry.resolution and entry.resolution._asdict(),
+            "notes": [note._asdict() for note in entry.notes],
+            "corrections": [corrections.as_json(entry if in_words else None, each) for each in entry.corrections],
+        }
+    )
+
+
+def from_document(document: dict[str, Any]) -> Entry:
+    parts = _with_times(document)
+    resolution = parts.get("resolution")
+    children: dict[str, Any] = {
+        "tags": tuple(parts.get("tags", ())),
+        "forecasts": _forecasts([_with_times(each) for each in parts["forecasts"]]),
+        "resolution": Resolution(**_with_times(resolution)) if resolution else None,
+        "notes": tuple(Note(**_with_times(each)) for each in parts.get("notes", ())),
+        "corrections": tuple(_correction(_with_times(each)) for each in parts.get("corrections", ())),
+    }
+    return Entry(**parts | children)
+
+
+def _forecasts(documents: list[dict[str, Any]]) -> tuple[Forecast, ...]:
+    """Version 1 gave them no uids."""
+    documents.sort(key=lambda each: each["made_at"])
+    stated = ((Belief.from_json(each), each["made_at"], each["recorded_at"], each.get("why")) for each in documents)
+    pairs = zip(known_forecasts(stated), documents, strict=True)
+    return tuple(forecast._replace(uid=each.get("uid", forecast.uid)) for forecast, each in pairs)
+
+
+def _correction(parts: dict[str, Any]) -> Correction:
+    def value(key: str) -> Any:
+        if f"{key}_value" in parts:
+            return parts[f"{key}_value"]
+        words = parts[key]  # All that version 1 has.
+        if parts["field"] == "tags":
+            return words.split(", ") if words else []
+        return str(parse_span(words, EPOCH.date(), BACKWARD).last) if parts["field"] == "deadline" and words else words
+
+    return Correction(parts["field"], value("old"), value("new"), parts["made_at"], parts.get("source"))
+
+
+def _with_times(document: dict[str, Any]) -> dict[str, Any]:
+    parts = dict(document.items())
+    for key, text in document.items():
+        if text is None and key in ("closes_at", "due", "snoozed_until"):
+            continue
+        if key in _MOMENTS:
+            parts[key] = check_moment(datetime.fromisoformat(text).astimezone(UTC))
+        elif key in _DAYS:
+            parts[key] = check_year(date.fromisoformat(text))
+    return parts
