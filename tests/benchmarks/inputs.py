@@ -17,7 +17,10 @@ TAGS = ["work", "home", "health", "world", "sport", "money", "travel", "family"]
 
 
 def questions(size, seed):
-    """Five years of them: a tenth choices or ranges, a third updated, one in twenty still open."""
+    """Five years of them: a tenth choices or ranges, a third updated, one in twenty still open.
+
+    The forecaster is overconfident, so that `add` has advice to give.
+    """
     random, now, words = Random(seed), clock.now(), WORDS.split()
     for number in range(size):
         asked_at = now - timedelta(days=1825 * (1 - number / size) + random.random())
@@ -32,7 +35,7 @@ def questions(size, seed):
             for at in (asked_at, *times)
         )
         outcome = {
-            "binary": "yes" if random.random() < (forecasts[0].probability or 0) else "no",
+            "binary": "yes" if random.random() < (forecasts[0].probability or 0) * 0.6 + 0.2 else "no",
             "choice": random.choice(["Coast", "Hills", "City", "other"]),
             "range": random.uniform(0, 12),
         }[kind]
@@ -79,6 +82,13 @@ def write(folder, size, seed):
         sheet = csv.DictWriter(file, rows[0])
         sheet.writeheader()
         sheet.writerows(row | {"tags": "; ".join(row["tags"])} for row in rows)
+    random = Random(seed)
+    for name, digits in (("pairs.csv", 2), ("model.csv", 17)):  # As people state them, and as a model does.
+        chances = (round(random.random(), digits) for _ in rows)
+        lines = (f"{chance},{int(random.random() < chance)}\n" for chance in chances)
+        (folder / name).write_text("probability,outcome\n" + "".join(lines))
+    listed = (f"- {row['statement']}: {row['probability']:.0%}\n" for row in rows[:100_000])
+    (folder / "list.md").write_text("".join(listed), encoding="utf-8")
 
 
 if __name__ == "__main__":

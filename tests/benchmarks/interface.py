@@ -1,11 +1,15 @@
 """Times the Python interface in one process, and prints the seconds as JSON for `speed` to report."""
 
 import json
+import sqlite3
 import sys
 import timeit
+from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import tracker
 
@@ -28,7 +32,14 @@ def time_journal(path):
         yield "resolve", best(lambda: journal.resolve(ids.pop(), "yes"))
         yield "questions", best(lambda: journal.questions(limit=50))
         yield "score", best(journal.score)
+        yield "track_record", best(partial(journal.track_record, journal.questions(limit=1)[0]))
         yield "to_frame", best(journal.to_frame, 2)
+    yield "from_file(...).score", best(lambda: tracker.Journal.from_file(Path(path).with_name("pairs.csv")).score(), 2)
+    joined = (
+        "questions JOIN forecasts AS f ON f.question_id = questions.id LEFT JOIN resolutions AS r USING (question_id)"
+    )
+    with closing(sqlite3.connect(path)) as database:
+        yield "to_frame's peer, read_sql", best(lambda: pd.read_sql(f"SELECT * FROM {joined}", database), 2)
 
 
 if __name__ == "__main__":

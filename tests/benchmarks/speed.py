@@ -22,6 +22,12 @@ FLOOR = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
 IMPORT_FLOOR = [sys.executable, "-c", "import pandas, sqlalchemy.orm"]
 PANDAS = [sys.executable, "-c", "import pandas"]
 MILLION = 1_000_000
+SCRIPT = """import sys, pandas
+from sklearn.calibration import calibration_curve
+from sklearn.metrics import brier_score_loss
+table = pandas.read_csv(sys.argv[1]).query("outcome != 'open'")
+happened = table.outcome.isin([1, "yes"])
+print(brier_score_loss(happened, table.probability), calibration_curve(happened, table.probability, n_bins=10))"""
 
 
 class Cost(NamedTuple):
@@ -32,7 +38,23 @@ class Cost(NamedTuple):
         return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:,.0f} MB"
 
 
+def until_it_asks(command):
+    """For `practice`, which needs a terminal."""
+    ours, theirs = os.openpty()
+    start, shown = time.perf_counter(), b""
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs)
+    while b"Probability: " not in shown:
+        shown += os.read(ours, 4096)
+    seconds = time.perf_counter() - start
+    os.write(ours, b"q\n")
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    os.close(ours), os.close(theirs)
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
 def once(command):
+    if command[-1] == "practice":
+        return until_it_asks(command)
     start = time.perf_counter()
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, process.returncode, usage = os.wait4(process.pid, 0)
@@ -81,6 +103,9 @@ def cases(folder, size, augur):
     floor, new = ("floor", FLOOR), str(size + 1)
     importing = [BIN / "tracker", "--db", fresh, "import", folder / "sheet.csv"]
     yield "import", importing, "import floor", IMPORT_FLOOR, removing("fresh.db", "fresh.db.backups/*")
+    for name in ("pairs.csv", "model.csv", "sheet.csv"):
+        script = [sys.executable, "-c", SCRIPT, folder / name]
+        yield f"score --file {name}", ours("score", "--file", folder / name), "pandas and scikit-learn", script
     if size == MILLION:
         yield "score", ours("score"), *floor
         return
@@ -96,10 +121,14 @@ def cases(folder, size, augur):
     yield "add, first of the day", ours("add", "Will it?", "70"), *floor, removing("journal.db.backups/daily*")
     for arguments in (("update", new, "60"), ("due",), ("list",), ("show", "1"), ("note", new, "x"), ("again", new)):
         yield arguments[0], ours(*arguments), *floor
+    yield "show, by words", ours("show", f"{size - 1}?"), *floor
+    yield "practice", ours("practice"), *floor
     yield "snooze", ours("snooze", new), *floor
     yield "edit", ours("edit", new, "--by", "1y"), *floor, doing("edit", new, "--by", "2y")
     once(ours("resolve", new, "no"))
     yield "resolve", ours("resolve", new, "yes"), *floor, doing("reopen", new)
+    once(ours("edit", new, "--title", "Will the zebra cross?"))
+    yield "resolve, by words", ours("resolve", "zebra", "yes"), *floor, doing("reopen", new)
     yield "reopen", ours("reopen", new), *floor, lambda: subprocess.run(ours("resolve", new, "no"), capture_output=True)
     yield "undo", ours("undo"), *floor, doing("note", new, "x")
     yield "redo", ours("redo"), *floor, doing("undo")
@@ -118,12 +147,27 @@ def cases(folder, size, augur):
         yield command, ours(command), *peer("score")
     yield "list --all --limit 0", ours("list", "--all", "--limit", "0"), *peer("list")
     yield "export", ours("export"), *peer("export")
-    yield "score --file", ours("score", "--file", folder / "sheet.csv"), "import floor", IMPORT_FLOOR
+    yield "export --format csv", ours("export", "--format", "csv"), *peer("export")
     yield "report", ours("report"), *floor
     yield "backup", ours("backup", folder / "copy.db", "--force"), *floor
     yield "restore", ours("restore", folder / "copy.db"), *floor, removing("journal.db.backups/before*")
     yield "purge", ours("purge", "--force"), *floor
     yield "doctor", ours("doctor"), *floor
+    other = [BIN / "tracker", "--db", folder / "other.db"]
+    for command in (ours("sync", folder / "sync"), [*other, "sync", folder / "sync"], ours("sync")):
+        once(command)
+    yield "sync, nothing to do", ours("sync"), *floor
+    changing = [[*other, "note", "1", "x"], [*other, "sync"], ours("note", "2", "x")]
+    yield "sync, a change each way", ours("sync"), *floor, lambda: [once(command) for command in changing]
+    once([*other, "export", "-o", folder / "all.json"])
+    for name in ("list.md", "all.json"):
+        yield (
+            f"import {name}",
+            [*importing[:4], folder / name],
+            "import floor",
+            IMPORT_FLOOR,
+            removing("fresh.db", "fresh.db.backups/*"),
+        )
 
 
 def main():
@@ -134,6 +178,7 @@ def main():
     compileall.compile_dir(ROOT / "tracker", quiet=1)  # As installing would.
     print("| Work | Questions | Ratio | Reference | Our cost | Its cost |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_STATE_HOME"] = scratch
         augur = install_peer(Path(scratch) / "peer")
         for size in options.sizes:
             (folder := Path(scratch) / str(size)).mkdir()

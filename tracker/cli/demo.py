@@ -29,12 +29,10 @@ def demo(
     from tracker.journal.demo import demo_contents
     from tracker.journal.journal import Journal
     from tracker.journal.outputs import check_output
-    from tracker.store.database import Memory
 
     if keep:
         Journal(check_output(keep, run.journal_path, force=False)).import_contents(demo_contents(), "the demo")
-    journal = run.with_resource(Journal(Memory(run.journal_path)))
-    journal.import_contents(demo_contents(), "the demo")
+    journal = run.with_resource(Journal.from_contents(demo_contents(), run.journal_path))
     if run.as_json:
         run.show(journal.today(), dashboard.today, json=as_json.today)
         return

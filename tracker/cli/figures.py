@@ -3,21 +3,26 @@
 import os
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
 from tracker.cli.options import Filters, Force, HowToRead, Output, Text, choices
-from tracker.cli.run import Run
+from tracker.cli.run import Run, Shape
 from tracker.cli.shared import Scoring
 from tracker.errors import InputError
+from tracker.filters import EVERYTHING, Filter
+from tracker.journal.figures import Figures, FileFigures
 from tracker.parsing.numbers import parse_whole_number
 from tracker.views import as_json, files, scores
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
     from tracker.formats.reading import Contents
+    from tracker.journal.journal import Journal
 
 File = Annotated[Text, Option("--file", metavar="FILE", help="Work on this file alone, with no journal.")]
 Method = Annotated[str, choices("first", "time", "last", "every", "fatebook", help="How updates are scored")]
@@ -25,25 +30,44 @@ Method = Annotated[str, choices("first", "time", "last", "every", "fatebook", he
 app, PANEL = Typer(), "See how you are doing"
 
 
-def _use_file(run: Run, file: str | None, needs: str | None = "outcome") -> "Contents | None":
-    """With --file, a journal of that file alone takes the place of the user's."""
+def _read_file(run: Run, file: str | None, needs: str | None = "outcome") -> "Contents | None":
     how = run.given(HowToRead)
     if file is None:
         if any(vars(how).values()):
             raise InputError("Options such as --map say how to read a file. Add --file FILE, or leave them out.")
         return None
     from tracker.formats.catalog import read_file
-    from tracker.journal.journal import Journal
-    from tracker.store.database import Memory
 
     contents = how.read(run, lambda reading: read_file(file, reading, needs))
-    run.journal = run.with_resource(Journal(Memory(run.journal_path)))
-    read = run.journal.import_contents(contents, "a file")
-    if not run.as_json or read.bad_rows:
+    if not run.as_json or contents.bad_rows:
         screen = Screen()
-        files.how_read(screen, read)
+        files.how_read(screen, contents)
         print(screen.text(), end="\n\n", file=sys.stderr)
     return contents
+
+
+def _journal(run: Run, contents: "Contents | None") -> "Journal":
+    """With --file, a journal of that file alone takes the place of the user's."""
+    if contents:
+        from tracker.journal.journal import Journal
+
+        run.journal = run.with_resource(Journal.from_contents(contents, run.journal_path))
+    return run.journal
+
+
+def _show(
+    run: Run,
+    contents: "Contents | None",
+    work: Callable[[Figures, Filter], object],
+    view: Callable[..., None],
+    *details: object,
+    **shape: Shape,
+) -> None:
+    where = run.given(Filters).filter()
+    if contents and contents.record and where == EVERYTHING:
+        run.show(work(FileFigures(contents.record), where), view, *details, **shape)
+    else:
+        run.show_if_journal(work(_journal(run, contents), where), view, *details, **shape)
 
 
 @app.command(cls=Scoring, rich_help_panel=PANEL)
@@ -64,9 +88,10 @@ def score(
       tracker score --since 3m --group tag
       tracker score --file forecasts.csv
     """
-    _use_file(run, file)
-    run.show_if_journal(
-        run.journal.score(run.given(Filters).filter(), method=method, group=group),
+    _show(
+        run,
+        _read_file(run, file),
+        partial(Figures.score, method=method, group=group),
         scores.score,
         details,
         json=as_json.score,
@@ -88,10 +113,7 @@ def calibration(
     Example:
       tracker calibration --per quarter
     """
-    _use_file(run, file)
-    run.show_if_journal(
-        run.journal.calibration(run.given(Filters).filter(), per=per, method=method), scores.calibration
-    )
+    _show(run, _read_file(run, file), partial(Figures.calibration, per=per, method=method), scores.calibration)
 
 
 @app.command(cls=Scoring, rich_help_panel=PANEL)
@@ -104,10 +126,7 @@ def history(run: Run, method: Method = "first", file: File = None) -> None:
     Example:
       tracker history --tag work
     """
-    _use_file(run, file)
-    run.show_if_journal(
-        run.journal.history(run.given(Filters).filter(), method=method), scores.history, json=as_json.history
-    )
+    _show(run, _read_file(run, file), partial(Figures.history, method=method), scores.history, json=as_json.history)
 
 
 @app.command(cls=Scoring, rich_help_panel=PANEL)
@@ -127,13 +146,13 @@ def distribution(
     from tracker.scoring.distribution import describe
 
     fewest = parse_whole_number(min_bettors, "a number of bettors")
-    contents = _use_file(run, file, needs=None)
+    contents = _read_file(run, file, needs=None)
     if contents and contents.markets is not None:
         if run.given(Filters).are_given:
             raise InputError("Filters choose among your questions, not among markets. Leave them out.")
         run.show(describe([price for price, bettors in contents.markets if bettors >= fewest]), scores.distribution)
         return
-    run.show_if_journal(run.journal.distribution(run.given(Filters).filter()), scores.distribution)
+    _show(run, contents, Figures.distribution, scores.distribution)
 
 
 @app.command(cls=Scoring, rich_help_panel=PANEL)
@@ -158,8 +177,7 @@ def report(
     from tracker.journal.outputs import check_output, report_path, starts_with, write_output
     from tracker.views import page
 
-    _use_file(run, file)
-    journal = run.journal
+    journal = _journal(run, _read_file(run, file))
     if output is None and not journal.exists():
         run.show_if_journal({"path": None}, Screen.say)
         return

@@ -6,6 +6,7 @@ Scoring is imported on first use: logging and listing must not wait for numpy.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tracker.errors import one_of
@@ -57,3 +58,14 @@ class Figures(ABC):
         from tracker.scoring.analysis import Analysis
 
         return Analysis(self._record(where), method)
+
+
+class FileFigures(Figures):
+    """Those of one file, with no database. A filter needs one, so it takes none."""
+
+    def __init__(self, record: Callable[[], Record]) -> None:
+        self._read = record
+
+    def _record(self, where: Filter) -> Record:
+        assert where == EVERYTHING
+        return self._read()

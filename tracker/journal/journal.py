@@ -16,6 +16,7 @@ from tracker.journal.syncing import Waiting
 from tracker.journal.transfers import Transfers
 from tracker.journal.upkeep import Upkeep
 from tracker.store import entries
+from tracker.store.database import Memory
 
 if TYPE_CHECKING:
     from tracker.journal.reports import Overview, Report
@@ -57,5 +58,7 @@ class Journal(Forecasting, Advising, Editing, Browsing, Figures, Transfers, Upke
     def _record(self, where: Filter) -> Record:
         from tracker.store.arrays import read_record
 
+        if isinstance(self._store, Memory) and self._store.record and where == EVERYTHING:
+            return self._store.record()
         with self._connection() as connection:
             return read_record(connection, where)

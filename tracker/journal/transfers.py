@@ -59,8 +59,14 @@ class Transfers(Core):
         """A journal of one file's questions that lives in memory. It gives the same answers as importing."""
         from tracker.formats.catalog import read_file
 
-        journal = cls(Memory(journal_path()))
-        journal.import_contents(read_file(path, reading, needs="outcome"), "a file")
+        return cls.from_contents(read_file(path, reading, needs="outcome"), journal_path())
+
+    @classmethod
+    def from_contents(cls, contents: Contents, real_journal: Path) -> Self:
+        """Like `from_file`. The questions are stored only once something needs more than their scores."""
+        journal = cls(store := Memory(real_journal))
+        store.filling = partial(cls(store).import_contents, contents, "a file")
+        store.record = contents.record
         return journal
 
     def import_file(

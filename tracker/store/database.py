@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
@@ -14,6 +15,9 @@ from tracker.store.faults import plain_faults
 from tracker.store.health import check_file, check_pages, revision_of
 from tracker.store.models import REVISION, Model
 from tracker.store.sqlite import connect, driver_of, engine_for
+
+if TYPE_CHECKING:
+    from tracker.scoring.columns import Record
 
 # Up to this size, reading the whole file takes a few milliseconds, so every command checks its pages.
 ALWAYS_CHECKED_BYTES = 2**20
@@ -26,6 +30,13 @@ class Memory:
         self.path = path
         self._connection = engine_for(lambda: connect(None)).connect()
         Model.metadata.create_all(self._connection)
+        self.filling: Callable[[], object] | None = None  # Puts a file's questions in, at the first use.
+        self.record: Callable[[], Record] | None = None  # Until then, gives them ready for scoring.
+
+    def _fill(self) -> None:
+        filling, self.filling, self.record = self.filling, None, None
+        if filling:
+            filling()
 
     def exists(self) -> bool:
         return True
@@ -36,10 +47,12 @@ class Memory:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
+        self._fill()
         yield self._connection
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Connection]:
+        self._fill()
         self._connection.exec_driver_sql("BEGIN")
         try:
             yield self._connection

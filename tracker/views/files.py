@@ -12,6 +12,7 @@ from tracker.views.screen import Screen
 from tracker.views.words import count
 
 if TYPE_CHECKING:
+    from tracker.formats.reading import Contents
     from tracker.journal.transfers import Imported
     from tracker.journal.upkeep import Health
     from tracker.records import Entry
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 MOST_LISTED = 50
 
 
-def how_read(screen: Screen, result: Imported) -> None:
+def how_read(screen: Screen, result: Imported | Contents) -> None:
     screen.say(f"Read as {result.format}.")
     width = max(map(len, result.columns), default=0)
     for field, column in result.columns.items():
@@ -27,13 +28,13 @@ def how_read(screen: Screen, result: Imported) -> None:
     for remark in result.remarks:
         screen.say(remark, "dim")
     some(screen, "Skipped", [row.problem for row in result.bad_rows])
-    some(screen, "Conflicts, where the journal stays as it is", result.conflicts)
-    if result.conflicts:
-        screen.say("--prefer-file takes the file's side, and --new adds the rows that may be other questions.", "dim")
 
 
 def imported(screen: Screen, result: Imported) -> None:
     how_read(screen, result)
+    some(screen, "Conflicts, where the journal stays as it is", result.conflicts)
+    if result.conflicts:
+        screen.say("--prefer-file takes the file's side, and --new adds the rows that may be other questions.", "dim")
     if result.dry_run and result.sample:
         screen.heading("The first questions, as understood")
         for entry in result.sample:
