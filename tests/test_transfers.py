@@ -312,12 +312,12 @@ def test_a_second_computer_gains_what_is_new_and_loses_nothing(cli):
     ("old", "new", "cause"),
     [
         ('"version": 2', '"version": 3', "newer release"),
-        ('"probability": 0.5', '"probability": 50', "0 to 1"),
-        ('"kind": "binary"', '"kind": "range"', "range question"),
-        ('"title": "One"', '"title": 5', "must be text"),
+        ('"probability":0.5', '"probability":50', "0 to 1"),
+        ('"kind":"binary"', '"kind":"range"', "range question"),
+        ('"title":"One"', '"title":5', "must be text"),
         ('"asked_on"', '"asked"', "missing or wrong"),
-        ('"made_at": "2027', '"made_at": "3031', "out of range"),
-        ('"id": 1', '"id": 1e30', "out of range"),
+        ('"made_at":"2027', '"made_at":"3031', "out of range"),
+        ('"id":1', '"id":1e30', "out of range"),
     ],
 )
 def test_a_mangled_export_is_refused(cli, write, old, new, cause):

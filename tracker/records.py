@@ -47,7 +47,8 @@ class Belief(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         """Options become a list, as their order matters and a JSON tool may sort an object's keys."""
         options = self.options and [{"name": name, "probability": chance} for name, chance in self.options.items()]
-        return self._asdict() | {"options": options, "low": plain_day(self.low), "high": plain_day(self.high)}
+        own = {"probability": self.probability, "crowd": self.crowd, "options": options}
+        return own | {"low": plain_day(self.low), "high": plain_day(self.high), "confidence": self.confidence}
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Self:

@@ -1,27 +1,20 @@
-"""Every format, in the order that it is tried. A new one is a module and a line here."""
+"""Every format that can be read, in the order that it is tried. A new one is a module and a line here."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from tracker.errors import InputError
-from tracker.formats import fatebook, ics, manifold, own_csv, own_json, predictionbook, spreadsheet
+from tracker.formats import fatebook, manifold, own_csv, own_json, predictionbook, spreadsheet
 from tracker.formats.reading import Contents, Reading
 from tracker.formats.source import Source
 from tracker.formats.tables.grids import has_header, is_delimited, read_table
 from tracker.formats.tables.table import Table
-from tracker.records import Entry
 
 # A reader gives None for a file that is not its own.
 DOCUMENT_READERS: list[Callable[[Source], Contents | None]] = [own_json.read, manifold.read]
 TABLE_READERS: list[Callable[[Table, Reading], Contents | None]] = [own_csv.read, fatebook.read, predictionbook.read]
-# A writer also gets the journal's edition, a number that rises with every change.
-WRITERS: dict[str, Callable[[Sequence[Entry], int], Iterator[str]]] = {
-    "json": own_json.write,
-    "csv": own_csv.write,
-    "ics": ics.write,
-}
 
 _PROSE = (".md", ".markdown", ".html", ".htm")
 _UNREADABLE = (".yaml", ".yml", ".toml", ".xml", ".ics")

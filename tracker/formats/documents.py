@@ -4,6 +4,8 @@ import json
 from datetime import UTC, date, datetime
 from typing import Any
 
+import orjson
+
 from tracker.changes import corrections
 from tracker.changes.forecasting import known_forecasts
 from tracker.parsing.days import BACKWARD, check_moment, check_year, parse_span
@@ -13,7 +15,11 @@ MANGLED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 _MOMENTS = ("asked_at", "closes_at", "made_at", "recorded_at", "resolved_at")
 _DAYS = ("asked_on", "due", "snoozed_until")
 
-encode = json.JSONEncoder(default=lambda when: when.isoformat(), allow_nan=False).encode
+
+def encode(document: object) -> str:
+    """With nothing in it that a terminal would act on."""
+    text = orjson.dumps(document).decode()
+    return text if text.isprintable() else json.dumps(orjson.loads(text), separators=(",", ":"))
 
 
 def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:

@@ -1,15 +1,20 @@
-"""tracker's own CSV, and the data frame behind it: one row a forecast."""
+"""tracker's own CSV: one row a forecast."""
 
+import csv
+import io
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from tracker import clock
 from tracker.changes.forecasting import known_forecasts
 from tracker.errors import InputError, listed, quoted
+from tracker.flat import CHANCE, COLUMNS, DAY, DAY_COLUMNS, MOMENT, NUMBER, TEXT
 from tracker.formats.checks import checked
 from tracker.formats.reading import Contents, Reading
 from tracker.formats.tables.chances import or_none, read_chances
@@ -17,82 +22,38 @@ from tracker.formats.tables.headers import find
 from tracker.formats.tables.table import Table
 from tracker.formats.tables.times import day_in, read_times
 from tracker.parsing.numbers import parse_whole_number
-from tracker.records import Belief, Entry, Forecast, Resolution
+from tracker.records import Belief, Entry, Resolution
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_TEXT, _CHANCE, _NUMBER, _DAY, _MOMENT = "str", "float64", "Float64", "datetime64[s]", "datetime64[us, UTC]"
-COLUMNS = {
-    "id": "int64",
-    "title": _TEXT,
-    "kind": _TEXT,
-    "probability": _CHANCE,
-    "crowd": _CHANCE,
-    "options": _TEXT,
-    "low": _NUMBER,
-    "high": _NUMBER,
-    "confidence": _CHANCE,
-    "unit": _TEXT,
-    "why": _TEXT,
-    "made_at": _MOMENT,
-    "asked_at": _MOMENT,
-    "due": _DAY,
-    "closes_at": _MOMENT,
-    "outcome": _TEXT,
-    "value": _NUMBER,
-    "resolved_at": _MOMENT,
-    "tags": _TEXT,
-    "criteria": _TEXT,
-    "batch": "Int64",
-    "amended": "int64",
-    "uid": _TEXT,
-    "asked_on": _DAY,
-    "earliest": _DAY,
-    "latest": _DAY,
-    "happened_on": _DAY,
-    "every": _TEXT,
-    "series": _TEXT,
-}
+_ROWS_AT_ONCE = 20_000
 _NOT_IN_FIRST_RELEASE = list(COLUMNS)[list(COLUMNS).index("asked_on") :]
 # A spreadsheet would run this as a formula. An apostrophe in front makes it text; reading takes one off.
 _FORMULA = r"(?='*[-=+@])"
 
 
-def frame(entries: Sequence[Entry]) -> "pd.DataFrame":
-    import pandas as pd
-
-    rows = [_row(entry, forecast) for entry in entries for forecast in entry.forecasts]
-    columns = zip(*rows, strict=True) if rows else [()] * len(COLUMNS)
-    return pd.DataFrame(
-        {name: pd.Series(values, dtype=kind) for (name, kind), values in zip(COLUMNS.items(), columns, strict=True)}
-    )
+def write(frame: pd.DataFrame) -> Iterator[str]:
+    yield ",".join(COLUMNS) + "\r\n"
+    for start in range(0, len(frame), _ROWS_AT_ONCE):
+        part, text = frame[start : start + _ROWS_AT_ONCE], io.StringIO()
+        csv.writer(text).writerows(zip(*(_as_cells(part[name], kind) for name, kind in COLUMNS.items()), strict=True))
+        yield text.getvalue()
 
 
-def _row(entry: Entry, forecast: Forecast) -> tuple[Any, ...]:
-    belief = forecast.belief
-    outcome, resolved_at = (
-        (entry.resolution.outcome, entry.resolution.resolved_at) if entry.resolution else (None, None)
-    )
-    points, word = (belief.low, belief.high, None if isinstance(outcome, str) else outcome), outcome
-    (low, high, value), days = ((None,) * 3, points) if isinstance(belief.low, date) else (points, (None,) * 3)
-    return (
-        *(entry.id, entry.title, entry.kind, belief.probability, belief.crowd),
-        belief.options and json.dumps(belief.options, ensure_ascii=False),
-        *(low, high, belief.confidence, entry.unit, forecast.why),
-        *(forecast.made_at, entry.asked_at, entry.due, entry.closes_at),
-        *(word if isinstance(word, str) else None, value),
-        *(resolved_at, "; ".join(entry.tags) or None, entry.criteria, entry.batch, entry.amended, entry.uid),
-        *(entry.asked_on, *days, entry.every, entry.series),
-    )
+def _as_cells(column: "pd.Series[Any]", kind: str) -> list[object]:
+    """`to_csv` would take five times as long over the times."""
+    cells, is_given = np.full(len(column), "", object), column.notna().to_numpy()
+    given = column[is_given]
+    if kind == MOMENT:
+        times = np.datetime_as_string(given.to_numpy("datetime64[us]")).tolist()
+        cells[is_given] = [f"{each[:10]} {each[11:].removesuffix('.000000')}+00:00" for each in times]
+    elif kind == TEXT:
+        cells[is_given] = [_as_text(text) if text[0] in "'-=+@" else text for text in given.tolist()]
+    else:
+        cells[is_given] = np.datetime_as_string(given.to_numpy(), "D") if kind == DAY else given.to_numpy(object)
+    return list(cells)
 
 
-def write(entries: Sequence[Entry], edition: int) -> Iterator[str]:
-    table = frame(entries)
-    for name, kind in COLUMNS.items():
-        if kind == _TEXT:
-            table[name] = table[name].str.replace(re.compile(f"^{_FORMULA}"), "'", regex=True)
-    yield table.to_csv(index=False, lineterminator="\r\n")
+def _as_text(text: str) -> str:
+    return re.sub(f"^{_FORMULA}", "'", text)
 
 
 def read(table: Table, reading: Reading) -> Contents | None:
@@ -106,7 +67,7 @@ def read(table: Table, reading: Reading) -> Contents | None:
     questions: dict[str, dict[int, dict[str, Any]]] = defaultdict(dict)
     for number, cells in enumerate(zip(*values, strict=True)):
         row = dict(zip(COLUMNS, cells, strict=True))
-        for number_name, day_name in (("low", "earliest"), ("high", "latest"), ("value", "happened_on")):
+        for number_name, day_name in DAY_COLUMNS.items():
             row[number_name] = row[day_name] or row[number_name]
         for name in ("uid", "title", "kind", "made_at", "asked_at"):
             if row[name] is None:
@@ -125,10 +86,10 @@ def read(table: Table, reading: Reading) -> Contents | None:
 
 def _read_column(table: Table, name: str, column: int | None, reading: Reading) -> Sequence[Any]:
     kind = COLUMNS[name]
-    if kind == _CHANCE:
+    if kind == CHANCE:
         return or_none(read_chances(table, column, reading.scale)[0])
     if kind.startswith("datetime"):
-        convert = clock.earliest if kind == _MOMENT else day_in
+        convert = clock.earliest if kind == MOMENT else day_in
         return [when and convert(when) for when in read_times(table, column, reading.dates).tolist()]
 
     def parse(text: str) -> object:
@@ -138,9 +99,7 @@ def _read_column(table: Table, name: str, column: int | None, reading: Reading) 
             if name == "options":
                 return dict(json.loads(text).items())
             return (
-                float(text.replace(",", ".").replace("−", "-"))
-                if kind == _NUMBER
-                else re.sub(f"^'{_FORMULA}", "", text)
+                float(text.replace(",", ".").replace("−", "-")) if kind == NUMBER else re.sub(f"^'{_FORMULA}", "", text)
             )
         except (ValueError, AttributeError, RecursionError):
             raise InputError(f"{quoted(text)} is not as tracker wrote it. Export the file again.") from None

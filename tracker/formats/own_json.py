@@ -1,18 +1,21 @@
 """tracker's own JSON: everything about every question."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from tracker.errors import InputError, quoted
 from tracker.formats.checks import checked
 from tracker.formats.documents import MANGLED, encode, from_document, to_document
 from tracker.formats.reading import BadRow, Contents
-from tracker.formats.source import Source
 from tracker.records import Entry
+
+if TYPE_CHECKING:
+    from tracker.formats.source import Source
 
 FORMAT, VERSION = "forecast-tracker", 2
 
 
-def write(entries: Sequence[Entry], edition: int) -> Iterator[str]:
+def write(entries: Sequence[Entry]) -> Iterator[str]:
     """One question a line, so that two exports can be compared with diff."""
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "questions": ['
     for number, entry in enumerate(entries):
@@ -20,7 +23,7 @@ def write(entries: Sequence[Entry], edition: int) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def read(source: Source) -> Contents | None:
+def read(source: "Source") -> Contents | None:
     whole = source.documents[0] if source.documents else None
     if not isinstance(whole, dict) or whole.get("format") != FORMAT:
         return None

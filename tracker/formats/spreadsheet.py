@@ -55,8 +55,8 @@ class Sheet:
         untitled = (self.table.place(row).title() for row in range(len(self.table)))
         return self.rows.title.tolist() if self.rows.title else list(untitled)
 
-    def _families(self) -> Iterator[tuple[tuple[object, ...], str]]:
-        """Each question's family, and its uid by its place among them."""
+    def _families(self) -> Iterator[tuple[tuple[object, ...], int]]:
+        """Each question's family, and its number in it."""
         rows, seen = self.rows, Counter[tuple[object, ...]]()
         created, ids, uuids = (each.tolist() for each in (rows.created.written, rows.id, rows.uuid))
         is_sound = np.zeros(len(self.questions.earliest_rows), bool)
@@ -65,7 +65,7 @@ class Sheet:
             family = (uuids[row],) if uuids[row] else (self._titles[row], bare_if_midnight(created[row]), ids[row])
             seen[family] += 1
             if wanted:
-                yield family, uid_from(*family, seen[family])
+                yield family, seen[family]
 
     def _hints(self) -> Iterator[Hints]:
         asked, created = self.questions, self.rows.sources.get("created")
@@ -84,14 +84,14 @@ class Sheet:
         forecasts = zip(beliefs, times, repeat(now), map(whys.__getitem__, made.tolist()), strict=False)
         own = asked.first, asked.starts, asked.lengths, asked.asked_at, asked.asked_on, asked.due, asked.closes_at
         facts = zip(*map(_one_by_one, (*own, asked.outcome, asked.resolved_at)), strict=True)
-        for (_, uid), (row, start, count, at, on, due, closes_at, outcome, resolved_at) in zip(
+        for (family, number), (row, start, count, at, on, due, closes_at, outcome, resolved_at) in zip(
             self._families(), facts, strict=True
         ):
             its_tags = (
                 tags[row] if count == 1 else clean_tags({t for r in made[start : start + count] for t in tags[r] or ()})
             )
             yield Entry(
-                uid,
+                uid_from(*family, number),
                 self._titles[row] or "",
                 "binary",
                 EPOCH + at * clock.TICK,

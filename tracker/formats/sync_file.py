@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import orjson
+
 from tracker.changes.versions import Version
 from tracker.errors import InputError
 from tracker.formats.checks import checked
@@ -70,7 +72,7 @@ def read(path: Path) -> SyncFile:
             raise InputError("it is a copy, such as a sync tool makes in a conflict, and can be deleted")
         if header["checksum"] != zlib.crc32(body.encode()):
             raise ValueError
-        return SyncFile(path.name, dict(map(_split, body.splitlines())))
+        return SyncFile(path.name, dict(map(_split, body.split("\n")[:-1])))
     except InputError:
         raise
     except OSError as error:
@@ -100,7 +102,7 @@ def versions_text(versions: Sequence[Version]) -> str:
 def parse_versions(uid: str, text: str) -> list[Version]:
     versions = []
     try:
-        for each in json.loads(text):
+        for each in orjson.loads(text):
             entry = each["question"] and checked(from_document(each["question"]))
             version = Version(frozenset(map(str, each["seen"])), entry or None, dict(each["marks"]))
             if entry and (

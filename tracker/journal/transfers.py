@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from tracker.records import Entry
 
 SAMPLE = 5
+FORMATS = ("json", "csv", "ics")
 
 
 class HowToImport(TypedDict, total=False):
@@ -136,11 +137,17 @@ class Transfers(Core):
 
     def export(self, format: str = "json", where: Filter = EVERYTHING) -> Iterator[str]:
         """The journal as json, csv or ics, in pieces of text."""
-        from tracker.formats.catalog import WRITERS
-
-        write = WRITERS[one_of(format, WRITERS, "--format")]
+        format, which = one_of(format, FORMATS, "--format"), condition(where)
         with self._connection() as connection:
-            return write(entries.load(connection, condition(where)), edition(driver_of(connection)))
+            if format == "csv":  # Only this one needs pandas.
+                from tracker.formats import own_csv
+                from tracker.store.frames import read_frame
+
+                return own_csv.write(read_frame(connection, which))
+            from tracker.formats import ics, own_json
+
+            found = entries.load(connection, which)
+            return own_json.write(found) if format == "json" else ics.write(found, edition(driver_of(connection)))
 
     def export_file(
         self,
@@ -151,20 +158,18 @@ class Transfers(Core):
         force: bool = False,
     ) -> Path:
         """Write an export whole or not at all. Its format is that of the name's ending, unless given."""
-        from tracker.formats.catalog import WRITERS
-
         implied = Path(path).suffix.lower().removeprefix(".")
-        if not format and implied not in WRITERS:
+        if not format and implied not in FORMATS:
             check_output(path, self.path, force=True)
-            raise InputError(f"The name {quoted(path)} implies no format. Give --format {'|'.join(WRITERS)}.")
+            raise InputError(f"The name {quoted(path)} implies no format. Give --format {'|'.join(FORMATS)}.")
         return write_output(path, self.export(format or implied, where), self.path, force=force)
 
     def to_frame(self, where: Filter = EVERYTHING) -> pd.DataFrame:
         """One row a forecast: the columns of the CSV export, and its question's `brier`."""
-        from tracker.formats.own_csv import frame
         from tracker.journal.marks import briers
         from tracker.store.arrays import read_record
+        from tracker.store.frames import read_frame
 
         with self._connection() as connection:
-            table = frame(entries.load(connection, condition(where)))
+            table = read_frame(connection, condition(where))
             return table.assign(brier=table["id"].map(briers(read_record(connection, where))).astype(float))

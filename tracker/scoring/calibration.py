@@ -1,6 +1,7 @@
 """Calibration: how often each probability came true."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from tracker.scoring.intervals import wilson
 from tracker.scoring.isotonic import Decomposition, decompose
 from tracker.scoring.tags import TagFinding
 from tracker.scoring.verdict import Finding
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BUCKETS = 11
 
@@ -57,6 +61,14 @@ class Calibration:
     finding: Finding
     tag_findings: list[TagFinding]
     lies_in_tags: bool
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a bucket; with periods, one for each `period` and bucket."""
+        import pandas as pd
+
+        rows = [{"period": each.period} | vars(bucket) for each in self.periods for bucket in each.buckets]
+        table = pd.DataFrame(rows or map(vars, self.buckets))
+        return table.astype(dict.fromkeys(("mean_forecast", "observed", "low", "high"), float))
 
 
 def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:

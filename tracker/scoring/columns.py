@@ -74,7 +74,7 @@ class Calls:
     outcome: Floats
 
     def where(self, keep: Flags | Ints) -> "Calls":
-        return Calls(*(column[keep] for column in vars(self).values()))
+        return self if keeps_all(keep) else Calls(*(column[keep] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -143,6 +143,9 @@ class Record:
     @cached_property
     def all_calls(self) -> Calls:
         binary, options = np.flatnonzero(self.measure == Measure.CHANCE), self.options
+        if len(binary) == len(self.measure):
+            question = self.forecasts.question
+            return Calls(binary, question, question, self.forecasts.probability, self.questions.outcome[question])
         forecast = np.concatenate([binary, options.forecast])
         question = self.forecasts.question[forecast]
         starts, lengths = runs(options.forecast)
@@ -168,7 +171,7 @@ def binary_questions(outcome: Floats, **known: Ints) -> QuestionColumns:
     count = len(outcome)
     usual = {"measure": Measure.CHANCE, "due": NO_DEADLINE, "closes_at": NEVER, "first_closes_at": NEVER}
     usual |= {"title": NOT_REPEATED, "asked_at": 0, "asked_on": 0, "resolved_at": 0}
-    own = {name: np.full(count, value) for name, value in usual.items() if name not in known}
+    own = {name: np.broadcast_to(np.int64(value), count) for name, value in usual.items() if name not in known}
     own |= {"id": np.arange(1, count + 1), "batch": np.arange(count)} | known
     return QuestionColumns(**own, outcome=outcome, amended=np.zeros(count, bool))
 
@@ -178,12 +181,17 @@ def binary_forecasts(question: Ints, made_at: Ints, probability: Floats, crowd: 
     return ForecastColumns(question, made_at, probability, crowd, no_range, no_range)
 
 
+def keeps_all(keep: Flags | Ints) -> bool:
+    """Often so, and copying a million rows for nothing would double the time and the memory."""
+    return keep.dtype == bool and bool(keep.all())
+
+
 def runs(labels: Ints) -> tuple[Ints, Ints]:
     """Where each run of equal labels starts, and its length."""
     is_start = np.ones(len(labels), bool)
     is_start[1:] = labels[1:] != labels[:-1]
     starts = np.flatnonzero(is_start)
-    return starts, np.diff(starts, append=len(labels))
+    return starts, np.diff(starts, append=len(labels)) if len(starts) < len(labels) else np.broadcast_to(1, len(starts))
 
 
 def sums(labels: Ints, values: Floats | Flags, size: int = 0) -> Floats:
@@ -199,6 +207,8 @@ def mean(values: Floats | Flags, weights: Floats | None = None) -> float | None:
 
 def number_batches(stated: Ints, asked_on: Ints) -> Ints:
     """Number the batches from 0. `stated` is a shared label, NO_BATCH, or BY_DAY to go by the day of asking."""
+    if (stated == NO_BATCH).all():
+        return np.arange(len(stated))
     alone = -1 - np.arange(len(stated))
     labels = np.where(stated == BY_DAY, 2**61 + asked_on, np.where(stated == NO_BATCH, alone, stated))
     return np.unique(labels, return_inverse=True)[1]

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from tracker.records import EPOCH
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import Floats, Ints, mean
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ROLLING = 20
 
@@ -38,6 +41,13 @@ class History:
     @property
     def points(self) -> list[Point]:
         return self._at(np.arange(len(self)))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a point."""
+        import pandas as pd
+
+        table = pd.DataFrame(dict(zip(Point._fields, (np.arange(len(self)) + 1, *self.columns), strict=True)))
+        return table.assign(resolved_at=pd.to_datetime(table["resolved_at"], unit="us", utc=True))
 
     def spaced(self, most: int) -> list[Point]:
         """At most this many points for a chart, without the first few, whose swings would flatten the rest."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracker.kinds.base import Measure
-from tracker.scoring.columns import DAY, Flags, Floats, Ints, Record, runs, sums
+from tracker.scoring.columns import DAY, Flags, Floats, Ints, Record, keeps_all, runs, sums
 
 COIN = 0.25
 LOG_FLOOR = 1e-6
@@ -24,6 +24,8 @@ class QuestionScores:
     worst: float = 1  # The top of the scale.
 
     def where(self, keep: Flags | Ints) -> "QuestionScores":
+        if keeps_all(keep):
+            return self
         columns = {name: column[keep] for name, column in vars(self).items() if name != "worst"}
         return QuestionScores(**columns, worst=self.worst)
 
@@ -47,10 +49,9 @@ class Graded:
         weight = np.ones(len(total)) if weight is None else weight
         return QuestionScores(self.question, brier / total, self.baseline, loss / total, weight)
 
-    def only(self, chosen: Ints) -> Floats:
-        shares = np.zeros(len(self.brier))
-        shares[chosen] = 1
-        return shares
+    def only(self, chosen: Ints) -> QuestionScores:
+        weight = np.broadcast_to(1.0, len(chosen))
+        return QuestionScores(self.question, self.brier[chosen], self.baseline, self.log_loss[chosen], weight)
 
 
 def grade(record: Record) -> Graded:
@@ -80,6 +81,8 @@ def grade(record: Record) -> Graded:
 
 
 def _by_time(graded: Graded) -> QuestionScores:
+    if len(graded.first) == len(graded.brier):
+        return _by_first(graded)
     questions, made_at, last = graded.record.questions, graded.record.forecasts.made_at[graded.forecast], graded.last
     closes_at, resolved_at = questions.closes_at[graded.question], questions.resolved_at[graded.question]
     end = np.where(made_at[last] <= closes_at, np.minimum(closes_at, resolved_at), resolved_at)
@@ -91,11 +94,11 @@ def _by_time(graded: Graded) -> QuestionScores:
 
 
 def _by_first(graded: Graded) -> QuestionScores:
-    return graded.scores(graded.only(graded.first))
+    return graded.only(graded.first)
 
 
 def _by_last(graded: Graded) -> QuestionScores:
-    return graded.scores(graded.only(graded.last))
+    return graded.only(graded.last)
 
 
 def _by_every(graded: Graded) -> QuestionScores:

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from tracker.scoring.columns import Flags, Floats, Ints, sums
+from tracker.scoring.columns import Flags, Floats, Ints, keeps_all, sums
 from tracker.scoring.dependence import count_batches, design_effect
 
 # (stretch, shift, prior weight): the rival's log-odds are stretch × the stated ones + shift.
@@ -66,6 +66,8 @@ class Sample:
         return len(self.outcome)
 
     def where(self, keep: Flags | Ints) -> "Sample":
+        if keeps_all(keep):
+            return self
         return Sample(self.probability[keep], self.outcome[keep], self.batch[keep], self.title[keep])
 
     @cached_property

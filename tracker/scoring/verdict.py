@@ -86,12 +86,20 @@ def more_needed(settled: Sample, enough: int = ENOUGH) -> int:
 
 def strength(log_ratios: Floats) -> float:
     """The log of the rivals' weighted mean likelihood ratio: ln Σ weight × Π (rival's chance / stated chance)."""
-    return mixture(np.append(log_ratios.sum(axis=1), _uneven(log_ratios)), _ALL_WEIGHTS)
+    return _strength(_by_band(log_ratios))
 
 
-def _uneven(log_ratios: Floats) -> float:
+def _by_band(log_ratios: Floats) -> Floats:
+    return np.add.reduceat(log_ratios, _BAND_STARTS, axis=1)
+
+
+def _strength(by_band: Floats) -> float:
+    return mixture(np.append(by_band.sum(axis=1), _uneven(by_band)), _ALL_WEIGHTS)
+
+
+def _uneven(by_band: Floats) -> float:
     """The log ratio of the rival for whom each band is, at even odds, either right or shifted by one of four steps."""
-    by_shift_and_band = np.add.reduceat(log_ratios[_BAND_SHIFTS], _BAND_STARTS, axis=1)
+    by_shift_and_band = by_band[_BAND_SHIFTS]
     if_shifted = np.logaddexp.reduce(by_shift_and_band) - math.log(len(by_shift_and_band))
     return float((np.logaddexp(if_shifted, 0) - math.log(2)).sum())
 
@@ -100,14 +108,16 @@ def _name(sample: Sample) -> str:
     """The likeliest simple fault, unless it explains under half of what "uneven" does."""
     log_ratios = sample.gains / sample.discount
     simple = log_ratios.sum(axis=1)
-    return "uneven" if simple.max() < _uneven(log_ratios) / 2 else str(FAULT[(simple + np.log(WEIGHT)).argmax()])
+    return (
+        "uneven" if simple.max() < _uneven(_by_band(log_ratios)) / 2 else str(FAULT[(simple + np.log(WEIGHT)).argmax()])
+    )
 
 
 def _has_mended(sample: Sample) -> bool:
     """Whether "faulty until some question, calibrated since" clearly beats "faulty throughout"."""
     stretches = np.array_split(np.arange(len(sample)), TURNING_POINTS)
-    so_far = np.cumsum([sample.where(stretch).gains for stretch in stretches], axis=0) / sample.discount
-    *until_then, throughout = map(strength, so_far)
+    so_far = np.cumsum([_by_band(sample.where(stretch).gains) for stretch in stretches], axis=0) / sample.discount
+    *until_then, throughout = map(_strength, so_far)
     return mixture(np.array(until_then), np.full(len(until_then), 1 / len(until_then))) - throughout >= math.log(MENDED)
 
 

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session, selectinload
 from tracker.changes.versions import fingerprint
 from tracker.records import Entry
 from tracker.store import models, rows
-from tracker.store.filtering import among
+from tracker.store.filtering import EVERY_QUESTION, among
 from tracker.store.models import CorrectionRow, ForecastRow, NoteRow, OptionRow, QuestionRow, ResolutionRow, TagRow
 from tracker.store.sqlite import driver_of, highest_ids
 
@@ -35,7 +35,8 @@ def load(connection: Connection, which: ColumnElement[bool]) -> list[Entry]:
 
     def by(table: Table, owner: str = "question_id") -> dict[int, list[Any]]:
         found = defaultdict(list)
-        for row in connection.execute(table.select().where(table.c.question_id.in_(chosen)).order_by(table.c.id)):
+        owned = table.select() if which is EVERY_QUESTION else table.select().where(table.c.question_id.in_(chosen))
+        for row in rows.fetch(connection, owned.order_by(table.c.id)):
             found[getattr(row, owner)].append(row)
         return found
 
@@ -46,9 +47,11 @@ def load(connection: Connection, which: ColumnElement[bool]) -> list[Entry]:
             row,
             [(each, options.get(each.id, ())) for each in forecasts[row.id]],
             next(iter(resolutions.get(row.id, ())), None),
-            *(table.get(row.id, ()) for table in (tags, notes, corrections)),
+            tags.get(row.id, ()),
+            notes.get(row.id, ()),
+            corrections.get(row.id, ()),
         )
-        for row in connection.execute(models.questions.select().where(which).order_by(models.questions.c.id))
+        for row in rows.fetch(connection, models.questions.select().where(which).order_by(models.questions.c.id))
     ]
 
 
@@ -103,7 +106,10 @@ def insert(connection: Connection, entries: Sequence[Entry]) -> list[int]:
         new[models.notes] += [each._asdict() | own for each in entry.notes]
         new[models.corrections] += [each._asdict() | own for each in entry.corrections]
     for table, values in new.items():
-        if values:
+        if values:  # SQLAlchemy's time goes by the value, so columns that are empty throughout are left out.
+            for name in [name for name in values[0] if all(each[name] is None for each in values)]:
+                for each in values:
+                    del each[name]
             connection.execute(table.insert(), values)
     marks = models.deleted_questions
     connection.execute(marks.delete().where(among(marks.c.uid, (entry.uid for entry in entries))))

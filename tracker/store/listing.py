@@ -124,7 +124,7 @@ def standing(connection: Connection, ids: Sequence[int]) -> list[Question]:
             tags=split_tags(row.tags),
             outcome=rows.to_outcome(KINDS[row.kind], row),
         )
-        for row in connection.execute(query).all()
+        for row in rows.fetch(connection, query)
     }
     return [found[number] for number in ids]
 

@@ -1,7 +1,12 @@
 """An entry's rows, column by named column, in both directions. A new field of a question is added here."""
 
-from collections.abc import Iterable
+from collections import namedtuple
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
+
+from sqlalchemy import Connection, Executable
 
 from tracker.kinds import KINDS
 from tracker.kinds.base import Kind
@@ -10,10 +15,22 @@ from tracker.store.models import questions
 
 Values = dict[str, Any]
 _OWN_FIELDS = [name for name in Entry._fields if name in questions.c]
+_own_fields = attrgetter(*_OWN_FIELDS)
+
+
+def fetch(connection: Connection, query: Executable) -> Iterator[Any]:
+    """Rows as named tuples, whose fields are read several times faster than those of SQLAlchemy's own."""
+    result = connection.execute(query)
+    return map(_row_type(*result.keys())._make, result.all())
+
+
+@cache
+def _row_type(*names: str) -> Any:
+    return namedtuple("Row", names)
 
 
 def question_values(entry: Entry) -> Values:
-    return {name: getattr(entry, name) for name in _OWN_FIELDS} | {"status": "resolved" if entry.resolution else "open"}
+    return dict(zip(_OWN_FIELDS, _own_fields(entry), strict=True), status="resolved" if entry.resolution else "open")
 
 
 def forecast_values(forecast: Forecast) -> Values:
@@ -40,13 +57,18 @@ def resolution_values(resolution: Resolution) -> Values:
     return resolution._asdict() | {"outcome": word, "value": None if word else as_number(resolution.outcome)}
 
 
+_plain_belief = lru_cache(maxsize=1024)(Belief)  # People use few probabilities.
+
+
 # A `row` below is a model or a row of a query: anything that has the columns as attributes.
 
 
 def to_belief(kind: Kind, row: Any, options: Iterable[Any]) -> Belief:
     if row.low is not None:
         return Belief(low=kind.point(row.low), high=kind.point(row.high), confidence=row.confidence)
-    return Belief(row.probability, row.crowd, {option.name: option.probability for option in options} or None)
+    if row.probability is None:
+        return Belief(options={option.name: option.probability for option in options})
+    return _plain_belief(row.probability, row.crowd)
 
 
 def to_outcome(kind: Kind, row: Any) -> Any:
@@ -65,7 +87,7 @@ def to_entry(
     kind = KINDS[row.kind]
     outcome = resolution and to_outcome(kind, resolution)
     return Entry(
-        **{name: getattr(row, name) for name in _OWN_FIELDS},
+        **dict(zip(_OWN_FIELDS, _own_fields(row), strict=True)),
         forecasts=tuple(
             Forecast(each.uid, to_belief(kind, each, options), each.made_at, each.recorded_at, each.why)
             for each, options in forecasts

@@ -26,7 +26,7 @@ def read_chances(
 ) -> tuple[Floats, str]:
     """The probabilities, with NaN for a blank, and their scale. `scale` settles a doubt, or holds if `is_forced`."""
     if column is None:
-        return np.full(len(table), np.nan), "fraction"
+        return np.broadcast_to(np.nan, len(table)), "fraction"
     cells = table.cells(column)
     plain = _as_floats(cells)
     texts = None if plain is not None else table.distinct(column)

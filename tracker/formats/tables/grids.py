@@ -121,7 +121,8 @@ def _delimited(source: Source) -> Table:
     try:
         start, names = _header(rows(), source.reading)
         width = len(names)
-        too_long = {place: row for place, row in enumerate(rows()) if len(row) > width}
+        is_ragged = max(map(len, rows())) > width
+        too_long = {place: row for place, row in enumerate(rows()) if len(row) > width} if is_ragged else {}
     except csv.Error as error:
         if "field limit" in str(error):
             raise past_limit(f"characters in a cell (line {first_lines()[-1]})", MAX_CELL_LENGTH) from None
@@ -139,10 +140,12 @@ def _delimited(source: Source) -> Table:
 
 def _separator(source: Source) -> str:
     """Sniffed from the line that looks most like a header, where no title or decimal comma can mislead."""
+    line = _likeliest_header(source)
+    if len(present := [each for each in SEPARATORS if each in line]) < 2:  # The library takes a while to load.
+        return "".join(present) or ","
     from clevercsv import Detector
 
-    line = _likeliest_header(source)
-    dialect = Detector().detect(line, delimiters=SEPARATORS) if line else None
+    dialect = Detector().detect(line, delimiters=present)
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 

@@ -23,7 +23,7 @@ class Questions:
         each = np.arange(len(rows.table))
         shared = np.flatnonzero(rows.id.array(bool, bool) & rows.created.is_given)
         _, first, same_id = np.unique(rows.id.codes[shared], return_index=True, return_inverse=True)
-        self._group = each.copy()
+        self._group = each.copy() if len(shared) else each
         self._group[shared] = shared[first][same_id]
         self._order = np.lexsort((rows.created.start, self._group)) if len(shared) else each
         # Bad rows count here, so that mending one later changes no question's uid.
@@ -51,11 +51,13 @@ class Questions:
 
     def _settle_unticked(self) -> None:
         rows, today = self.rows, days_of(np.array([self.now]))[0]
+        if not rows.is_unticked.any():
+            return
         deadline = np.where(rows.due.is_given, rows.due.day, rows.resolved.day)
         may_be_open = rows.is_unticked & (deadline >= today) & (deadline < NO_DEADLINE)
         may_be_open &= ~rows.resolved.is_given | (rows.resolved.start > self.now)
         if may_be_open.any() and self._reading.false_means != NO:
-            rows.outcome[may_be_open] = _OPEN
+            rows.outcome = np.where(may_be_open, _OPEN, rows.outcome)
             if self._reading.false_means is None:
                 rows.table.unsettled["--false-means MEANING"] = (
                     f"{rows.table.place(int(may_be_open.argmax())).title()} says FALSE before its deadline: "
@@ -91,8 +93,10 @@ class Questions:
 
     def _what_happened(self, answer_rows: Ints) -> Ints:
         """Turn "right" and "wrong" into yes or no, which at 50% or less depends on what the author meant."""
-        said, chance = self.rows.outcome[answer_rows], self.rows.probability[self.last]
-        is_judged, table = (said == _RIGHT) | (said == _WRONG), self.rows.table
+        said, table = self.rows.outcome[answer_rows], self.rows.table
+        if not (is_judged := (said == _RIGHT) | (said == _WRONG)).any():
+            return said
+        chance = self.rows.probability[self.last]
         if self._reading.right_means is None and (unclear := is_judged & (chance <= 0.5)).any():
             table.unsettled["--right-means MEANING"] = (
                 f"{table.place(int(self.last[unclear.argmax()])).title()} is marked right or wrong at 50% or less: "

@@ -42,7 +42,7 @@ class Times:
         ends = self.written.array(
             lambda when: microseconds(clock.latest(when, self.now)) if type(when) is date else NEVER, np.int64
         )
-        return np.where(ends < NEVER, ends, self.start)
+        return np.where(ends < NEVER, ends, self.start) if (ends < NEVER).any() else self.start
 
     @cached_property
     def day(self) -> Ints:

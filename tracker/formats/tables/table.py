@@ -28,7 +28,9 @@ class Coded(Generic[T]):
     values: list[T]
 
     def array(self, convert: Callable[[T], object], dtype: DTypeLike) -> NDArray[Any]:
-        return np.fromiter(map(convert, self.values), dtype, len(self.values))[self.codes]
+        """Read-only, so that a column with one value takes no room."""
+        values = np.fromiter(map(convert, self.values), dtype, len(self.values))
+        return np.broadcast_to(values if len(values) == 1 else values[self.codes], len(self.codes))
 
     def tolist(self) -> list[T]:
         return list(map(self.values.__getitem__, self.codes.tolist()))
@@ -59,7 +61,7 @@ class Table:
         return np.broadcast_to(as_cells([""]), len(self)) if column is None else self.columns[column]
 
     def distinct(self, column: int | None) -> Coded[str]:
-        return Coded(np.zeros(len(self), np.int64), [""]) if column is None else coded(self.columns[column])
+        return Coded(np.broadcast_to(0, len(self)), [""]) if column is None else coded(self.columns[column])
 
     def parse(self, column: int | None, parse: Callable[[str], T], texts: Coded[str] | None = None) -> Coded[T | None]:
         """Parse a column, each distinct text once. A cell that is refused gives None and marks its row bad."""

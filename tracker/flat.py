@@ -1,0 +1,35 @@
+"""The columns of the data frame and of the CSV export, which have one row a forecast, with their types."""
+
+TEXT, CHANCE, NUMBER, DAY, MOMENT = "str", "float64", "Float64", "datetime64[s]", "datetime64[us, UTC]"
+COLUMNS = {
+    "id": "int64",
+    "title": TEXT,
+    "kind": TEXT,
+    "probability": CHANCE,
+    "crowd": CHANCE,
+    "options": TEXT,
+    "low": NUMBER,
+    "high": NUMBER,
+    "confidence": CHANCE,
+    "unit": TEXT,
+    "why": TEXT,
+    "made_at": MOMENT,
+    "asked_at": MOMENT,
+    "due": DAY,
+    "closes_at": MOMENT,
+    "outcome": TEXT,
+    "value": NUMBER,
+    "resolved_at": MOMENT,
+    "tags": TEXT,
+    "criteria": TEXT,
+    "batch": "Int64",
+    "amended": "int64",
+    "uid": TEXT,
+    "asked_on": DAY,
+    "earliest": DAY,
+    "latest": DAY,
+    "happened_on": DAY,
+    "every": TEXT,
+    "series": TEXT,
+}
+DAY_COLUMNS = {"low": "earliest", "high": "latest", "value": "happened_on"}  # Where a date question's go instead.
