@@ -126,7 +126,7 @@ class Outline(HTMLParser):
 
 def _as_html(document: str) -> str:
     """With a comment before each block that gives its line."""
-    text = re.sub(r"\r\n?", "\n", document)
+    text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", document))
     for pattern, flags in ((_FRONT_MATTER, re.S), (_FOOTNOTE, re.M), (r"\[\^[^\]\n]{1,99}\]", 0)):
         text = re.sub(pattern, lambda found: "\n" * found[0].count("\n"), text, flags=flags)
     # In plain text, an indented line is no code.

@@ -31,7 +31,7 @@ _NAMES = {
 NAMES = {field: names.split(", ") for field, names in _NAMES.items()}
 _KNOWN = {name for names in NAMES.values() for name in names if name}
 # Failing those, part of a name will do, if just one column has it and holds the right sort of value.
-_NUMBER, _DATE = r"[\d.,%/: \xa0e-]+", r"(?i).*(?:\d[-/.]\d+[-/.]\d|[a-z]{3}.* \d{4}|^1\d{9}).*"
+_NUMBER, _DATE = r"[\d.,%/: \xa0eE+-]+", r"(?i).*(?:\d[-/.]\d+[-/.]\d|[a-z]{3}.* \d{4}|^1\d{9}).*"
 _PARTS = {
     "outcome": (r"\b(?:outcome|result|resolution|actual|happened)", None),
     "probability": (
@@ -180,4 +180,4 @@ def _sample(table: Table, column: int) -> list[str]:
 
 def _holds(table: Table, column: int, pattern: str) -> bool:
     sample = _sample(table, column)
-    return 2 * sum(re.fullmatch(pattern, text) is not None for text in sample) > len(sample)
+    return 2 * sum(re.fullmatch(pattern, text) is not None for text in sample) >= max(len(sample), 1)
