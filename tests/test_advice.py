@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 import tracker
+from tests.conftest import ROOT
 from tests.test_terminal import answer, press, terminal
 
 
@@ -70,3 +71,13 @@ def test_review_offers_to_note_the_lesson_and_the_report_shows_it(cli, tmp_path)
     assert cli.json("show", 1)["outcome"] == "yes"
     cli("report", "-o", "page.html", "--with-text")
     assert "Lesson:</b> Ask before &lt;promising&gt;" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_the_demo_gives_the_advice_and_the_score_that_the_readme_shows(cli, travel):
+    travel("2027-01-02T15:00Z")
+    cli("demo", "--keep", "demo.db")
+    shown = (ROOT / "README.md").read_text(encoding="utf-8").split("```")[1]
+    printed = cli(*["add", "Will", "the", "release", "ship", "by", "Friday", "90", "+work", "--db", "demo.db"]) + cli(
+        "score", "--db", "demo.db"
+    )
+    assert [line for line in shown.splitlines() if line not in printed and line[:1] not in "$."] == []

@@ -20,6 +20,7 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
 def test_commands_in_the_manual(cli, write, page):
     write("".join(blocks(page, "csv")), "forecasts.csv")
+    write("".join(blocks(page, "markdown")), "2027.md")
     if page.name in ("safety.md", "report.md"):
         cli("add", "Something to keep", 50)
     for command, shown in re.findall(

@@ -50,7 +50,7 @@ _REASONS = {
 
 
 def demo_contents() -> Contents:
-    random, now = Random(12), clock.now()
+    random, now = Random(17), clock.now()
     today = clock.day_of(now)
     entries: list[Entry] = []
     for days_ago in range(364, -1, -1):
@@ -97,7 +97,7 @@ def _yes_or_no(random: Random) -> _Story:
     tag, log_odds = random.choice(list(_TOPICS)), random.gauss(0.1, 1.3)
     happened = random.random() < 1 / (1 + math.exp(-log_odds))
     views = [log_odds, log_odds + random.gauss(0.5 if happened else -0.5, 0.6)][: random.choice([1, 1, 1, 2])]
-    stated = [min(max(round(20 / (1 + math.exp(-1.7 * view))) / 20, 0.03), 0.97) for view in views]
+    stated = [min(max(round(20 / (1 + math.exp(-2 * view))) / 20, 0.03), 0.97) for view in views]
     return _Story(random.choice(_TOPICS[tag]), tag, [Belief(each) for each in stated], "yes" if happened else "no")
 
 
