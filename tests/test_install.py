@@ -7,6 +7,7 @@ import venv
 import pytest
 
 from tests.conftest import ROOT
+from tests.test_terminal import answer, terminal
 
 
 def test_the_wheel_runs_the_loop_outside_the_checkout(tmp_path):
@@ -27,3 +28,8 @@ def test_the_wheel_runs_the_loop_outside_the_checkout(tmp_path):
     run(command, "resolve", "1", "yes")
     assert json.loads(run(command, "score", "--json"))["brier"] == pytest.approx(0.09)
     assert "report.html" in run(command, "report")
+    run(command, "report", "-o", "review.md")
+    run(command, "sync", "folder")
+    assert "1 added" in run(command, "sync", "folder", "--db", "second.db")
+    with terminal("practice", "--count", "1", program=command) as child:
+        answer(child, ("Probability: ", "60"))
