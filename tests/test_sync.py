@@ -198,3 +198,48 @@ def test_importing_an_export_uses_the_same_merge(on, travel):
     assert (on("b", "show 1")["snoozed_until"], on("b", "show 2")["status"]) == ("2027-01-08", "open")
     for name in ("one", "two"):
         assert [on("b", f"import {name}.json")[key] for key in ("updated", "remarks")] == [0, []]
+
+
+def test_undo_still_refuses_after_a_restore(cli, pair):
+    a, b = pair
+    for each, line in ((b, "update 1 90"), (b, "sync"), (a, "sync"), (a, "note 1 Hm"), (a, "backup old.db")):
+        each(line)
+    a("restore old.db")
+    a("undo")
+    assert "A sync has changed #1" in a("undo", cli.refuses)
+
+
+def test_a_restored_change_that_was_sent_revives_nothing(cli, pair, tmp_path):
+    a, b = pair
+    for line in ("note 1 Hm", "backup old.db", "sync", "delete 1", "sync", "restore old.db"):
+        a(line)
+    assert (a("sync")["deleted"], b("sync")["conflicts"], b("list")) == (1, [], [])
+    a("restore old.db")
+    (tmp_path / "folder").rename(tmp_path / "away")
+    (tmp_path / "folder").mkdir()
+    assert "mounted" in a("sync", cli.refuses)
+
+
+def test_a_conflict_is_said_once_whatever_follows(pair, travel):
+    a, b = pair
+    for each, line in ((a, "snooze 1 1feb"), (b, "snooze 1 1mar"), (a, "sync")):
+        each(line)
+    assert 'the snooze is "Mon 1 Mar 2027"' in b("sync")["conflicts"][0]
+    travel("2027-01-08T12:00Z")
+    a("edit 1 --tag later")
+    assert settle(a, b) == []
+
+
+def test_options_added_on_both_sides_are_no_conflict(on, travel):
+    on("a", "add Flat? --option A=20 --option B=20")
+    on("a", "export -o one.json")
+    on("b", "import one.json")
+    for name, time, option in (("a", "13", "C"), ("b", "14", "D")):
+        travel(f"2027-01-06T{time}:00Z")
+        on(name, f"update 1 --option {option}=10")
+    on("b", "export -o two.json")
+    assert [[result["updated"], result["remarks"]] for result in (on("a", "import two.json") for _ in "12")] == [
+        [1, []],
+        [0, []],
+    ]
+    assert [each["probability"] for each in on("a", "show 1")["options"]] == [0.2, 0.2, 0, 0.1]

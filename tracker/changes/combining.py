@@ -38,9 +38,8 @@ def combine(versions: Sequence[Version], preferred: Entry | None = None) -> Entr
 
 def new_conflicts(before: Entry | None, after: Entry) -> Iterator[str]:
     """In words. Each is said once, as it is then in the timeline."""
-    fresh = [
-        each for each in after.corrections if each.source == CONFLICT and not (before and each in before.corrections)
-    ]
+    said = [each[:3] for each in (before.corrections if before else ()) if each.source == CONFLICT]
+    fresh = [each for each in after.corrections if each.source == CONFLICT and each[:3] not in said]
     for each in fresh:
         lost, kept = (quoted(in_words(after, each.field, value) or "none") for value in (each.old, each.new))
         if each.field != "resolution":
@@ -67,7 +66,7 @@ class _Combination:
         )
         forecasts = in_order(self._winner("forecast", claims) for claims in self._all("forecast"))
         resolution, is_disputed = self._resolution()
-        snoozes = [claim.value for claim in self._claims["snoozed_until"] if claim.value]
+        snooze = None if resolution or is_disputed else self._winner("snooze", self._claims["snoozed_until"])
         entry = self._entries[0]._replace(
             **fields,
             series=max((claim.value for claim in self._claims["series"] if claim.value), default=None),
@@ -76,7 +75,7 @@ class _Combination:
             batch=batch,
             due=due,
             closes_at=closes_at,
-            snoozed_until=asked_on if is_disputed else None if resolution else min(snoozes, default=None),
+            snoozed_until=asked_on if is_disputed else snooze,
             tags=tuple(sorted(claims[0].value for claims in self._all("tag") if not self._was_taken_off(claims))),
             forecasts=forecasts or self._entries[0].forecasts,
             resolution=resolution,
@@ -124,7 +123,7 @@ class _Combination:
         kept = _in_timeline(field, winner.value)
         if not (field == "deadline" and KINDS[winner.entry.kind].deadline(winner.entry.belief)):
             for lost in (_in_timeline(field, loser.value) for loser in losers):
-                if lost != kept:
+                if _without_padding(lost) != _without_padding(kept):
                     self._note_conflict(field, lost, kept)
                     self._is_amended |= field == "forecast" and any(each.was_ever_resolved for each in self._entries)
         return winner.value
@@ -181,11 +180,18 @@ def _standing_claims(alive: list[tuple[Version, Entry]]) -> dict[str, list[_Clai
 
 
 def _in_timeline(field: str, value: Any) -> Any:
-    if value is None:
-        return None
+    if value is None or field == "snooze":
+        return plain_day(value)
     if field == "deadline":
         return plain_day(value[0])
     return forecast_value(value) if field == "forecast" else outcome_value(value) if field == "resolution" else value
+
+
+def _without_padding(value: Any) -> Any:
+    """An option at 0% may have been put into a forecast by `_made_whole`."""
+    if not isinstance(value, dict) or "options" not in value:
+        return value
+    return {each["name"].casefold(): each["probability"] for each in value["options"] if each["probability"]}
 
 
 def _by_time(claim: _Claim) -> tuple[object, ...]:

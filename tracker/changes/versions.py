@@ -1,12 +1,11 @@
 """The versions of one question that computers hold, and which of them are still current.
 
-Every change gets a random mark, so no clock or identity is needed. A version lists the marks that it has seen,
+Every change is marked by a digest of what it made of what, so no clock or identity is needed. A version lists the marks that it has seen,
 and replaces any version whose marks are all among them. What is left of two lists of versions is their merge,
 which is therefore commutative, associative and idempotent. `combining.py` makes one question of it.
 """
 
 import hashlib
-import secrets
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -61,9 +60,22 @@ def first_version(entry: Entry) -> Version:
     return Version(frozenset([mark]), entry, {"": mark})
 
 
+def _mark(earlier: Sequence[Version], result: str | None) -> str:
+    return digest((sorted(mark for version in earlier for mark in version.seen), result))
+
+
+def restored_version(earlier: Sequence[Version], entry: Entry | None) -> Version:
+    """For a change that a backup had yet to send, and that may since have been taken back.
+
+    It replaces nothing, and if it was sent after all, whatever followed replaces it.
+    """
+    mark = _mark(earlier, fingerprint(entry))
+    return Version(frozenset([mark]), entry and entry._replace(id=0), {"": mark} if entry else {})
+
+
 def next_version(earlier: Sequence[Version], entry: Entry | None) -> Version:
     """The one that replaces `earlier`, now that the journal holds `entry`."""
-    mark = secrets.token_hex(8)
+    mark = _mark(earlier, fingerprint(entry))
     seen = frozenset([mark]).union(*(version.seen for version in earlier))
     if entry is None:
         return Version(seen)

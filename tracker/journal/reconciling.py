@@ -6,7 +6,7 @@ from itertools import count
 from sqlalchemy import Connection
 
 from tracker.changes.combining import combine, new_conflicts
-from tracker.changes.versions import Version, fingerprint, first_version, merge, next_version
+from tracker.changes.versions import Version, fingerprint, first_version, merge, next_version, restored_version
 from tracker.errors import quoted
 from tracker.formats.sync_file import Line, SyncFile, parse_versions, versions_text
 from tracker.records import Entry
@@ -49,7 +49,15 @@ class Reconciliation:
         for uid in self.held | self._synced | self._deletions:
             entry, before = self.held.get(uid), self._synced.get(uid)
             if before and before.fingerprint != fingerprint(entry):
-                self._versions[uid] = [next_version(parse_versions(uid, before.versions), entry)]
+                earlier = parse_versions(uid, before.versions)
+                if before.fingerprint == syncing.RESTORED:
+                    self._versions[uid], self._synced[uid] = (
+                        [restored_version(earlier, entry)],
+                        before._replace(versions=""),
+                    )
+                else:  # A fingerprint also changes when a release adds a field.
+                    is_same = fingerprint(combine(earlier)) == fingerprint(entry)
+                    self._versions[uid] = earlier if is_same else [next_version(earlier, entry)]
             elif entry and not before:
                 self._versions[uid] = [first_version(entry)]
             elif not before:

@@ -30,7 +30,7 @@ def restore(backups: Backups, source: Path) -> Path | None:
             copy(original, draft)
         upgrades.upgrade(draft, before=lambda: None)
         with engine_for(lambda: connect(draft)).begin() as connection:
-            syncing.forget_unsent(connection)
+            syncing.mark_unsent(connection)
         if _is_readable(journal):
             return _overwrite(backups, draft)
         _reserve_ids_of(backups.all(), draft)

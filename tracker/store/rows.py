@@ -1,4 +1,4 @@
-"""An entry's rows, column by named column, in both directions. A new field of a question is added here."""
+"""An entry's rows, column by named column, in both directions."""
 
 from collections import namedtuple
 from collections.abc import Iterable, Iterator

@@ -12,6 +12,8 @@ from tracker.store import entries
 from tracker.store.filtering import EVERY_QUESTION, among
 from tracker.store.models import deleted_questions, settings, synced
 
+RESTORED = "restored"  # In place of a fingerprint.
+
 
 class Link(NamedTuple):
     """The journal's tie to a folder."""
@@ -66,11 +68,11 @@ def changed_since(connection: Connection, edition: int) -> list[int]:
     return list(connection.scalars(select(synced.c.question_id).where(synced.c.changed_at > edition)))
 
 
-def forget_unsent(connection: Connection) -> None:
-    """For a restored backup. What it had yet to send may since have been taken back, so it must remove nothing."""
+def mark_unsent(connection: Connection) -> None:
+    """For a restored backup, whose unsent changes must remove nothing elsewhere."""
     connection.execute(deleted_questions.update().values(fingerprint=None))
     if link := read_link(connection):
         held = {entry.uid: fingerprint(entry) for entry in entries.load(connection, EVERY_QUESTION)}
         unsent = (uid for uid, row in read_synced(connection).items() if row.fingerprint != held.get(uid))
-        connection.execute(synced.delete().where(among(synced.c.uid, unsent)))
-        save_link(connection, link._replace(edition=-1, stamps={}, unused_ids=[]))
+        connection.execute(synced.update().where(among(synced.c.uid, unsent)).values(fingerprint=RESTORED))
+        save_link(connection, link._replace(edition=-1, unused_ids=[]))
