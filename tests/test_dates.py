@@ -21,6 +21,8 @@ from tests.test_terminal import answer, press, terminal
         ("Jan 10-25", "2027-01-10", "2027-01-25"),
         ("monday..friday", "2027-01-04", "2027-01-08"),
         ("friday..monday", "2027-01-08", "2027-01-11"),
+        ("friday..end of month", "2027-01-08", "2027-01-31"),
+        ("monday..friday next week", "2027-01-11", "2027-01-15"),
         ("2w..4w", "2027-01-20", "2027-02-03"),
         ("next week..end of month", "2027-01-11", "2027-01-31"),
         ("q2..q3", "2027-04-01", "2027-09-30"),
@@ -47,6 +49,8 @@ def test_the_life_of_a_date_question(cli, travel):
     assert "Sun 10 Jan 2027 to Mon 25 Jan 2027 at 80%" in echo and "10..25 Jan" in cli("list")
     assert "late end" in cli.refuses("edit", 2, "--by", "2w") and "Give the day" in cli.refuses("resolve", 2, "yes")
     assert "amount" in cli.refuses("add", "How long will it take?", "--range", "3 days..5 days")
+    assert "quotes" in cli.refuses("add", "When?", "--range", "10..25", "Jan")
+    assert "--range" in cli.refuses("update", 2, "12 Jan..30 Jan")
     assert "before you asked" in cli.refuses("resolve", 2, "yesterday")
     assert cli.json("edit", 2, "--range", "10 Jan..20 Jan")["due"] == "2027-01-20"
 

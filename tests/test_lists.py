@@ -74,6 +74,13 @@ def test_the_new_years_ritual(cli, write):
         ("I finish *Dune* and x <y or z> 2: 70%", "I finish Dune and x <y or z> 2", None),
         ("<ol><li>It <b>rains</b> &amp; pours: 70%<li>Prose</ol>", "It rains & pours", None),
         ("Our team is above:\n…fourth place: 70%", "Our team is above … fourth place", None),
+        ("I visit ~~Paris~~ Rome: 70%", "I visit Rome", None),
+        ("a. It rains. Confidence: 70%", "It rains.", None),
+        ("It rains: 70% ([source](https://example.org))", "It rains", None),
+        ("It rains: 70% — Wrong, it was close", "It rains", "no"),
+        ("- WRONG: It rains: 70%", "It rains", "no"),
+        ("**70%** I read 20 books", "I read 20 books", None),
+        ("- It rains\n  - Probability: 70%\n  - Outcome: yes", "It rains", "yes"),
         ("- Our team ends:\n  - Top: 70%", "Our team ends … Top", None),
     ],
 )
@@ -87,6 +94,35 @@ def test_marks_must_be_explained(cli, write):
     assert f"Run: tracker import {file} --marks" in cli.refuses("import", file)
     cli("import", file, "--marks", "struck=no,italic=ambiguous,plain=yes")
     assert cli.json("score")["brier"] == pytest.approx((0.01 + 0.36 + 0.04) / 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<ul><li><span style="text-decoration: line-through;"><span>A</span> war: 40%</span></li><li>B: 60%</li></ul>',
+        "| Prediction | Chance |\n|---|---|\n| ~~A war~~ | 40% |\n| B | 60% |\n\n"
+        "| Confidence | Right | Wrong |\n|-|-|-|\n",
+    ],
+)
+def test_other_ways_to_strike_a_line(cli, write, text):
+    assert "--marks" in cli.refuses("import", write(text, "post.md"))
+    cli("import", "post.md", "--marks", "struck=no,plain=yes")
+    assert found(cli, "title", "outcome") == [("A war", "no"), ("B", "yes")]
+
+
+def test_a_parent_with_no_probability_tells_twins_apart(cli, write):
+    cli("import", write("- North\n  - Ceasefire: 40%\n- South\n  - Ceasefire: 40%\n", "a.md"))
+    cli("import", write("- South\n  - Ceasefire: 40% yes\n- North\n  - Ceasefire: 40% no\n", "a.md"))
+    assert found(cli, "tags", "outcome") == [(["north"], "no"), (["south"], "yes")]
+
+
+def test_next_years_list_repeats_a_line(cli, write):
+    last_year = "--at", "2026-01-01", "--by", "eoy"
+    cli("import", write("- I marry: 20%\n", "2026.md"), *last_year)
+    assert len(cli.json("import", write("- I marry: 20%\n- I swim: 50%\n", "2027.md"), "--by", "eoy")["conflicts"]) == 1
+    assert [cli.json("import", "2027.md", "--by", "eoy", "--new")["added"] for _ in "12"] == [1, 0]
+    cli("import", write("- I marry: 20% no\n", "2026.md"), *last_year)
+    assert found(cli, "due", "outcome") == [("2026-12-31", "no"), ("2027-12-31", None), ("2027-12-31", None)]
 
 
 def test_markdown_tables_are_tables(cli, write):

@@ -80,3 +80,11 @@ def test_the_first_weeks(cli, command):
     cli("add", "Sooner?", 70, "--by", "friday")
     assert "first answers are due Fri 8 Jan 2027. `tracker practice`" in cli.words(*command)
     assert "Will I be in bed" in cli(*command)
+
+
+def test_an_answer_may_carry_its_unit_but_not_another():
+    people, film = (next(posers([], "range", subject, Random(0))) for subject in ("people", "films"))
+    assert people.read("5m..10 million")[3:5] == (5, 10)
+    for poser, text in ((people, "5000000..9000000"), (film, "90..99"), (film, "1990-95")):
+        with pytest.raises(ValueError, match=r"millions|years|in full"):
+            poser.read(text)

@@ -76,3 +76,12 @@ def test_review_asks_for_the_new_forecast_after_the_old_outcome(cli):
     with terminal("again") as child:
         answer(child, ("Probability", "40"))
     assert (cli.json("show", 5)["title"], cli.ids("again")) == ("Read?", [])
+
+
+@pytest.mark.parametrize(
+    ("every", "by", "due"),
+    [("month", "the 25th", "2027-01-25"), ("week", "friday", "2027-01-08"), ("week", "tuesday", "2027-01-10")],
+)
+def test_a_deadline_keeps_its_day_of_the_period(cli, travel, every, by, due):
+    cli("add", "Paid?", 90, "--every", every, "--by", by, "--at", "2026-12-21")
+    assert cli.json("again", 1, 90)["due"] == due

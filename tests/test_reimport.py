@@ -68,7 +68,7 @@ def test_a_conflict_waits_for_the_option(cli, write):
 
 
 def test_a_second_sheet_that_repeats_a_title_is_not_lost_in_silence(cli, write):
-    assert "--new" in both(cli, write, "title,p", "Promoted,40", "Promoted,40\nMoved,10")["remarks"][-1]
+    assert "you have: #1" in both(cli, write, "title,p", "Promoted,40", "Promoted,40\nMoved,10")["remarks"][-1]
     assert "may be this question" in cli.json("import", write("title,p\nPromoted,90\n"))["conflicts"][0]
     assert cli.json("import", "file.csv", "--new")["added"] == 1
     assert counts(cli.json("import", "file.csv")) == [0, 0, 1, 0]
@@ -85,6 +85,20 @@ def test_an_unticked_box_before_the_deadline_is_asked_about(cli, write):
     assert "--false-means" in cli.refuses("import", file)
     cli("import", file, "--false-means", "open")
     assert outcomes(cli) == [None, "no"]
+
+
+def test_an_unticked_box_whose_deadline_is_not_in_the_sheet(cli, write):
+    assert "--false-means" in cli.refuses("import", write("title,p,outcome\nRain by March,30,FALSE\n"))
+    assert "--false-means" in cli.refuses("import", write("title,p,outcome\nRain,30,FALSE\n"), "--by", "eoy")
+    cli("import", "file.csv", "--by", "eoy", "--false-means", "open")
+    assert "--false-means" in cli.refuses("import", "file.csv") and outcomes(cli) == [None]
+
+
+def test_a_changed_number_is_no_typo(cli, write):
+    rows = "1,Bitcoin above 100k,30,,2026-11-02", "1,Bitcoin above 150k,30,no,2026-11-02"
+    assert counts(both(cli, write, "id,title,p,outcome,date", *rows)) == [0, 0, 1, 0]
+    assert cli.json("import", "file.csv", "--prefer-file")["remarks"][0].startswith("Corrected from the file")
+    assert counts(cli.json("import", "file.csv")) == [0, 0, 1, 0] and outcomes(cli) == ["no"]
 
 
 def test_headers_by_their_parts(cli, write):

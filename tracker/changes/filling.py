@@ -17,13 +17,13 @@ class Filling:
     ) -> None:
         self._now, self._tags = clock.now(), clean_tags(tags)
         self._at = None if at is None else clock.earliest(clock.past(at))
-        self._by = None if by is None else clock.deadline(by, self._at, not_before=None if at else date.min)
+        self.by = None if by is None else clock.deadline(by, self._at, not_before=None if at else date.min)
 
     def fill(self, entry: Entry, *, is_dated: bool, resolution_is_dated: bool, reads_title: bool) -> Entry:
         before = entry
         if not is_dated and self._at:
             entry = _asked_at(entry, self._at, resolution_is_dated)
-        if not entry.due and (due := (_in_title(entry) if reads_title else None) or self._by):
+        if not entry.due and (due := (_in_title(entry) if reads_title else None) or self.by):
             if not is_dated and due < entry.asked_on:
                 entry = _asked_at(entry, clock.start_of(due), resolution_is_dated)
             entry = entry._replace(**forecasting.deadline(due)) if due >= entry.asked_on else entry

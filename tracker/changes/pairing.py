@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from tracker.parsing.numbers import parse_probability
@@ -28,13 +28,19 @@ class _Facts(NamedTuple):
     reason: frozenset[object]
     tags: frozenset[object]
     crowd: frozenset[object]
+    usual_deadline: frozenset[object]  # For a row, the one that it would get if new. It may differ freely.
 
 
-def pair_up(rows: Sequence[Entry], known: Sequence[Entry], now: datetime, *, is_named: bool) -> Pairing:
-    """`is_named` is whether the family has more than a title to go by, so that a lone row must be the question."""
+def pair_up(
+    rows: Sequence[Entry], by: date | None, known: Sequence[Entry], now: datetime, *, is_named: bool
+) -> Pairing:
+    """`is_named` is whether the family has more than a title to go by, so that a lone row must be the question.
+
+    `by` is the deadline for new rows, which tells one year's list from the next.
+    """
     if is_named and len(rows) == len(known) == 1:
         return Pairing({0: known[0]}, {}, [])
-    free_rows, free = _by_facts(range(len(rows)), rows), _by_facts(range(len(known)), known)
+    free_rows, free = _by_facts(rows, by), _by_facts(known, None)
     result = Pairing({}, {}, [])
 
     def settle(row: _Facts, question: _Facts, into: dict[int, Entry]) -> None:
@@ -58,7 +64,7 @@ def pair_up(rows: Sequence[Entry], known: Sequence[Entry], now: datetime, *, is_
             for each in {row, *(each for each, _ in rivals)}:
                 result.doubts.update(dict.fromkeys(free_rows.pop(each), known[free[question][0]]))
         else:
-            is_same = _is_an_edit(_differences(row, question), known[free[question][0]], now)
+            is_same = _is_an_edit(row, question, known[free[question][0]], now)
             settle(row, question, result.pairs if is_same else result.doubts)
     rest = sorted(place for places in free_rows.values() for place in places)
     if len(free_rows) * len(free) > MOST_COMPARISONS:
@@ -80,24 +86,26 @@ def _closest(rows: Iterable[_Facts], known: Iterable[_Facts]) -> list[tuple[_Fac
 
 
 def _differences(row: _Facts, question: _Facts) -> set[str]:
-    pairs = zip(_Facts._fields, row, question, strict=True)
+    pairs = zip(_Facts._fields[:-1], row, question, strict=False)
     return {name for name, ours, theirs in pairs if ours and theirs and not ours & theirs}
 
 
-def _is_an_edit(differences: set[str], question: Entry, now: datetime) -> bool:
+def _is_an_edit(row: _Facts, question: _Facts, entry: Entry, now: datetime) -> bool:
     """Rather than, just as likely, the same title asked afresh."""
-    has_ended = question.resolution or question.is_overdue(now)
-    return "probability" not in differences and not ("deadline" in differences and has_ended)
+    differences, has_ended = _differences(row, question), entry.resolution or entry.is_overdue(now)
+    is_for_later = not row.outcome and row.usual_deadline and not row.usual_deadline & question.usual_deadline
+    is_moved = "deadline" in differences or (is_for_later and not row.deadline)
+    return "probability" not in differences and not (is_moved and has_ended)
 
 
-def _by_facts(places: Iterable[int], entries: Sequence[Entry]) -> dict[_Facts, list[int]]:
+def _by_facts(entries: Sequence[Entry], by: date | None) -> dict[_Facts, list[int]]:
     found = defaultdict(list)
-    for place in places:
-        found[_facts(entries[place])].append(place)
+    for place, entry in enumerate(entries):
+        found[_facts(entry, by)].append(place)
     return dict(found)
 
 
-def _facts(entry: Entry) -> _Facts:
+def _facts(entry: Entry, by: date | None) -> _Facts:
     def ever(field: str, current: object, take: Callable[[object], object] = lambda old: old) -> frozenset[object]:
         return frozenset([current, *(take(each.old) for each in entry.corrections if each.field == field)]) - {None}
 
@@ -113,4 +121,5 @@ def _facts(entry: Entry) -> _Facts:
         - {None},
         frozenset(entry.tags),
         frozenset([first.belief.crowd]) - {None},
+        ever("deadline", plain_day(entry.due or by)),
     )

@@ -1,8 +1,9 @@
 """The versions of one question that computers hold, and which of them are still current.
 
-Every change is marked by a digest of what it made of what, so no clock or identity is needed. A version lists the marks that it has seen,
-and replaces any version whose marks are all among them. What is left of two lists of versions is their merge,
-which is therefore commutative, associative and idempotent. `combining.py` makes one question of it.
+Every change is marked by a digest of what it replaced and what it left, so no clock or identity is needed. A version
+lists the marks that it has seen, and replaces any version whose marks are all among them. What is left of two lists
+of versions is their merge, which is therefore commutative, associative and idempotent. `combining.py` makes one
+question of it.
 """
 
 import hashlib

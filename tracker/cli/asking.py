@@ -14,7 +14,7 @@ from tracker.cli.run import Run, ask, draw
 from tracker.cli.shared import Stating
 from tracker.errors import InputError
 from tracker.kinds import KINDS, parse_belief
-from tracker.parsing.days import say_day
+from tracker.parsing.days import MONTH, UNIT, say_day
 from tracker.parsing.deadlines import deadline_in
 from tracker.parsing.entries import read_entry, why_no_probability
 from tracker.parsing.numbers import currency_in
@@ -61,6 +61,8 @@ def add(
     else:
         run.needs_terminal("The title")
         typed = ask("Question", lambda text: read_entry([text], now, has_forecast=not belief.says_nothing))
+    if stated.range and len(words or ()) > 1 and re.search(rf"(?i)\? (?:{MONTH}|{UNIT})(?: \d+)?$", typed.title):
+        raise InputError("The end of the range seems to have run into the title. Put quotes around the range.")
     if typed.by and by and clock.deadline(typed.by, now) != clock.deadline(by, now):
         raise InputError("That gives two deadlines. Leave one out.")
     belief = belief._replace(probability=typed.probability)

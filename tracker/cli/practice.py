@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
@@ -10,13 +10,14 @@ from tracker.cli.options import Text, choices
 from tracker.cli.run import Run, ask, draw, tell
 from tracker.cli.shared import Plain
 from tracker.errors import InputError
-from tracker.kinds import KINDS
-from tracker.kinds.base import Kind
 from tracker.parsing.numbers import parse_whole_number
 from tracker.practice.facts import SUBJECTS
 from tracker.records import Belief
 from tracker.store.location import practice_path
 from tracker.views import practice as views
+
+if TYPE_CHECKING:
+    from tracker.practice.drawing import Poser
 
 LONGEST_ROUND = 1_000
 _PROMPTS = {"binary": "Probability", "range": "80% range"}
@@ -50,7 +51,7 @@ def practice(
     draw(views.opening)
     for place, poser in enumerate(islice(posers, length), 1):
         draw(views.card, poser, place, length)
-        if (belief := ask(_PROMPTS[poser.kind], partial(_read, KINDS[poser.kind]))) is None:
+        if (belief := ask(_PROMPTS[poser.kind], partial(_read, poser))) is None:
             break
         answered.append(journal.answer(poser, belief))
         draw(views.revealed, answered[-1], poser)
@@ -58,5 +59,5 @@ def practice(
         draw(views.finished, answered, journal.score())
 
 
-def _read(kind: Kind, text: str) -> Belief | None:
-    return None if text.strip().lower() in ("q", "quit") else kind.first_belief(kind.parse(text))
+def _read(poser: "Poser", text: str) -> Belief | None:
+    return None if text.strip().lower() in ("q", "quit") else poser.read(text)

@@ -171,7 +171,7 @@ class Walk:
         if entry.kind != "date" and entry.due and (entry.due <= today or entry.is_overdue(clock.now())):
             by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w") or "none")
         why = ask("Why (optional)", clean_note)
-        draw(views.kept_open, self.journal.update(entry, belief, by=by, why=why))
+        draw(questions.forecast, self.journal.update(entry, belief, by=by, why=why))
         self._saved()
 
     def _note(self, entry: Entry) -> None:

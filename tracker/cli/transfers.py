@@ -35,7 +35,7 @@ def import_(
     at: At = None,
     tag: NewTags = None,
     prefer_file: Annotated[bool, Option("--prefer-file", help="In a conflict, take the file's side.")] = False,
-    new: Annotated[bool, Option("--new", help="Rows known by title alone, or in doubt, are new.")] = False,
+    new: Annotated[bool, Option("--new", help="Add the rows that may be other questions.")] = False,
 ) -> None:
     """Add the questions in a file.
 

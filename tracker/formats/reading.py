@@ -60,6 +60,7 @@ class Hints(NamedTuple):
     uid_if_titled: Callable[[str], str] | None = None  # For a question that has more than its title to go by.
     is_dated: bool = True
     resolution_is_dated: bool = True
+    unticked: str | None = None  # If its NO is a FALSE that may mean open: "open" if so, or "unsettled".
     other_forms: tuple[str, ...] = ()  # Its uids in an export that joined or split its options otherwise.
 
 
@@ -85,9 +86,17 @@ class Contents:
     remarks: list[str] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
     hints: list[Hints] | Lazily[Hints] | None = None  # One for each entry, unless the file is tracker's own.
+    has_unticked: bool = False
     is_whole: bool = False  # Whether it holds all that a journal does about each question.
     record: "Callable[[], Record] | None" = None  # The questions ready for scoring, if that needs no entries.
     markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.
+
+
+def unticked_cause(where: str) -> dict[str, str]:
+    cause = (
+        "says FALSE before its deadline: is that an unticked box (--false-means open) or an answer (--false-means no)?"
+    )
+    return {"--false-means MEANING": f"{where} {cause}"}
 
 
 def uid_from(*stated: object) -> str:

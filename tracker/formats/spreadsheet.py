@@ -18,11 +18,12 @@ from tracker.formats.tables.questions import Questions
 from tracker.formats.tables.rows import OUTCOMES, Rows
 from tracker.formats.tables.table import Table
 from tracker.formats.tables.times import bare_if_midnight
+from tracker.parsing.deadlines import mentions_time
 from tracker.parsing.outcomes import NO, YES
 from tracker.parsing.text import clean_tags
 from tracker.records import EPOCH, NO_BATCH, Belief, Entry, Resolution, as_day
 from tracker.scoring import columns
-from tracker.scoring.columns import BY_DAY, NEVER, NO_DEADLINE, NOT_REPEATED, Ints, Members, Record
+from tracker.scoring.columns import BY_DAY, NEVER, NO_DEADLINE, NOT_REPEATED, Flags, Ints, Members, Record
 from tracker.scoring.groups import split
 
 
@@ -36,11 +37,18 @@ class Sheet:
         count, bad_rows = len(self.questions.first), self.table.bad_rows()
         entries, hints = Lazily(count, self._entries), Lazily(count, self._hints)
         return Contents(
-            "a table", entries, self.rows.sources, list(self._remarks()), bad_rows, hints, record=self._record
+            "a table",
+            entries,
+            self.rows.sources,
+            list(self._remarks()),
+            bad_rows,
+            hints,
+            has_unticked=bool(self._unticked.any()),
+            record=None if self._titles_may_give_deadlines() else self._record,
         )
 
     def _remarks(self) -> Iterator[str]:
-        used = {at for found in self.rows.columns.values() for at in found}
+        used = {at for found in self.rows.columns.values() for at in found} | {headers.find(self.table, "uuid")}
         if unused := [name for at, name in enumerate(self.table.header) if name and at not in used]:
             yield f"Not used: {listed(unused, most=50)}. --map FIELD=COLUMN takes one."
         if "outcome" not in self.rows.columns:
@@ -54,6 +62,23 @@ class Sheet:
     def _titles(self) -> list[str | None]:
         untitled = (self.table.place(row).title() for row in range(len(self.table)))
         return self.rows.title.tolist() if self.rows.title else list(untitled)
+
+    @cached_property
+    def _unticked(self) -> Flags:
+        """A FALSE with no deadline beside it, though the journal, the title or --by may give one."""
+        asked = self.questions
+        found: Flags = self.rows.is_unticked[asked.last] & (asked.due == NO_DEADLINE) & ~asked.resolution_is_dated
+        found &= (asked.outcome == OUTCOMES.index(NO)) & (self._reading.false_means != NO)
+        return found
+
+    def _titles_may_give_deadlines(self) -> bool:
+        """Only importing reads them, so the file cannot then be scored straight from its columns."""
+        asked, titles = self.questions, self.rows.title
+        if titles is None:
+            return False
+        is_open = (asked.outcome == OUTCOMES.index(OPEN)) & (asked.due == NO_DEADLINE)
+        codes = titles.codes[asked.first[is_open | self._unticked]].tolist()
+        return any(mentions_time(titles.values[code] or "") for code in set(codes))
 
     def _families(self) -> Iterator[tuple[tuple[object, ...], int]]:
         """Each question's family, and its number in it."""
@@ -71,10 +96,13 @@ class Sheet:
         asked, created = self.questions, self.rows.sources.get("created")
         is_by_parts = created and not headers.is_usual("created", created) and "created" not in self._reading.map
         dated = zip(asked.is_dated.tolist(), asked.resolution_is_dated.tolist(), strict=True)
-        for (family, _), are_dated in zip(self._families(), dated, strict=True):
+        unticked = (self._reading.false_means or "unsettled" if each else None for each in self._unticked.tolist())
+        for (family, _), (is_dated, resolution_is_dated), meaning in zip(
+            self._families(), dated, unticked, strict=True
+        ):
             undated = (family[0], None, family[2]) if is_by_parts and len(family) > 1 else None
             retitled = partial(_uid_if_titled, family[1:]) if len(family) > 1 and all(family[1:]) else None
-            yield Hints(family, undated, retitled, *are_dated)
+            yield Hints(family, undated, retitled, is_dated, resolution_is_dated, meaning)
 
     def _entries(self) -> Iterator[Entry]:
         rows, asked, now, day = self.rows, self.questions, self._now, cache(as_day)

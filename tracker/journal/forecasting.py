@@ -154,8 +154,11 @@ def _asked(
 
 
 def _as_long_to_run(old: Entry, today: date) -> date | None:
-    if old.every and old.due == recurring.last_day(old.every, old.asked_on):
-        return recurring.last_day(old.every, today)
+    if old.every and old.due and old.due <= (old_end := recurring.last_day(old.every, old.asked_on)):
+        # The same day of the new period, unless that has gone or was its last.
+        start, end = recurring.period_asked(old.every, today), recurring.last_day(old.every, today)
+        same_day = start + (old.due - recurring.period_asked(old.every, old.asked_on))
+        return same_day if today <= same_day <= end and old.due < old_end else end
     return old.due and today + (max(old.due, old.asked_on) - old.asked_on)
 
 

@@ -1,9 +1,10 @@
 """Which of the journal's questions a file is talking about."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, timedelta
 from difflib import SequenceMatcher
 from itertools import count
 
@@ -12,6 +13,7 @@ from sqlalchemy import Connection
 from tracker import clock
 from tracker.changes.pairing import pair_up
 from tracker.formats.reading import Hints, uid_from
+from tracker.parsing.days import MONTH, WEEKDAY
 from tracker.records import Entry
 from tracker.store import entries
 
@@ -37,9 +39,9 @@ def is_by_title_alone(hints: Hints) -> bool:
 
 
 class Matcher:
-    def __init__(self, connection: Connection, rows: list[Row], *, as_new: bool) -> None:
-        """With `as_new`, a row that has only its title to go by, or is in doubt, is a new question."""
-        self._connection, self._rows, self._as_new = connection, rows, as_new
+    def __init__(self, connection: Connection, rows: list[Row], by: date | None, *, as_new: bool) -> None:
+        """With `as_new`, a row in doubt is a new question."""
+        self._connection, self._rows, self._by, self._as_new = connection, rows, by, as_new
         self._held, self._deleted = set(entries.uids(connection)), entries.deleted_uids(connection)
         self._matches = Matches()
 
@@ -90,15 +92,16 @@ class Matcher:
         if not members:
             matches.new.update({place: self._rows[place][0].uid for place in places})
             return
-        pairs, doubts, new = pair_up([self._rows[place][0] for place in places], known, clock.now(), is_named=is_named)
+        pairs, doubts, new = pair_up(
+            [self._rows[place][0] for place in places], self._by, known, clock.now(), is_named=is_named
+        )
         if self._as_new:
-            pairs, doubts = pairs if is_named else {}, {}
-            new = [at for at in range(len(places)) if at not in pairs]
+            doubts, new = {}, sorted([*doubts, *new])
         if len(new) > (deleted := members - len(known)) > 0 and not self._as_new:
             # Nothing is known of a deleted question, so with rows to spare there is no telling which it was.
             matches.doubts.update({places[at]: None for at in new})
             new = []
-        elif len(new) <= deleted and (is_named or not self._as_new):
+        elif len(new) <= deleted:
             matches.deleted, new = matches.deleted + len(new), []
         matches.known.update({places[at]: entry for at, entry in pairs.items()})
         matches.doubts.update({places[at]: entry for at, entry in doubts.items()})
@@ -118,10 +121,19 @@ class Matcher:
         for place, (entry, hints) in rows.items():
             likely = (each for clue in _clues(entry) for each in candidates.get(clue, [])[:MOST_CANDIDATES])
             found = {old.uid: old for old in likely if old.uid not in taken and _is_retitled(old, entry, hints)}
-            if len(found) == 1:
-                matches.known[place] = found.popitem()[1]
-                taken.add(matches.known[place].uid)
+            if len(found) != 1:
+                continue
+            uid, old = found.popitem()
+            is_a_typo = hints.family is None or _particulars(entry.title) in map(_particulars, _titles(old))
+            if is_a_typo or not self._as_new:
+                (matches.known if is_a_typo else matches.doubts)[place] = old
+                taken.add(uid)
                 del matches.new[place]
+
+
+def _particulars(title: str) -> list[str]:
+    """Changing one of these makes another question as easily as it mends a slip."""
+    return re.findall(rf"\d+|\b(?:{MONTH}|{WEEKDAY}|not|no|won['’]t|above|below|over|under)\b", title.lower())
 
 
 def _clues(entry: Entry) -> Iterator[object]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import repeat
 
 from sqlalchemy import Connection
@@ -12,8 +13,8 @@ from tracker.changes.combining import combine, new_conflicts
 from tracker.changes.filling import Filling
 from tracker.changes.refreshing import Refresh
 from tracker.changes.versions import first_version, merge, parts_of
-from tracker.errors import quoted
-from tracker.formats.reading import Contents, Hints, Lazily
+from tracker.errors import UnsettledError, quoted
+from tracker.formats.reading import Contents, Hints, Lazily, unticked_cause
 from tracker.journal.matching import Matcher, is_by_title_alone
 from tracker.kinds import KINDS
 from tracker.parsing.days import say_day
@@ -29,23 +30,32 @@ class Plan:
     changed: list[Entry] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    corrected: list[int] = field(default_factory=list)
 
 
 def plan_merge(
     connection: Connection, contents: Contents, filling: Filling, *, prefer_file: bool, as_new: bool
 ) -> Plan:
     def filled(entry: Entry, hints: Hints) -> Entry:
-        dated = {"is_dated": hints.is_dated, "resolution_is_dated": hints.resolution_is_dated}
-        return filling.fill(entry, **dated, reads_title=contents.hints is not None)
+        fill = partial(
+            filling.fill,
+            is_dated=hints.is_dated,
+            resolution_is_dated=hints.resolution_is_dated,
+            reads_title=contents.hints is not None,
+        )
+        if hints.unticked and _is_still_open(still_open := fill(entry._replace(resolution=None)), hints):
+            return still_open
+        return fill(entry)
 
     def all_hints() -> Iterable[Hints]:
         return repeat(Hints()) if contents.hints is None else contents.hints
 
     if entries.next_id(connection) == 1:
         given = _with_own_ids(list(contents.entries)) if contents.hints is None else contents.entries
-        return Plan(Lazily(len(given), lambda: map(filled, given, all_hints())))
+        new = Lazily(len(given), lambda: map(filled, given, all_hints()))
+        return Plan(list(new) if contents.has_unticked else new)
     rows = list(zip(contents.entries, all_hints(), strict=False))
-    matches, now = Matcher(connection, rows, as_new=as_new).match(), clock.now()
+    matches = Matcher(connection, rows, filling.by, as_new=as_new).match()
     plan = Plan([filled(rows[at][0]._replace(id=0, uid=uid), rows[at][1]) for at, uid in sorted(matches.new.items())])
     if prefer_file:  # A lone row in doubt is then taken for an edit.
         sure = Counter(ours.uid for ours in matches.doubts.values() if ours)
@@ -54,33 +64,56 @@ def plan_merge(
         theirs, hints = rows[place]
         if ours is None or place not in matches.known:
             plan.conflicts.append(_doubt(ours, theirs))
-            continue
-        if contents.is_whole and ours.kind == theirs.kind:
-            versions = first_version(ours), first_version(theirs)
-            merged = (combine(merge(versions), versions[1].entry if prefer_file else None) or ours)._replace(id=ours.id)
-            plan.changed += [merged] * (parts_of(merged) != parts_of(ours))
-            plan.remarks += [
-                f"{_name(ours)} was changed on both sides: {each}." for each in new_conflicts(ours, merged)
-            ]
-            continue
-        refresh = Refresh(ours, theirs, now, prefer_file=prefer_file, is_dated=hints.resolution_is_dated)
-        plan.changed += [refresh.entry] * (refresh.entry != ours)
-        if refresh.conflicts:
-            plan.conflicts.append(f"{_name(ours)}: the file differs in {', '.join(refresh.conflicts)}")
+        elif contents.is_whole and ours.kind == theirs.kind:
+            _merge(plan, ours, theirs, prefer_file)
+        else:
+            _refresh(plan, ours, theirs, hints, prefer_file)
     other_forms = {uid for place in matches.new for uid in rows[place][1].other_forms}
     for old in entries.by_uid(connection, other_forms).values():
         plan.conflicts.append(f"{_name(old)}: the file now divides its options differently, so you may delete it")
+    if plan.corrected:
+        plan.remarks.append(f"Corrected from the file, as `tracker show` tells: {_some(plan.corrected)}.")
     if matches.deleted:
         plan.remarks.append(f"Not brought back, as you deleted them: {matches.deleted:,}.")
     if namesakes := listing.count_titles(connection, {entry.title for entry in plan.new}):
         plan.remarks.append(f"Added as new, though the journal has a question of that title: {namesakes:,}.")
-    if by_title := sorted(ours.id for place, ours in matches.known.items() if is_by_title_alone(rows[place][1])):
-        named = ", ".join(f"#{number}" for number in by_title[:MOST_NAMED]) + "…" * (len(by_title) > MOST_NAMED)
+    if by_title := [ours.id for place, ours in matches.known.items() if is_by_title_alone(rows[place][1])]:
         plan.remarks.append(
-            f"With no date or id, {len(by_title):,} taken for questions that you have ({named}). "
-            "If they are new, add --new."
+            f"Rows with no date or id were taken for questions that you have: {_some(by_title)}. "
+            "If one is a new question, ask it with `tracker again ID`."
         )
     return plan
+
+
+def _merge(plan: Plan, ours: Entry, theirs: Entry, prefer_file: bool) -> None:
+    """For tracker's own JSON, by the rules of sync."""
+    versions = first_version(ours), first_version(theirs)
+    merged = (combine(merge(versions), versions[1].entry if prefer_file else None) or ours)._replace(id=ours.id)
+    plan.changed += [merged] * (parts_of(merged) != parts_of(ours))
+    plan.remarks += [f"{_name(ours)} was changed on both sides: {each}." for each in new_conflicts(ours, merged)]
+
+
+def _refresh(plan: Plan, ours: Entry, theirs: Entry, hints: Hints, prefer_file: bool) -> None:
+    if hints.unticked and not ours.resolution and _is_still_open(ours, hints):
+        theirs = theirs._replace(resolution=None)
+    refresh = Refresh(ours, theirs, clock.now(), prefer_file=prefer_file, is_dated=hints.resolution_is_dated)
+    plan.changed += [refresh.entry] * (refresh.entry != ours)
+    plan.corrected += [ours.id] * (refresh.entry.corrections != ours.corrections)
+    if refresh.conflicts:
+        plan.conflicts.append(f"{_name(ours)}: the file differs in {', '.join(refresh.conflicts)}")
+
+
+def _is_still_open(entry: Entry, hints: Hints) -> bool:
+    """For a question whose row says FALSE."""
+    is_running = entry.due is not None and not entry.is_overdue(clock.now())
+    if is_running and hints.unticked != "open":
+        raise UnsettledError(unticked_cause(quoted(entry.title)))
+    return is_running
+
+
+def _some(ids: list[int]) -> str:
+    more = f" and {len(ids) - MOST_NAMED:,} more" * (len(ids) > MOST_NAMED)
+    return ", ".join(f"#{number}" for number in sorted(ids)[:MOST_NAMED]) + more
 
 
 def _with_own_ids(exported: list[Entry]) -> list[Entry]:

@@ -35,7 +35,7 @@ FORMATS = ("json", "csv", "ics")
 class HowToImport(TypedDict, total=False):
     dry_run: bool
     prefer_file: bool  # In a conflict.
-    new: bool  # Whether rows that have only a title to go by, or are in doubt, are new questions.
+    new: bool  # Whether rows in doubt are new questions.
     progress: Callable[[int, int], None]
 
 
@@ -108,10 +108,10 @@ class Transfers(Core):
         planned = partial(
             plan_merge, contents=contents, filling=filling or Filling(), prefer_file=prefer_file, as_new=new
         )
-        if dry_run:
+        if dry_run or (contents.has_unticked and not self.exists()):  # A refusal must not leave a new journal.
             with self._connection() as connection:
                 plan = planned(connection)
-        else:
+        if not dry_run:
             with self._step(create=bool(contents.entries)) as step:
                 plan = planned(step.connection)
                 if entries.next_id(step.connection) > 1 and (plan.new or plan.changed):

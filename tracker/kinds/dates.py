@@ -55,7 +55,7 @@ class Dates(Range):
         if not isinstance(typed, str) or typed.strip().lower() in OUTCOME_WORDS or re.fullmatch(r"\d*", typed):
             raise InputError(
                 f"{quoted(typed)} is no outcome for a date question. Give the day, such as today, or say ambiguous.\n"
-                "If it has not happened yet, give a new range with `tracker update`."
+                "If it has not happened yet, give a new range with `tracker update ID --range`."
             )
         when = parse_when(typed, clock.local(clock.now()))
         return clock.day_of(clock.earliest(when))

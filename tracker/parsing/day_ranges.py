@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, timedelta
 
 from tracker.errors import InputError, quoted
-from tracker.parsing.days import BACKWARD, FORWARD, MONTH, WEEKDAY, parse_span, say_day
+from tracker.parsing.days import BACKWARD, FORWARD, MONTH, WEEKDAY, WEEKDAYS, parse_span, say_day
 from tracker.parsing.numbers import parse_range
 
 _EXAMPLE = '"10 Jan..25 Jan"'
@@ -24,9 +24,12 @@ def parse_ends(text: str, now: datetime) -> tuple[float, float] | tuple[date, da
     """Numbers wherever both ends can be, and otherwise days."""
     try:
         return parse_range(text)
-    except InputError:
+    except InputError as error:
         if not re.search(_ABOUT_DAYS, text[:400].lower()):
-            raise
+            for_days = f"\nFor days, give {_EXAMPLE} or 1w..3w, in quotes if it has spaces." * (
+                "is not a" in str(error)
+            )
+            raise InputError(f"{error}{for_days}") from None
     return parse_day_range(text, now)
 
 
@@ -36,6 +39,8 @@ def parse_day_range(text: str, now: datetime) -> tuple[date, date]:
     high = parse_span(late, now, FORWARD).last
     if re.search(_FROM_NOW, early):
         low = parse_span(early, now, FORWARD).first
+    elif early in WEEKDAYS and " week" not in late and (coming := parse_span(early, now, FORWARD).first) <= high:
+        low = coming  # "friday..end of month" does not start on the month's last Friday.
     else:
         span = parse_span(early, high, BACKWARD)
         if span.last < now.date() - _LONG_GONE and not re.search(r"\d{4}", early):
@@ -62,5 +67,5 @@ def _split(text: str) -> tuple[str, str]:
     if re.fullmatch(_DAY_ALONE, late) and (month := re.search(rf"\b(?:{MONTH})\b", early)):
         return early, f"{late} {month[0]}"
     if early.isdigit() and len(early) != 4:
-        raise InputError(f"{quoted(text)} may be an amount or days. Give plain numbers and a --unit, or {_EXAMPLE}.")
+        raise InputError(f"{quoted(text)} may be an amount or days. Give plain numbers and a --unit, or 1w..2w.")
     return early, late

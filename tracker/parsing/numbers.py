@@ -54,6 +54,8 @@ def _ratio_term(text: str) -> Decimal:
 
 
 def _not_a_probability(text: str) -> InputError:
+    if ".." in text:
+        return InputError(f"{quoted(text)} is not a probability. A range goes after --range.")
     return InputError(f"{quoted(text)} is not a probability from 0 to 100%. Try 70, 0.7, 7/10 or 7:3.")
 
 
@@ -129,6 +131,8 @@ def parse_range(text: str) -> tuple[float, float]:
         and 0 < low <= float(short[1])
     ):
         raise InputError(f"{quoted(text)} could start at {ends[0]} or {ends[0]}{short[2]}. Write both ends alike.")
+    if low >= 1000 and re.fullmatch(r"\d\d", ends[1]):
+        raise InputError(f"{quoted(text)} has a short end. Write both in full, as in 1990..1995.")
     return low, high
 
 

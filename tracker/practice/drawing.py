@@ -1,5 +1,6 @@
 """Drawing a round at random. A revealed fact spoils every pair that holds it, so the least used come first."""
 
+import re
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,13 +8,14 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from tracker.errors import one_of
+from tracker.errors import InputError, one_of
 from tracker.kinds import KINDS
 from tracker.practice.facts import SUBJECTS, Fact, Topic, read_facts
-from tracker.records import Outcome
+from tracker.records import Belief, Outcome, as_number
 
 UID_PREFIX = "practice-"
 ASKED_KINDS = ("binary", "range")
+_SPELLINGS = {"million": "million|m", "metres": "metres|meters|m", "km²": "km²|km2", "°C": "°?c"}
 
 
 class Poser(NamedTuple):
@@ -48,6 +50,15 @@ class Poser(NamedTuple):
         say = KINDS["range"].describe_outcome
         values = "; ".join(f"{fact.name}: {say(fact.value, self.topic.unit)}" for fact in self.facts)
         return f"{values[0].upper()}{values[1:]}. Source: {self.topic.source}."
+
+    def read(self, text: str) -> Belief:
+        """An answer as typed, perhaps with the question's unit."""
+        kind, unit = KINDS[self.kind], _SPELLINGS.get(self.unit or "", re.escape(self.unit or ""))
+        belief = kind.first_belief(kind.parse(re.sub(rf"(?i)(?<=\d) ?(?:{unit})(?![a-z])", "", text) if unit else text))
+        least, most = self.topic.plausible
+        if belief.low is not None and not least <= as_number(belief.low) <= as_number(belief.high) <= most:
+            raise InputError(f"Give {'millions, such as 5..20' if self.unit else 'whole years, such as 1990..1999'}.")
+        return belief
 
     def new_uid(self) -> str:
         """It names the facts, so the answers themselves are the record of what has been used."""

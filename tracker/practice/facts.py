@@ -1,6 +1,7 @@
 """The table of facts, and how each of its measures is asked about. `make facts` builds the table."""
 
 import csv
+import math
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ class Topic(NamedTuple):
     unit: str | None
     tie: float  # Two values this close are a near tie...
     tie_share: float = 0.1  # ...and so are two within this share of the greater.
+    plausible: tuple[float, float] = (-math.inf, math.inf)  # Beyond these, an answer is in the wrong unit.
 
 
 _FACTBOOK, _GEONAMES, _ELEMENTS = "CIA World Factbook", "GeoNames", "mendeleev"
@@ -34,6 +36,7 @@ TOPICS = {
         "How many million people lived in {} in 2020?",
         "million",
         0,
+        plausible=(0, 10_000),
     ),
     "distance": Topic(
         "cities",
@@ -47,7 +50,14 @@ TOPICS = {
         "cities", _GEONAMES, "Is {} further from the equator than {}?", "How far is {} from the equator?", "km", 100
     ),
     "film": Topic(
-        "films", "Wikidata", "Did the film {} come out later than {}?", "In which year did {} come out?", None, 2, 0
+        "films",
+        "Wikidata",
+        "Did the film {} come out later than {}?",
+        "In which year did {} come out?",
+        None,
+        2,
+        0,
+        (1800, 2200),
     ),
     "melting": Topic(
         "elements",

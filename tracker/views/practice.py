@@ -49,4 +49,4 @@ def finished(screen: Screen, answered: list[Question], so_far: Score) -> None:
     if so_far.ranges.questions:
         screen.say(conclusions.ranges(so_far.ranges))
     screen.gap()
-    screen.say(f"tracker {'calibration' if so_far.questions else 'score'} --practice", "accent", ("Next  ", "bold"))
+    screen.say(f"tracker {'calibration' if briers else 'score'} --practice", "accent", ("Next  ", "bold"))

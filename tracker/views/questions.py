@@ -88,7 +88,9 @@ def advice(screen: Screen, question: Question, record: TrackRecord) -> None:
             percent(record.suggested),
             f"--probability {re.sub('(?<=..)%', '', percent(record.suggested))}",
         )
-    screen.say(f"{conclusions.track_record(record)} Your record suggests {suggested}.", "accent")
+    band, said = record.band, question.probability or 0
+    whole = " as a whole" * bool(band and not band.low - 0.05 <= said <= band.high + 0.05)
+    screen.say(f"{conclusions.track_record(record)} Your record{whole} suggests {suggested}.", "accent")
     screen.path("To take that:", f"tracker edit {question.id} {option}")
 
 

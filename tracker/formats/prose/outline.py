@@ -6,6 +6,7 @@ Markdown is rendered first, which makes its lists the same thing as a blog's HTM
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
@@ -17,6 +18,7 @@ from tracker.formats.tables.table import Line
 _FRONT_MATTER = r"\A(?:---\n\w[\w-]*:.*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)(?=\n|\Z)"
 _FOOTNOTE = r"^\[\^[^\]\n]+\]:.*(?:\n(?: {2,}|\t).*)*"
 _MARKS = {"s": "struck", "del": "struck", "strike": "struck", "em": "italic", "i": "italic"}
+_MOST_PIECES = 50
 _HIDDEN = ("pre", "script", "style", "head", "sup")
 _BREAKS = ("p", "div", "br", "hr", "ul", "ol", "blockquote", "section", "article", "details", "summary", "dd", "dt")
 _INLINE = r"a|b|strong|u|span|code|img|mark|small|sub|font|ins|abbr|html|body|main|meta|link|input|t(?:head|body|foot)"
@@ -28,23 +30,37 @@ class Text:
     headings: tuple[tuple[int, str], ...]  # The level and the words of each.
     item: "list[Text] | None"  # The lines of the list item that it is in.
     parent: "Text | None"  # The last line of the item around that.
-    words: str = ""
-    marked: Counter[str] = field(default_factory=Counter)  # How many characters each mark covers.
+    pieces: list[tuple[str, set[str]]] = field(default_factory=list)  # Each with its marks, and "a" in a link.
 
-    @property
+    @cached_property
     def mark(self) -> str:
-        covered = [
-            mark
-            for mark in ("struck", "italic")
-            if 2 * self.marked[mark] > len(self.words.rpartition(":")[0] or self.words)
-        ]
-        return covered[0] if covered else "plain"
+        """The one that covers most of the title."""
+        whole = "".join(words for words, marks in self.pieces if "a" not in marks)
+        for mark in ("struck", "italic"):
+            covered = sum(len(words) for words, marks in self.pieces if mark in marks)
+            if 2 * covered > len(whole.rpartition(":")[0] or whole):
+                return mark
+        return "plain"
+
+    @cached_property
+    def words(self) -> str:
+        """Without any that were struck out and replaced, or links that follow the probability."""
+        kept = [(words, marks) for words, marks in self.pieces if "struck" not in marks or self.mark == "struck"]
+        for place, (_, marks) in enumerate(kept[:_MOST_PIECES]):
+            if "a" in marks and not any(
+                "a" not in its and re.search(r"[\w✓✔✅✗✘❌]", words) for words, its in kept[place:]
+            ):
+                before = "".join(words for words, _ in kept[:place]).rstrip(" ([,-–—")
+                if re.search(r"%\)?$", before):
+                    return before
+        return "".join(words for words, _ in kept)
 
 
 @dataclass
 class Grid:
     headings: tuple[tuple[int, str], ...]
     rows: list[Line] = field(default_factory=list)
+    struck: set[int] = field(default_factory=set)  # The places of rows that have a cell struck out.
 
 
 class Outline(HTMLParser):
@@ -57,6 +73,7 @@ class Outline(HTMLParser):
         self._headings: tuple[tuple[int, str], ...] = ()
         self._items: list[list[Text]] = []
         self._lists: list[int] = []  # How many items were open at the start of each open list.
+        self._struck_by: list[tuple[str, int]] = []  # The tag and its depth.
         self._text: Text | None = None
         self._gathered: list[str] | None = None  # The pieces of a heading or a cell.
         self.feed(_as_html(document))
@@ -68,6 +85,9 @@ class Outline(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._open[_MARKS.get(tag, tag)] += 1
+        if "line-through" in (dict(attrs).get("style") or ""):  # As blogs' editors write it.
+            self._open["struck"] += 1
+            self._struck_by.append((tag, self._open[tag]))
         if tag in ("ul", "ol"):
             self._lists.append(len(self._items))
             if len(self._lists) > MAX_NESTING:
@@ -87,6 +107,8 @@ class Outline(HTMLParser):
         self._text = None
 
     def handle_endtag(self, tag: str) -> None:
+        if self._struck_by and self._struck_by[-1] == (tag, self._open[tag]):
+            self._open["struck"] -= bool(self._struck_by.pop())
         self._open -= Counter([_MARKS.get(tag, tag)])
         words = " ".join("".join(self._gathered or ()).split())
         if re.fullmatch("h[1-6]", tag):
@@ -111,10 +133,11 @@ class Outline(HTMLParser):
                 continue
             if self._gathered is not None:
                 self._gathered.append(" " * bool(place) + piece)
+                if self._open["struck"] and self._open["td"] and self.grids:
+                    self.grids[-1].struck.add(len(self.grids[-1].rows) - 1)
             elif self._text or piece.strip():
                 self._text = self._text or self._new_text()
-                self._text.words += piece
-                self._text.marked.update({mark: len(piece) for mark in ("struck", "italic") if self._open[mark]})
+                self._text.pieces.append((piece, {mark for mark in ("struck", "italic", "a") if self._open[mark]}))
 
     def _new_text(self) -> Text:
         item, around = (self._items[-depth] if len(self._items) >= depth else None for depth in (1, 2))

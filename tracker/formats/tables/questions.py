@@ -5,7 +5,7 @@ from datetime import datetime
 import numpy as np
 
 from tracker.errors import quoted
-from tracker.formats.reading import Reading
+from tracker.formats.reading import Reading, unticked_cause
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG
 from tracker.formats.tables.rows import OUTCOMES, Rows
 from tracker.local_days import days_of, microseconds, starts_of
@@ -59,10 +59,7 @@ class Questions:
         if may_be_open.any() and self._reading.false_means != NO:
             rows.outcome = np.where(may_be_open, _OPEN, rows.outcome)
             if self._reading.false_means is None:
-                rows.table.unsettled["--false-means MEANING"] = (
-                    f"{rows.table.place(int(may_be_open.argmax())).title()} says FALSE before its deadline: "
-                    "is that an unticked box (--false-means open) or an answer (--false-means no)?"
-                )
+                rows.table.unsettled |= unticked_cause(rows.table.place(int(may_be_open.argmax())).title())
 
     def _reject_nonsense(self) -> None:
         rows, is_answered = self.rows, self.rows.outcome != _OPEN
