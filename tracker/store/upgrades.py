@@ -33,7 +33,7 @@ def create(path: Path, before: Callable[[], object]) -> bool:
             driver_of(connection).executescript("VACUUM")  # Rebuilt tables leave empty pages.
         # SQLite's lock works wherever a journal can, which hard links do not.
         lock = path.with_name(f".{path.name}.lock")
-        with closing(sqlite3.connect(lock, PATIENCE_SECONDS, isolation_level=None)) as holder:
+        with closing(sqlite3.connect(lock, timeout=PATIENCE_SECONDS, isolation_level=None)) as holder:
             holder.executescript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
             if is_first := not path.exists():
                 before()
