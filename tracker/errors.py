@@ -40,10 +40,6 @@ class UnsettledError(InputError):
         super().__init__(f"{self.causes}\nSettle it with {self.options}")
 
 
-class FolderAwayError(InputError):
-    """The sync folder is not there just now."""
-
-
 class StrangeFolderError(InputError):
     def __init__(self, folder: object, questions: int) -> None:
         self.cause = f"{folder} holds a journal that shares no question with the {questions:,} here."

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from tracker.changes.versions import digest
-from tracker.errors import FolderAwayError, InputError, StrangeFolderError
+from tracker.errors import InputError, StrangeFolderError
 from tracker.formats.sync_file import PATTERN, stamp_of
 from tracker.journal.core import Core
 from tracker.store.faults import plain_faults
@@ -55,7 +55,8 @@ class Syncing(Core):
         if self._store.file.path == practice_path(self.path):
             raise InputError("Practice stays on its computer. Leave --practice out.")
         with self._connection() as connection:
-            link, here = self._link(connection, folder)
+            link = self._link(connection, folder)
+            here = Path(link.folder)
             is_as_left = link.edition == edition(driver_of(connection)) and link.stamps == _stamps(here)
             if is_as_left and not link.has_passed_over:
                 return Sync(here, dry_run=dry_run)
@@ -66,7 +67,7 @@ class Syncing(Core):
 
     def _sync_in_full(self, folder: str | os.PathLike[str] | None = None, force: bool = False) -> Sync:
         with self._store.write(create=True) as connection:
-            return self._exchange(connection, self._link(connection, folder)[0], dry_run=False, force=force)
+            return self._exchange(connection, self._link(connection, folder), dry_run=False, force=force)
 
     def waiting(self) -> Waiting | None:
         """Whether a sync has anything to do, or None if the journal is not synced."""
@@ -74,30 +75,13 @@ class Syncing(Core):
             link = read_link(connection)
             return link and _waiting(connection, link)
 
-    def _link(self, connection: Connection, given: str | os.PathLike[str] | None) -> tuple[Link, Path]:
-        link = read_link(connection)
-        if given is None and link is None:
-            raise InputError("Say which folder, the first time: tracker sync ~/Dropbox/tracker")
-        folder = Path(link.folder if link and given is None else given or "").expanduser().resolve()
-        is_same = link is not None and link.folder == str(folder)
-        if given == "" or (folder.exists() and not folder.is_dir()):
-            raise InputError(f"{given or 'That'} is not a folder. Name one that Syncthing, Dropbox or git carries.")
-        if not (folder if given is None else folder.parent).is_dir() or (
-            given is None and link and link.stamps and not _stamps(folder)
-        ):
-            raise FolderAwayError(
-                f"{folder} is missing or empty, so nothing was synced. Is it mounted?\n"
-                "To start it afresh, or to move to another, name the folder: tracker sync FOLDER"
-            )
-        place = digest((_computer_token(), str(self.path)))
-        if link is None or link.place != place:  # A copy of a journal must not write to the original's file.
-            link = Link(
-                link.folder if link else "",
-                f"tracker-{_computer_name()}-{place[:8]}.jsonl",
-                place,
-                unused_ids=link.unused_ids if link else [],
-            )
-        return link if is_same else link._replace(folder=str(folder), edition=_NEVER, stamps={}), folder
+    def _link(self, connection: Connection, given: str | os.PathLike[str] | None) -> Link:
+        link = read_link(connection) or Link("", "", "")
+        folder = _remembered(link) if given is None else _named(given)
+        if link.place != (place := digest((_computer_token(), str(self.path)))):
+            # A copy of a journal must not write to the original's file.
+            link = link._replace(file=f"tracker-{_computer_name()}-{place[:8]}.jsonl", place=place, edition=-1)
+        return link if link.folder == str(folder) else link._replace(folder=str(folder), edition=_NEVER, stamps={})
 
     def _exchange(self, connection: Connection, link: Link, *, dry_run: bool, force: bool) -> Sync:
         from tracker.formats import sync_file
@@ -138,6 +122,26 @@ class Syncing(Core):
         link = link._replace(edition=edition(driver_of(connection)), stamps=stamps, unused_ids=sorted(work.unused_ids))
         save_link(connection, link._replace(has_passed_over=bool(result.passed_over)))
         return result
+
+
+def _remembered(link: Link) -> Path:
+    if not link.folder:
+        raise InputError("Say which folder, the first time: tracker sync ~/Dropbox/tracker")
+    if not _stamps(Path(link.folder)):
+        raise InputError(
+            f"{link.folder} is missing or empty, so nothing was synced. Is it mounted?\n"
+            "To start it afresh, or to move to another, name the folder: tracker sync FOLDER"
+        )
+    return Path(link.folder)
+
+
+def _named(given: str | os.PathLike[str]) -> Path:
+    folder = Path(given).expanduser().resolve()
+    if given == "" or not (folder if folder.exists() else folder.parent).is_dir():
+        raise InputError(
+            f"{given or 'That'} is not a folder, and cannot be made. Check the path, and that it is mounted."
+        )
+    return folder
 
 
 def _waiting(connection: Connection, link: Link) -> Waiting:

@@ -99,6 +99,7 @@ def _searches_for_damage() -> Iterator[str]:
             given_out = f"SELECT seq FROM sqlite_sequence WHERE name = '{table.name}'"
             yield f"SELECT 1 FROM {table.name} WHERE id > coalesce(({given_out}), 0)"
     yield "SELECT 1 FROM sqlite_sequence WHERE typeof(name) <> 'text' OR typeof(seq) <> 'integer'"
+    yield "SELECT 1 FROM synced WHERE NOT json_valid(versions) UNION SELECT 1 FROM settings WHERE NOT json_valid(value)"
     yield f"""SELECT 1 FROM questions AS q WHERE kind NOT IN {tuple(KINDS)}
         OR NOT EXISTS (SELECT 1 FROM forecasts WHERE question_id = q.id)
         OR (status = 'open') = EXISTS (SELECT 1 FROM resolutions WHERE question_id = q.id)"""
