@@ -1,6 +1,7 @@
 import os
 import random
 import resource
+import secrets
 import signal
 import sqlite3
 import subprocess
@@ -265,7 +266,7 @@ def flip_bits(cli, path, flips):
         cli(*command.split())
     whole, failures = path.read_bytes(), []
     in_use = [place for place, byte in enumerate(whole) if byte or place < 100]
-    for place in random.Random(0).sample(in_use, flips):
+    for place in [18, *random.Random(0).sample(in_use, flips)]:  # That one allows writing.
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 1 << place % 8]) + whole[place + 1 :])
         commands = ["list --all", "show 1", "score", "export", "update 1 55", "add New --range 1..2", "undo"]
         passes = cli.attempt("doctor")
@@ -277,8 +278,12 @@ def flip_bits(cli, path, flips):
     return failures
 
 
-def test_after_any_flipped_bit_commands_work_or_doctor_says_so(cli, path):
-    assert flip_bits(cli, path, int(os.environ.get("FLIPS", 60))) == []
+@pytest.mark.usefixtures("travel")
+def test_after_any_flipped_bit_commands_work_or_doctor_says_so(cli, path, monkeypatch):
+    seeded = random.Random(0)  # With the clock stopped too, every run flips the same bits of the same file.
+    monkeypatch.setattr(secrets, "token_hex", lambda size: seeded.randbytes(size).hex())
+    failures = flip_bits(cli, path, int(os.environ.get("FLIPS", 60)))
+    assert not failures, "\n".join(map(str, failures))
 
 
 def test_a_failed_statement_is_not_called_damage(cli, monkeypatch):

@@ -1,5 +1,7 @@
 """Whether a file is a whole journal. Only these checks may call one damaged."""
 
+import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -8,11 +10,13 @@ from pathlib import Path
 
 from sqlalchemy import JSON, Date, Float, Integer, Text
 
+from tracker.changes.corrections import in_words
 from tracker.errors import DamagedError, JournalError
 from tracker.kinds import KINDS
+from tracker.records import EPOCH, Entry
 from tracker.store.faults import plain_faults
 from tracker.store.models import REVISION, Model, Moment
-from tracker.store.sqlite import connect
+from tracker.store.sqlite import connect, highest_ids
 
 APPLICATION_ID = int.from_bytes(b"Brir")
 _SOUND_VALUES = {
@@ -71,6 +75,8 @@ def check_file(path: Path) -> str:
                     raise DamagedError(f"{path} is damaged: it holds a value that tracker never writes.")
             if revision == REVISION:
                 _read_all_text(driver)
+                _read_corrections(driver, path)
+            _check_writable(driver, path)
             return revision
     except (sqlite3.Error, UnicodeError) as error:
         raise DamagedError(f"{path} is damaged: part of it cannot be read.") from error
@@ -105,9 +111,32 @@ def _searches_for_damage() -> Iterator[str]:
         OR (status = 'open') = EXISTS (SELECT 1 FROM resolutions WHERE question_id = q.id)"""
 
 
+def _check_writable(driver: sqlite3.Connection, path: Path) -> None:
+    """One wrong bit in the header makes SQLite take a file for read-only. This statement writes nothing."""
+    try:
+        driver.execute("PRAGMA busy_timeout = 0")
+        driver.execute("DELETE FROM alembic_version WHERE 0")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname == "SQLITE_READONLY" and os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+            raise DamagedError(f"{path} is damaged: its header forbids writing.") from error
+
+
 def _read_all_text(driver: sqlite3.Connection) -> None:
     """Fails on bytes that are not UTF-8."""
+    highest_ids(driver)
     for table in Model.metadata.tables.values():
         texts = ", ".join(column.name for column in table.columns if isinstance(column.type, Text | JSON))
         for _ in driver.execute(f"SELECT {texts} FROM {table.name}"):
             pass
+
+
+def _read_corrections(driver: sqlite3.Connection, path: Path) -> None:
+    """Each must be one that a timeline can show."""
+    joined = "corrections JOIN questions ON questions.id = question_id"
+    query = f"SELECT kind, field, json_array(json(old), json(new)) FROM {joined}"
+    for kind, field, values in driver.execute(query).fetchall():
+        try:
+            for value in json.loads(values):
+                in_words(Entry("", "", kind, EPOCH, EPOCH.date(), ()), field, value)
+        except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise DamagedError(f"{path} is damaged: it holds a correction that tracker never writes.") from error
