@@ -82,7 +82,7 @@ def life(stated, happened, *, a_day=1, resolved_after=0, closes_after=0, moved_t
         resolved_at=later(resolved_after),
         outcome=happened.astype(float),
         batch=number_batches(np.full(len(each), BY_DAY), asked // DAY),
-        title=number_titles(titles or list(map(str, each))),
+        title=number_titles("\n".join(titles or map(str, each)).encode()),
         amended=each < 0,
     )
     forecasts = ForecastColumns(each, asked, stated, crowd + np.zeros(len(each)), nothing, nothing)

@@ -141,7 +141,11 @@ class Sheet:
             np.where(asked.asked_at == asked.now, by_id, BY_DAY),
             np.repeat(np.arange(len(by_id)), asked.lengths),
         )
-        titles = columns.number_titles(rows.title.array(str, object)[asked.first].tolist()) if rows.title else None
+        titles = (
+            columns.number_titles("\n".join(rows.title.array(str, object)[asked.first]).encode())
+            if rows.title
+            else None
+        )
         questions = columns.binary_questions(
             np.array([{YES: 1, NO: 0}.get(word, np.nan) for word in OUTCOMES])[asked.outcome],
             **{name: getattr(asked, name) for name in ("asked_at", "asked_on", "due", "closes_at", "resolved_at")},

@@ -1,6 +1,5 @@
 """A forecasting record as columns, and the rule for which of its forecasts count."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -214,10 +213,10 @@ def number_batches(stated: Ints, asked_on: Ints) -> Ints:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def number_titles(titles: Sequence[str]) -> Ints:
-    """The same number for the same title, and NOT_REPEATED for one that stands alone."""
-    first_seen: dict[str, int] = {}
-    numbers = np.fromiter(map(first_seen.setdefault, map(str.lower, titles), range(len(titles))), np.int64)
+def number_titles(lines: bytes) -> Ints:
+    """The same number for the same title, and NOT_REPEATED for one that stands alone. They come one a line."""
+    titles, first_seen = lines.lower().split(b"\n") if lines else [], dict[bytes, int]()
+    numbers = np.fromiter(map(first_seen.setdefault, titles, range(len(titles))), np.int64)
     return np.where(np.bincount(numbers)[numbers] > 1, numbers, NOT_REPEATED)
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Integer, Select, Table, case, cast, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Integer, LargeBinary, Select, Table, case, cast, func, literal, select
 
 from tracker import clock
 from tracker.filters import Filter
@@ -73,11 +73,12 @@ class _Reader:
             "amended": q.amended,
         }
         query = select(
-            *map(func.group_concat, wanted.values()), func.group_concat(func.coalesce(q.series, q.title), "\n")
+            *map(func.group_concat, wanted.values()),
+            cast(func.group_concat(func.coalesce(q.series, q.title), "\n"), LargeBinary),
         )
         *joined, titles = self._connection.execute(query.where(self._which)).one()
         found = dict(zip(wanted, map(_parse, joined), strict=True))
-        found["title"] = columns.number_titles(titles.split("\n") if titles else [])
+        found["title"] = columns.number_titles(titles or b"")
         order = np.argsort(found["id"], kind="stable")
         own: dict[str, Any] = {name: column[order] for name, column in found.items()}
         is_dated = bool((own["batch"] == BY_DAY).any())
