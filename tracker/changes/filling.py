@@ -19,7 +19,7 @@ class Filling:
         self._at = None if at is None else clock.earliest(clock.past(at))
         self.by = None if by is None else clock.deadline(by, self._at, not_before=None if at else date.min)
 
-    def fill(self, entry: Entry, *, is_dated: bool, resolution_is_dated: bool, reads_title: bool) -> Entry:
+    def fill(self, entry: Entry, is_dated: bool, resolution_is_dated: bool, reads_title: bool) -> Entry:
         before = entry
         if not is_dated and self._at:
             entry = _asked_at(entry, self._at, resolution_is_dated)

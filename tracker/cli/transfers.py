@@ -105,5 +105,6 @@ def export(
         return
     if run.as_json and (format or "json").lower() != "json":
         raise InputError(f"--json and --format {format} both want standard output. Drop one, or add -o FILE.")
+    is_shown = sys.stdout.isatty()
     for piece in run.journal.export(format or "json", run.given(Filters).filter()):
-        sys.stdout.buffer.write((safe_lines(piece) if sys.stdout.isatty() else piece).encode())
+        sys.stdout.buffer.write((safe_lines(piece) if is_shown else piece).encode())

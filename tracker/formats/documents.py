@@ -24,20 +24,18 @@ def encode(document: object) -> str:
 
 def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:
     """The words of a correction depend on the time zone, so sync leaves them out."""
-    return (
-        {"id": entry.id}
-        | entry._asdict()
-        | {
-            "forecasts": [
-                each.belief.as_json()
-                | {"made_at": each.made_at, "recorded_at": each.recorded_at, "why": each.why, "uid": each.uid}
-                for each in entry.forecasts
-            ],
-            "resolution": entry.resolution and entry.resolution._asdict(),
-            "notes": [note._asdict() for note in entry.notes],
-            "corrections": [corrections.as_json(entry if in_words else None, each) for each in entry.corrections],
-        }
+    document: dict[str, Any] = {"id": entry.id}
+    document.update(
+        zip(entry._fields, entry, strict=True),
+        forecasts=[
+            dict(each.belief.as_json(), made_at=each.made_at, recorded_at=each.recorded_at, why=each.why, uid=each.uid)
+            for each in entry.forecasts
+        ],
+        resolution=entry.resolution and entry.resolution._asdict(),
+        notes=[note._asdict() for note in entry.notes],
+        corrections=[corrections.as_json(entry if in_words else None, each) for each in entry.corrections],
     )
+    return document
 
 
 def from_document(document: dict[str, Any]) -> Entry:

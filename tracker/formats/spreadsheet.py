@@ -1,6 +1,6 @@
 """Anyone's own table of yes/no forecasts, as entries for a journal or as a record to score at once."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
 from itertools import islice, repeat
@@ -80,26 +80,28 @@ class Sheet:
         codes = titles.codes[asked.first[is_open | self._unticked]].tolist()
         return any(mentions_time(titles.values[code] or "") for code in set(codes))
 
-    def _families(self) -> Iterator[tuple[tuple[object, ...], int]]:
-        """Each question's family, and its number in it."""
-        rows, seen = self.rows, Counter[tuple[object, ...]]()
-        created, ids, uuids = (each.tolist() for each in (rows.created.written, rows.id, rows.uuid))
-        is_sound = np.zeros(len(self.questions.earliest_rows), bool)
+    def _families(self, first_rows: Ints) -> Iterator[tuple[object, ...]]:
+        rows, titles = self.rows, self._titles
+        created, ids, uuids = rows.created.written.tolist(), rows.id.tolist(), rows.uuid.tolist()
+        for row in _one_by_one(first_rows):
+            yield (uuids[row],) if uuids[row] else (titles[row], bare_if_midnight(created[row]), ids[row])
+
+    def _uids(self) -> Iterator[str]:
+        """A question's family and its number in it, counting bad rows too."""
+        is_sound, seen = np.zeros(len(self.questions.earliest_rows), bool), dict[tuple[object, ...], int]()
         is_sound[self.questions.groups] = True
-        for row, wanted in zip(self.questions.earliest_rows.tolist(), is_sound.tolist(), strict=True):
-            family = (uuids[row],) if uuids[row] else (self._titles[row], bare_if_midnight(created[row]), ids[row])
-            seen[family] += 1
+        for family, wanted in zip(self._families(self.questions.earliest_rows), is_sound.tolist(), strict=True):
+            seen[family] = number = seen.get(family, 0) + 1
             if wanted:
-                yield family, seen[family]
+                yield uid_from(*family, number)
 
     def _hints(self) -> Iterator[Hints]:
         asked, created = self.questions, self.rows.sources.get("created")
         is_by_parts = created and not headers.is_usual("created", created) and "created" not in self._reading.map
         dated = zip(asked.is_dated.tolist(), asked.resolution_is_dated.tolist(), strict=True)
         unticked = (self._reading.false_means or "unsettled" if each else None for each in self._unticked.tolist())
-        for (family, _), (is_dated, resolution_is_dated), meaning in zip(
-            self._families(), dated, unticked, strict=True
-        ):
+        families = self._families(asked.earliest_rows[asked.groups])
+        for family, (is_dated, resolution_is_dated), meaning in zip(families, dated, unticked, strict=True):
             undated = (family[0], None, family[2]) if is_by_parts and len(family) > 1 else None
             retitled = partial(_uid_if_titled, family[1:]) if len(family) > 1 and all(family[1:]) else None
             yield Hints(family, undated, retitled, is_dated, resolution_is_dated, meaning)
@@ -112,14 +114,14 @@ class Sheet:
         forecasts = zip(beliefs, times, repeat(now), map(whys.__getitem__, made.tolist()), strict=False)
         own = asked.first, asked.starts, asked.lengths, asked.asked_at, asked.asked_on, asked.due, asked.closes_at
         facts = zip(*map(_one_by_one, (*own, asked.outcome, asked.resolved_at)), strict=True)
-        for (family, number), (row, start, count, at, on, due, closes_at, outcome, resolved_at) in zip(
-            self._families(), facts, strict=True
+        for uid, (row, start, count, at, on, due, closes_at, outcome, resolved_at) in zip(
+            self._uids(), facts, strict=True
         ):
             its_tags = (
                 tags[row] if count == 1 else clean_tags({t for r in made[start : start + count] for t in tags[r] or ()})
             )
             yield Entry(
-                uid_from(*family, number),
+                uid,
                 self._titles[row] or "",
                 "binary",
                 EPOCH + at * clock.TICK,

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import repeat
 
 from sqlalchemy import Connection
@@ -37,15 +36,12 @@ def plan_merge(
     connection: Connection, contents: Contents, filling: Filling, *, prefer_file: bool, as_new: bool
 ) -> Plan:
     def filled(entry: Entry, hints: Hints) -> Entry:
-        fill = partial(
-            filling.fill,
-            is_dated=hints.is_dated,
-            resolution_is_dated=hints.resolution_is_dated,
-            reads_title=contents.hints is not None,
-        )
-        if hints.unticked and _is_still_open(still_open := fill(entry._replace(resolution=None)), hints):
+        facts = hints.is_dated, hints.resolution_is_dated, contents.hints is not None
+        if hints.unticked and _is_still_open(
+            still_open := filling.fill(entry._replace(resolution=None), *facts), hints
+        ):
             return still_open
-        return fill(entry)
+        return filling.fill(entry, *facts)
 
     def all_hints() -> Iterable[Hints]:
         return repeat(Hints()) if contents.hints is None else contents.hints

@@ -13,8 +13,8 @@ MAX_TAGS = 100
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _BREAKS = re.compile(r"[\t\r\n\xa0]+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+_UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
+_FOLDED = re.compile(f"[\u0300-\u036f{''.join(_UNDECOMPOSED)}]")  # With the accents.
 
 
 def _checked(text: str, what: str, limit: int) -> str:
@@ -57,5 +57,5 @@ def fold(text: str) -> str:
     """Text as search compares it: without letter case or accents."""
     if text.isascii():
         return text.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", plain).translate(_UNDECOMPOSED)
+    plain = _FOLDED.sub(lambda found: _UNDECOMPOSED.get(found[0], ""), unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", plain)
