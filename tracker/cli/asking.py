@@ -2,15 +2,17 @@
 
 import re
 from datetime import date, datetime
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Typer
 
 from tracker import clock
 from tracker.changes.recurring import require_new_period
+from tracker.cli.forecasting import read_update
 from tracker.cli.naming import AnyId, one
 from tracker.cli.options import At, By, Criteria, Every, NewTags, Probability, Stated, Texts, Unit, Why, joined
-from tracker.cli.run import Run, ask, draw
+from tracker.cli.run import Run, ask, draw, unless_empty
 from tracker.cli.shared import Stating
 from tracker.errors import InputError
 from tracker.kinds import KINDS, parse_belief
@@ -150,12 +152,8 @@ def again(run: Run, question: AnyId = None, probability: Probability = None, why
 
 def ask_afresh(journal: "Journal", latest: Entry, by: str | None = None, why: str | None = None) -> bool:
     """Show how a series has gone, and take the new period's forecast unless it is skipped."""
-    kind = KINDS[latest.kind]
     draw(questions.series, latest, journal.series(latest))
-    belief = ask(
-        f"{kind.prompt} (Enter skips)",
-        lambda text: kind.believe(kind.parse(text), latest.belief) if text.strip() else None,
-    )
+    belief = ask(f"{KINDS[latest.kind].prompt} (Enter skips)", unless_empty(partial(read_update, latest, None)))
     if belief:
         _echo_and_advise(journal, journal.again(latest, belief, by=by, why=why), False)
     return bool(belief)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import typer
 from typer import Typer
@@ -12,7 +12,7 @@ from tracker import clock
 from tracker.cli.asking import ask_afresh
 from tracker.cli.forecasting import read_update
 from tracker.cli.options import Filters
-from tracker.cli.run import Run, ask, draw
+from tracker.cli.run import Run, ask, draw, unless_empty
 from tracker.cli.shared import Filtering
 from tracker.cli.syncing import sync_in_passing
 from tracker.errors import InputError, TrackerError
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from tracker.journal.journal import Journal
     from tracker.store.undo import Step
 
-T = TypeVar("T")
 MOST_IDLE = 10
 BAD_MISS = 0.6  # A Brier score: about 80% on what did not happen.
 
@@ -56,11 +55,6 @@ def review(run: Run) -> None:
         sync_in_passing(journal)
     else:
         run.show_if_journal("Nothing is due.", Screen.say)
-
-
-def _or_go_back(parse: Callable[[str], T]) -> Callable[[str], T | None]:
-    """An empty answer returns to the question's keys."""
-    return lambda text: parse(text) if text.strip() else None
 
 
 class Walk:
@@ -122,7 +116,7 @@ class Walk:
     def _type_outcome(self, entry: Entry, start: str) -> None:
         kind = KINDS[entry.kind]
         outcome = ask(
-            kind.outcome_prompt, _or_go_back(partial(kind.resolve, belief=entry.belief, unit=entry.unit)), start
+            kind.outcome_prompt, unless_empty(partial(kind.resolve, belief=entry.belief, unit=entry.unit)), start
         )
         if outcome is not None:
             self._resolve(entry, outcome)
@@ -156,7 +150,7 @@ class Walk:
         """It did not happen in time, which is a NO. Whether it will by a later day is a new question."""
         draw(Screen.say, "That makes this one NO. Now ask it afresh.", "dim")
         by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w") or "none")
-        if belief := ask("Probability by then", _or_go_back(partial(read_update, entry, None))):
+        if belief := ask("Probability by then", unless_empty(partial(read_update, entry, None))):
             with self.journal.together(f"mark #{entry.id} late and ask it afresh"):
                 missed, fresh = self.journal.resolve(entry, "no"), self.journal.again(entry, belief, by=by)
             draw(views.revealed, missed, entry)
@@ -164,7 +158,7 @@ class Walk:
             self._saved(resolved=True)
 
     def _update(self, entry: Entry) -> None:
-        belief = ask(KINDS[entry.kind].prompt, _or_go_back(partial(read_update, entry, None)))
+        belief = ask(KINDS[entry.kind].prompt, unless_empty(partial(read_update, entry, None)))
         if belief is None:
             return
         today, by = clock.today(), None

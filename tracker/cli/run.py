@@ -129,6 +129,11 @@ def ask(label: str, parse: Callable[[str], T], start: str = "") -> T:
             start = ""
 
 
+def unless_empty(parse: Callable[[str], T]) -> Callable[[str], T | None]:
+    """For a prompt that an empty answer skips."""
+    return lambda text: parse(text) if text.strip() else None
+
+
 def _input(prompt: str, start: str) -> str:
     if start.endswith(("\r", "\n")):  # The whole answer came in one burst.
         print(prompt + safe_lines(start.strip()))

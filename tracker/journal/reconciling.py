@@ -1,5 +1,6 @@
 """One sync's work on the journal: note what changed here, merge the folder's files, and apply the result."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -89,17 +90,25 @@ class Reconciliation:
             ours, before = self.held.get(uid), self._synced.get(uid)
             number = ours.id if ours else ids.get(uid) or self._former_id(uid)
             result = result and result._replace(id=number or 0)
-            if result != ours:
-                (changes.deleted if not result else changes.updated if ours else changes.added).append(
-                    result or self.held[uid]
-                )
+            if result and result != ours:
+                (changes.updated if ours else changes.added).append(result)
+            elif ours and not result:
+                changes.deleted.append(ours)
             if result:
-                name, said = f"#{result.id} {quoted(result.title)}", list(new_conflicts(ours, result)) if ours else []
-                if uid in self._disputed if ours else self._former_id(uid) and len(self._versions[uid]) > 1:
-                    said.append("it was deleted on one computer and changed on another, so it stays")
-                changes.conflicts += [f"{name}: {each}" for each in said]
+                changes.conflicts += (
+                    f"#{result.id} {quoted(result.title)}: {each}" for each in self._conflicts(ours, result)
+                )
             changed_at = coming_edition if result != ours else before.changed_at if before else 0
             self._rows[uid] = Synced(uid, number, fingerprint(result), changed_at, versions_text(self._versions[uid]))
+
+    def _conflicts(self, ours: Entry | None, result: Entry) -> Iterator[str]:
+        if ours:
+            yield from new_conflicts(ours, result)
+            was_deleted = result.uid in self._disputed
+        else:
+            was_deleted = bool(self._former_id(result.uid)) and len(self._versions[result.uid]) > 1
+        if was_deleted:
+            yield "it was deleted on one computer and changed on another, so it stays"
 
     def _former_id(self, uid: str) -> int | None:
         rows = self._deletions.get(uid), self._synced.get(uid)

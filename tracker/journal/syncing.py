@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from tracker.changes.versions import digest
 from tracker.errors import InputError, StrangeFolderError
-from tracker.formats.sync_file import PATTERN, stamp_of
+from tracker.formats import sync_file
 from tracker.journal.core import Core
 from tracker.store.faults import plain_faults
 from tracker.store.files import whole_file
@@ -60,8 +60,7 @@ class Syncing(Core):
             is_as_left = link.edition == edition(driver_of(connection)) and link.stamps == _stamps(here)
             if is_as_left and not link.has_passed_over:
                 return Sync(here, dry_run=dry_run)
-        if dry_run:
-            with self._connection() as connection:
+            if dry_run:
                 return self._exchange(connection, link, dry_run=True, force=force)
         return self._sync_in_full(folder, force)
 
@@ -84,14 +83,10 @@ class Syncing(Core):
         return link if link.folder == str(folder) else link._replace(folder=str(folder), edition=_NEVER, stamps={})
 
     def _exchange(self, connection: Connection, link: Link, *, dry_run: bool, force: bool) -> Sync:
-        from tracker.formats import sync_file
         from tracker.journal.reconciling import Reconciliation
 
-        folder, work, stamps = (
-            Path(link.folder),
-            Reconciliation(connection, link.file, link.unused_ids),
-            _stamps(Path(link.folder)),
-        )
+        folder = Path(link.folder)
+        work, stamps = Reconciliation(connection, link.file, link.unused_ids), _stamps(folder)
         result, uids = Sync(folder, link.edition == _NEVER, dry_run), set[str]()
         for path in (folder / name for name in sorted(stamps)):
             try:
@@ -118,7 +113,7 @@ class Syncing(Core):
             folder.mkdir(mode=0o700, exist_ok=True)
             with whole_file(own) as draft:
                 draft.write_bytes(sync_file.text_of(link.file, work.lines()).encode())
-            stamps[link.file] = stamp_of(own)
+            stamps[link.file] = sync_file.stamp_of(own)
         link = link._replace(edition=edition(driver_of(connection)), stamps=stamps, unused_ids=sorted(work.unused_ids))
         save_link(connection, link._replace(has_passed_over=bool(result.passed_over)))
         return result
@@ -154,10 +149,10 @@ def _waiting(connection: Connection, link: Link) -> Waiting:
 
 
 def _stamps(folder: Path) -> dict[str, str]:
-    stamps = dict.fromkeys((path.name for path in folder.glob(PATTERN)), "")
+    stamps = dict.fromkeys((path.name for path in folder.glob(sync_file.PATTERN)), "")
     for name in stamps:
         with suppress(OSError):
-            stamps[name] = stamp_of(folder / name)
+            stamps[name] = sync_file.stamp_of(folder / name)
     return stamps
 
 

@@ -89,9 +89,6 @@ class Analysis:
         """The first forecast of each question in `scores`."""
         return self.evidence.sample.where(self._place_in_evidence[scores.question])
 
-    def evidence_on(self, questions: Ints) -> Evidence:
-        return self.evidence.where(self._in_evidence(questions))
-
     def _in_evidence(self, questions: Ints) -> Ints:
         places = self._place_in_evidence[questions]
         return np.sort(places[places >= 0])
