@@ -23,15 +23,15 @@ def set_up(home):
         "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=;ucrtbase=n,b",
         "WINEPATH": f"Z:{windows};Z:{windows}/Library/bin",
     }
-    if not windows.exists():  # Later Pythons crash under Wine 8.
-        create = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge", "python=3.11"]
+    if not windows.exists():
+        create = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge", "python=3.14"]
         subprocess.run([*create, "-p", windows], check=True)
         subprocess.run(["wineboot", "-i"], check=True)
         subprocess.run(["wine", "winecfg", "-v", "win10"], check=True)
     subprocess.run(
         [sys.executable, "-m", "pip", "install", "-q", "--upgrade", "--target", home / "uv", "uv"], check=True
     )
-    target = ["--target", windows / "Lib/site-packages", "--python-version", "3.11", "--python-platform", "windows"]
+    target = ["--target", windows / "Lib/site-packages", "--python-version", "3.14", "--python-platform", "windows"]
     install = [home / "uv/bin/uv", "pip", "install", "-q", "--python", sys.executable, *target]
     subprocess.run([*install, "--reinstall-package", "forecast-tracker", ROOT], check=True)
     return ["wine", str(windows / "python.exe")]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tracker import clock
 from tracker.questions.records import EPOCH, as_day
 
-Ints = NDArray[np.int64]
+type Ints = NDArray[np.int64]
 
 
 def microseconds(moment: datetime) -> int:

@@ -24,5 +24,5 @@ def main() -> None:
         (count,) = journal.execute(query, {"today": date.today().isoformat()}).fetchone()
         if count:
             print(f"{count} due", flush=True)
-    except (Exception, KeyboardInterrupt):
+    except Exception, KeyboardInterrupt:
         return  # A prompt is no place for an error; `tracker doctor` explains it.

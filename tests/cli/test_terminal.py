@@ -97,12 +97,20 @@ def test_ctrl_c_in_add_saves_nothing(path):
     assert not path.exists()
 
 
-def test_import_asks_whose_forecasts_and_shows_progress(cli, write):
+def test_import_asks_whose_forecasts(cli, write):
     with terminal("import", str(write(fatebook({}, {"by": "Kit", "p": "0.1"})))) as child:
         answer(child, ("Which is you", "Lee"), ("Which is you", "Kit"))
     assert cli.json("show", 1)["probability"] == 0.1
-    with terminal("import", str(write("title,p\n" + f"{'x' * 200},50\n" * 6000))) as child:
-        child.expect_exact("Saving")
+
+
+def test_import_shows_progress_while_it_waits(cli, path, write):
+    cli("add", "Rain?", 70)
+    with closing(sqlite3.connect(path, isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")  # Saving cannot end until this lock is released.
+        with terminal("import", str(write("title,p\nSnow?,50\n"))) as child:
+            child.expect_exact("Saving")
+            other_program.rollback()
+    assert cli.ids("list") == [1, 2]
 
 
 @pytest.mark.parametrize("command", ["add", "review", "resolve", "import"])

@@ -231,8 +231,8 @@ def test_a_note_that_0_2_0_lost_between_two_pythons_comes_back(cli):
         assert ([note["text"] for note in shown["notes"]], shown["tags"]) == (["lovely day 🩷"], ["weather"])
 
 
-@pytest.mark.skipif("OTHER_TRACKER" not in os.environ, reason="CI names a tracker on its other Python")
-def test_two_pythons_agree():
+@pytest.mark.skipif("OTHER_TRACKER" not in os.environ, reason="CI names an installation of release 0.3.1")
+def test_sync_with_the_previous_release_on_another_python():
     def run(name, *words):
         program = BIN / "tracker" if name == "a" else os.environ["OTHER_TRACKER"]
         return subprocess.run([program, "--db", f"{name}.db", *words], check=True, capture_output=True).stdout

@@ -43,7 +43,9 @@ for module in (asking, forecasting, review, inbox, browsing, editing, figures, t
 
 
 @app.callback(invoke_without_command=True)
-def glance(run: Run, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+def glance(
+    run: Run, version: Annotated[bool, typer.Option("--version", description="Show the version.")] = False
+) -> None:
     """A personal forecast journal. With no command, shows today at a glance.
 
     \b

@@ -33,7 +33,9 @@ app, PANEL = Typer(), "Forecast"
 @app.command(cls=Stating, rich_help_panel=PANEL)
 def add(
     run: Run,
-    words: Annotated[Texts, Argument(metavar="WORDS", help="The question, its probability, a deadline, +tags.")] = None,
+    words: Annotated[
+        Texts, Argument(metavar="WORDS", description="The question, its probability, a deadline, +tags.")
+    ] = None,
     by: By = None,
     tag: NewTags = None,
     why: Why = None,

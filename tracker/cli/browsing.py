@@ -14,7 +14,7 @@ from tracker.shell import mention
 from tracker.views import as_json, lists, questions
 
 ROWS_ON_SCREEN = 50
-Limit = Annotated[Text, Option(metavar="N", help=f"At most this many; 0 for all. {ROWS_ON_SCREEN} on screen.")]
+Limit = Annotated[Text, Option(metavar="N", description=f"At most this many; 0 for all. {ROWS_ON_SCREEN} on screen.")]
 
 app, PANEL = Typer(), "Look up"
 
@@ -28,14 +28,14 @@ def _limit(run: Run, given: str | None) -> int | None:
 @app.command("list", cls=Filtering, rich_help_panel=PANEL)
 def list_(
     run: Run,
-    words: Annotated[Texts, Argument(metavar="WORDS", help="Search for these words.")] = None,
-    resolved: Annotated[bool, Option("--resolved", help="Resolved questions instead.")] = False,
-    everything: Annotated[bool, Option("--all", help="Open and resolved questions.")] = False,
+    words: Annotated[Texts, Argument(metavar="WORDS", description="Search for these words.")] = None,
+    resolved: Annotated[bool, Option("--resolved", description="Resolved questions instead.")] = False,
+    everything: Annotated[bool, Option("--all", description="Open and resolved questions.")] = False,
     probability: Annotated[
-        Text, Option(metavar="LOW..HIGH", help="Only with a latest probability in this range.")
+        Text, Option(metavar="LOW..HIGH", description="Only with a latest probability in this range.")
     ] = None,
-    due_by: Annotated[Text, Option(metavar="DAY", help="Only with a deadline on or before this day.")] = None,
-    sort: Annotated[Text, choices("due", "age", "probability", "score", help="The order")] = None,
+    due_by: Annotated[Text, Option(metavar="DAY", description="Only with a deadline on or before this day.")] = None,
+    sort: Annotated[Text, choices("due", "age", "probability", "score", description="The order")] = None,
     limit: Limit = None,
 ) -> None:
     """List questions, open ones unless told.

@@ -18,7 +18,9 @@ app, PANEL = Typer(), "Try it"
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def demo(
     run: Run,
-    keep: Annotated[Text, Option(metavar="FILE", help="Also save the demo as a new journal to play with.")] = None,
+    keep: Annotated[
+        Text, Option(metavar="FILE", description="Also save the demo as a new journal to play with.")
+    ] = None,
 ) -> None:
     """A tour on a throwaway journal.
 

@@ -60,7 +60,7 @@ def _ask_about_bad_rows(run: Run, problems: list[str]) -> None:
     run.note_answer("--skip-bad")
 
 
-def ask_about_rows(doubts: "list[Doubt]") -> dict[str, str]:
+def ask_about_rows(doubts: list[Doubt]) -> dict[str, str]:
     """By each row's uid: that of the question which it is, or NEW. One that is skipped has no answer."""
     from tracker.importing.plan import NEW
 

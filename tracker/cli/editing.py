@@ -34,14 +34,16 @@ app, PANEL = Typer(), "Correct"
 def edit(
     run: Run,
     question: AnyIds = None,
-    corrected: Annotated[Text, Argument(metavar="PROBABILITY", help="The same as --probability.")] = None,
-    title: Annotated[Text, Option(metavar="TEXT", help="A new title.")] = None,
+    corrected: Annotated[Text, Argument(metavar="PROBABILITY", description="The same as --probability.")] = None,
+    title: Annotated[Text, Option(metavar="TEXT", description="A new title.")] = None,
     by: By = None,
     criteria: Criteria = None,
     tag: NewTags = None,
-    untag: Annotated[Texts, tag_option(help="Take a tag off. Repeatable.")] = None,
-    probability: Annotated[Text, Option(metavar="P", help="Correct the latest forecast.")] = None,
-    first: Annotated[bool, Option("--first", help="Correct the first forecast, the scored one, instead.")] = False,
+    untag: Annotated[Texts, tag_option(description="Take a tag off. Repeatable.")] = None,
+    probability: Annotated[Text, Option(metavar="P", description="Correct the latest forecast.")] = None,
+    first: Annotated[
+        bool, Option("--first", description="Correct the first forecast, the scored one, instead.")
+    ] = False,
     unit: Unit = None,
     every: Every = None,
 ) -> None:
@@ -66,7 +68,7 @@ def edit(
 
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def note(
-    run: Run, question: AnyId = None, text: Annotated[Texts, Argument(metavar="TEXT", help="The note.")] = None
+    run: Run, question: AnyId = None, text: Annotated[Texts, Argument(metavar="TEXT", description="The note.")] = None
 ) -> None:
     """Add a note to a question.
 
@@ -99,7 +101,9 @@ def tags(
     run: Run,
     rename: Annotated[
         tuple[str, str] | None,
-        Option(metavar="OLD NEW", help="Rename a tag, or merge it into another.", autocompletion=completion.tags),
+        Option(
+            metavar="OLD NEW", description="Rename a tag, or merge it into another.", autocompletion=completion.tags
+        ),
     ] = None,
 ) -> None:
     """List tags with their scores, or rename one.

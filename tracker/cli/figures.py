@@ -26,14 +26,16 @@ if TYPE_CHECKING:
 
 File = Annotated[
     Text,
-    Option("--file", metavar="FILE", help="Work on this file alone. `import --help` has the options for reading it."),
+    Option(
+        "--file", metavar="FILE", description="Work on this file alone. `import --help` has the options for reading it."
+    ),
 ]
-Method = Annotated[str, choices("first", "time", "last", "every", "fatebook", help="How updates are scored")]
+Method = Annotated[str, choices("first", "time", "last", "every", "fatebook", description="How updates are scored")]
 
 app, PANEL = Typer(), "See how you are doing"
 
 
-def _read_file(run: Run, file: str | None, needs: str | None = "outcome") -> "Contents | None":
+def _read_file(run: Run, file: str | None, needs: str | None = "outcome") -> Contents | None:
     how = run.given(HowToRead)
     if file is None:
         if any(vars(how).values()):
@@ -41,7 +43,7 @@ def _read_file(run: Run, file: str | None, needs: str | None = "outcome") -> "Co
         return None
     from tracker.formats.catalog import read_file
 
-    def read(reading: "Reading") -> "Contents":
+    def read(reading: Reading) -> Contents:
         with working("Reading"):
             return read_file(file, reading, needs)
 
@@ -55,8 +57,8 @@ def _read_file(run: Run, file: str | None, needs: str | None = "outcome") -> "Co
 
 def _show(
     run: Run,
-    contents: "Contents | None",
-    work: "Callable[[Columns], object]",
+    contents: Contents | None,
+    work: Callable[[Columns], object],
     view: Callable[..., None],
     *details: object,
     **shape: Shape,
@@ -78,8 +80,8 @@ def _show(
 def score(
     run: Run,
     method: Method = "first",
-    group: Annotated[Text, choices("tag", "horizon", "month", "quarter", "year", help="Also score by")] = None,
-    details: Annotated[bool, Option("--details", help="Show the other figures too.")] = False,
+    group: Annotated[Text, choices("tag", "horizon", "month", "quarter", "year", description="Also score by")] = None,
+    details: Annotated[bool, Option("--details", description="Show the other figures too.")] = False,
     file: File = None,
 ) -> None:
     """Brier score, skill and a verdict.
@@ -107,9 +109,9 @@ def score(
 @app.command(cls=Scoring, rich_help_panel=PANEL)
 def calibration(
     run: Run,
-    per: Annotated[Text, choices("month", "quarter", "year", help="Show it over time, by")] = None,
-    method: Annotated[str, choices("first", "last", "every", help="Which forecasts count")] = "first",
-    details: Annotated[bool, Option("--details", help="Show where the score comes from too.")] = False,
+    per: Annotated[Text, choices("month", "quarter", "year", description="Show it over time, by")] = None,
+    method: Annotated[str, choices("first", "last", "every", description="Which forecasts count")] = "first",
+    details: Annotated[bool, Option("--details", description="Show where the score comes from too.")] = False,
     file: File = None,
 ) -> None:
     """How often each probability came true.
@@ -143,7 +145,7 @@ def history(run: Run, method: Method = "first", file: File = None) -> None:
 @app.command(cls=Scoring, rich_help_panel=PANEL)
 def distribution(
     run: Run,
-    min_bettors: Annotated[str, Option(metavar="N", help="For Manifold's markets: the fewest to count.")] = "50",
+    min_bettors: Annotated[str, Option(metavar="N", description="For Manifold's markets: the fewest to count.")] = "50",
     file: File = None,
 ) -> None:
     """How your probabilities are spread.
@@ -171,7 +173,9 @@ def distribution(
 def report(
     run: Run,
     output: Output = None,
-    with_text: Annotated[bool, Option("--with-text", help="With -o, include your titles, reasons and tags.")] = False,
+    with_text: Annotated[
+        bool, Option("--with-text", description="With -o, include your titles, reasons and tags.")
+    ] = False,
     force: Force = False,
     method: Method = "first",
     file: File = None,

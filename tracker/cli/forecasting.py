@@ -53,11 +53,11 @@ def resolve(
         Texts,
         Argument(
             metavar="OUTCOME",
-            help="yes, no, an option, other, a number, a day, or ambiguous.",
+            description="yes, no, an option, other, a number, a day, or ambiguous.",
             autocompletion=lambda: ["yes", "no", "other", "ambiguous"],
         ),
     ] = None,
-    note: Annotated[Text, Option(metavar="TEXT", help="What you learned.")] = None,
+    note: Annotated[Text, Option(metavar="TEXT", description="What you learned.")] = None,
     at: At = None,
 ) -> None:
     """Record what happened.
@@ -100,7 +100,7 @@ def reopen(run: Run, question: ResolvedIds = None) -> None:
 def snooze(
     run: Run,
     question: OpenIds = None,
-    day: Annotated[Texts, Argument(metavar="DAY", help="A week on unless given; none takes it off.")] = None,
+    day: Annotated[Texts, Argument(metavar="DAY", description="A week on unless given; none takes it off.")] = None,
 ) -> None:
     """Bring a question up on a later day.
 

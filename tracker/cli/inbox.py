@@ -25,8 +25,8 @@ app, PANEL = Typer(), "Keep up"
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def inbox(
     run: Run,
-    file: Annotated[Text, Argument(metavar="FILE", help="A text file to read from now on.")] = None,
-    off: Annotated[bool, Option("--off", help="Forget the file.")] = False,
+    file: Annotated[Text, Argument(metavar="FILE", description="A text file to read from now on.")] = None,
+    off: Annotated[bool, Option("--off", description="Forget the file.")] = False,
 ) -> None:
     """Take the forecasts that you jotted down on your phone.
 
@@ -65,7 +65,7 @@ def go_through(run: Run, path: Path) -> bool:
     return bool(found)
 
 
-def _ask_about(run: Run, offer: "Offer") -> bool:
+def _ask_about(run: Run, offer: Offer) -> bool:
     """Whether to go on to the next line."""
     from tracker.inbox.taking import drop, take, take_in_place_of
 
@@ -92,13 +92,13 @@ def _ask_about(run: Run, offer: "Offer") -> bool:
     return key != "q"
 
 
-def _mended(offer: "Offer") -> "Offer":
+def _mended(offer: Offer) -> Offer:
     from tracker.inbox.entries import entry_of
 
     day = say_day(clock.day_of(clock.earliest(offer.when)))
     when = ask(f"Made on [{day}]", unless_empty(clock.past)) or offer.when
 
-    def read(text: str) -> "Offer":
+    def read(text: str) -> Offer:
         words = text.strip() or offer.words
         try:
             return offer._replace(words=words, when=when, entry=entry_of(words, when, offer.uid), reason="")

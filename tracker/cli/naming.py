@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from tracker.store.ledger import Which
 
 
-def _argument(status: str, help: str = "The question: its id, a word of its title, or last.") -> Any:
-    return Argument(metavar="ID", help=help, autocompletion=completion.ids(status))
+def _argument(status: str, description: str = "The question: its id, a word of its title, or last.") -> Any:
+    return Argument(metavar="ID", description=description, autocompletion=completion.ids(status))
 
 
 _SEVERAL = "The question: its id, a word of its title, last, or several as 1,2,5-9."
@@ -29,7 +29,7 @@ ResolvedIds = Annotated[str | None, _argument("resolved", _SEVERAL)]
 AnyIds = Annotated[str | None, _argument("all", _SEVERAL)]
 
 
-def named(run: Run, given: str | None, status: str, **options: bool) -> "list[Which]":
+def named(run: Run, given: str | None, status: str, **options: bool) -> list[Which]:
     """`status` is that of the questions that the command can act on."""
     from tracker.journal.lists import find
 
@@ -47,7 +47,7 @@ def named(run: Run, given: str | None, status: str, **options: bool) -> "list[Wh
         offered = {number: run.ledger.entry(number) for number in several.titles}
         draw(Screen.say, "\n".join([f"{quoted(name)} fits several questions:", *several.lines()]))
 
-    def choose(text: str) -> "Which":
+    def choose(text: str) -> Which:
         ids = parse_ids(text) or []
         if ids and len(ids) == 1:
             return offered.get(ids[0], ids[0])
@@ -56,7 +56,7 @@ def named(run: Run, given: str | None, status: str, **options: bool) -> "list[Wh
     return [ask("Which id", choose)]
 
 
-def one(run: Run, given: str | None, status: str, **options: bool) -> "Which":
+def one(run: Run, given: str | None, status: str, **options: bool) -> Which:
     first, *others = named(run, given, status, **options)
     if others:
         raise InputError(f"`{run.command_path}` takes one question at a time. Give one id.")
@@ -66,8 +66,8 @@ def one(run: Run, given: str | None, status: str, **options: bool) -> "Which":
 def act(
     run: Run,
     given: str | None,
-    chosen: "list[Which]",
-    change: "Callable[[Which], Question]",
+    chosen: list[Which],
+    change: Callable[[Which], Question],
     view: Callable[..., None] = questions.echo,
     *details: object,
 ) -> None:

@@ -18,29 +18,30 @@ from tracker.questions.kinds.choice import parse_options
 from tracker.questions.records import Belief, Entry
 from tracker.questions.rules.recurrence import PERIODS
 
+# Typer does not look inside a `type` alias, so the aliases of options are plain assignments.
 Text = str | None
 Texts = list[str] | None
 
 
-def choices(*words: str, help: str) -> Any:
-    return Option(metavar="WORD", help=f"{help}: {', '.join(words)}.", autocompletion=lambda: list(words))
+def choices(*words: str, description: str) -> Any:
+    return Option(metavar="WORD", description=f"{description}: {', '.join(words)}.", autocompletion=lambda: list(words))
 
 
-def tag_option(*names: str, help: str) -> Any:
-    return Option(*names, metavar="TAG", help=help, autocompletion=completion.tags)
+def tag_option(*names: str, description: str) -> Any:
+    return Option(*names, metavar="TAG", description=description, autocompletion=completion.tags)
 
 
-Probability = Annotated[Texts, Argument(metavar="PROBABILITY", help="Such as 70, 70%, 0.7, 7/10 or 7:3.")]
-By = Annotated[Text, Option("--by", "--due", metavar="DAY", help="The deadline: friday, 2w, 15 March, none.")]
-At = Annotated[Text, Option(metavar="WHEN", help="The day or ISO time, if it was earlier.")]
-Why = Annotated[Text, Option(metavar="TEXT", help="Your reason.")]
-Criteria = Annotated[Text, Option(metavar="TEXT", help="What will count as an answer.")]
-Unit = Annotated[Text, Option(metavar="TEXT", help="What a range measures, such as hours.")]
-NewTags = Annotated[Texts, tag_option("--tag", "-t", help="Add a tag. Repeatable.")]
-Every = Annotated[Text, choices(*PERIODS, "none", help="Ask it afresh every")]
-DryRun = Annotated[bool, Option("--dry-run", help="Show what would happen, and change nothing.")]
-Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
-Output = Annotated[Text, Option("--output", "-o", metavar="FILE", help="Where to write.")]
+Probability = Annotated[Texts, Argument(metavar="PROBABILITY", description="Such as 70, 70%, 0.7, 7/10 or 7:3.")]
+By = Annotated[Text, Option("--by", "--due", metavar="DAY", description="The deadline: friday, 2w, 15 March, none.")]
+At = Annotated[Text, Option(metavar="WHEN", description="The day or ISO time, if it was earlier.")]
+Why = Annotated[Text, Option(metavar="TEXT", description="Your reason.")]
+Criteria = Annotated[Text, Option(metavar="TEXT", description="What will count as an answer.")]
+Unit = Annotated[Text, Option(metavar="TEXT", description="What a range measures, such as hours.")]
+NewTags = Annotated[Texts, tag_option("--tag", "-t", description="Add a tag. Repeatable.")]
+Every = Annotated[Text, choices(*PERIODS, "none", description="Ask it afresh every")]
+DryRun = Annotated[bool, Option("--dry-run", description="Show what would happen, and change nothing.")]
+Force = Annotated[bool, Option("--force", description="Replace the file if it exists.")]
+Output = Annotated[Text, Option("--output", "-o", metavar="FILE", description="Where to write.")]
 
 
 def joined(words: Texts) -> str | None:
@@ -51,10 +52,12 @@ def joined(words: Texts) -> str | None:
 class Stated:
     """The parts of a forecast besides a plain probability."""
 
-    option: Annotated[Texts, Option(metavar="NAME=P", help="An option of a choice. Repeatable.")] = None
-    range: Annotated[Text, Option(metavar="LOW..HIGH", help="A quantity or a day: 4..9, 12±4, March..May.")] = None
-    confidence: Annotated[Text, Option(metavar="P", help="In the range; 80% at first unless given.")] = None
-    crowd: Annotated[Text, Option(metavar="P", help="What a market or a friend says.")] = None
+    option: Annotated[Texts, Option(metavar="NAME=P", description="An option of a choice. Repeatable.")] = None
+    range: Annotated[Text, Option(metavar="LOW..HIGH", description="A quantity or a day: 4..9, 12±4, March..May.")] = (
+        None
+    )
+    confidence: Annotated[Text, Option(metavar="P", description="In the range; 80% at first unless given.")] = None
+    crowd: Annotated[Text, Option(metavar="P", description="What a market or a friend says.")] = None
 
     def belief(self, probability: str | None = None, at: str | None = None, about: Entry | None = None) -> Belief:
         """`about` is the question, if it has been asked already."""
@@ -75,12 +78,12 @@ class Stated:
 
 @dataclass
 class Filters:
-    tag: Annotated[Texts, tag_option("--tag", "-t", help="Only with this tag. Repeatable: any of them.")] = None
-    not_tag: Annotated[Texts, tag_option(help="Only without this tag. Repeatable.")] = None
-    search: Annotated[Text, Option(metavar="WORDS", help="Only with all of these words.")] = None
-    since: Annotated[Text, Option(metavar="DAY", help="Only if asked on or after this day.")] = None
-    until: Annotated[Text, Option(metavar="DAY", help="Only if asked on or before this day.")] = None
-    kind: Annotated[Text, choices(*KINDS, help="Only of this kind")] = None
+    tag: Annotated[Texts, tag_option("--tag", "-t", description="Only with this tag. Repeatable: any of them.")] = None
+    not_tag: Annotated[Texts, tag_option(description="Only without this tag. Repeatable.")] = None
+    search: Annotated[Text, Option(metavar="WORDS", description="Only with all of these words.")] = None
+    since: Annotated[Text, Option(metavar="DAY", description="Only if asked on or after this day.")] = None
+    until: Annotated[Text, Option(metavar="DAY", description="Only if asked on or before this day.")] = None
+    kind: Annotated[Text, choices(*KINDS, description="Only of this kind")] = None
 
     @property
     def are_given(self) -> bool:

@@ -29,9 +29,9 @@ app, PANEL = Typer(), "Try it"
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def practice(
     run: Run,
-    kind: Annotated[Text, choices(*_PROMPTS, help="Only of this kind")] = None,
-    count: Annotated[str, Option(metavar="N", help="How many questions.")] = "10",
-    subject: Annotated[Text, choices(*SUBJECTS, help="Only on")] = None,
+    kind: Annotated[Text, choices(*_PROMPTS, description="Only of this kind")] = None,
+    count: Annotated[str, Option(metavar="N", description="How many questions.")] = "10",
+    subject: Annotated[Text, choices(*SUBJECTS, description="Only on")] = None,
 ) -> None:
     """A round of questions whose answers are known.
 
@@ -69,5 +69,5 @@ def practice(
         draw(views.finished, answered, widths, Journal(ledger).score())
 
 
-def _read(poser: "Poser", text: str) -> Belief | None:
+def _read(poser: Poser, text: str) -> Belief | None:
     return None if text.strip().lower() in ("q", "quit") else poser.read(text)

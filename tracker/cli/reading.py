@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -15,23 +15,23 @@ from tracker.views.screen import Screen
 if TYPE_CHECKING:
     from tracker.formats.reading import Reading
 
-T = TypeVar("T")
-
 
 @dataclass
 class HowToRead:
-    map: Annotated[Texts, Option(metavar="FIELD=COLUMN", help="Which column holds a field. Repeatable.")] = None
-    scale: Annotated[Text, choices("percent", "fraction", help="The scale of the probabilities")] = None
-    dates: Annotated[Text, choices("dmy", "mdy", help="The order in dates like 03/04/2026")] = None
-    right_means: Annotated[Text, choices("happened", "called-it", help='What "right" means below 50%')] = None
-    me: Annotated[Text, Option(metavar="NAME", help="Your name, in a file with several people's.")] = None
-    sheet: Annotated[Text, Option(metavar="NAME", help="Which sheet of a workbook.")] = None
-    encoding: Annotated[Text, Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")] = None
-    skip_bad: Annotated[bool, Option("--skip-bad", help="Leave out bad rows, and list them.")] = False
-    false_means: Annotated[Text, choices("open", "no", help="What FALSE means before the deadline")] = None
-    marks: Annotated[Texts, Option(metavar="MARK=OUTCOME,…", help="In a list: struck=no,🟢=yes,plain=open.")] = None
+    map: Annotated[Texts, Option(metavar="FIELD=COLUMN", description="Which column holds a field. Repeatable.")] = None
+    scale: Annotated[Text, choices("percent", "fraction", description="The scale of the probabilities")] = None
+    dates: Annotated[Text, choices("dmy", "mdy", description="The order in dates like 03/04/2026")] = None
+    right_means: Annotated[Text, choices("happened", "called-it", description='What "right" means below 50%')] = None
+    me: Annotated[Text, Option(metavar="NAME", description="Your name, in a file with several people's.")] = None
+    sheet: Annotated[Text, Option(metavar="NAME", description="Which sheet of a workbook.")] = None
+    encoding: Annotated[Text, Option(metavar="NAME", description="If not UTF-8, UTF-16 or Windows-1252.")] = None
+    skip_bad: Annotated[bool, Option("--skip-bad", description="Leave out bad rows, and list them.")] = False
+    false_means: Annotated[Text, choices("open", "no", description="What FALSE means before the deadline")] = None
+    marks: Annotated[Texts, Option(metavar="MARK=OUTCOME,…", description="In a list: struck=no,🟢=yes,plain=open.")] = (
+        None
+    )
 
-    def read(self, run: Run, work: "Callable[[Reading], T]") -> T:
+    def read[T](self, run: Run, work: Callable[[Reading], T]) -> T:
         """Do `work` with these options. On a terminal, ask about what they leave open and do it again."""
         from tracker.cli.doubts import settled
         from tracker.formats.reading import Reading
@@ -50,7 +50,7 @@ class HowToRead:
                 reading = settled(run, reading, doubt)
 
 
-def _as_me(work: "Callable[[Reading], T]", reading: "Reading", name: str) -> T:
+def _as_me[T](work: Callable[[Reading], T], reading: Reading, name: str) -> T:
     return work(replace(reading, me=name))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 from typer import Option
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from tracker.journal.journal import Journal
     from tracker.store.ledger import Ledger
 
-T = TypeVar("T")
-Shape = Callable[[Any], object]
+type Shape = Callable[[Any], object]
 
 
 def tell(message: str) -> None:
@@ -40,17 +39,19 @@ def draw(view: Callable[..., None], *results: object) -> None:
 class Everywhere:
     """The options that may stand before any command, or after it."""
 
-    db: Annotated[str | None, Option(metavar="PATH", help="The journal, if not $TRACKER_DB or the usual one.")] = None
-    practice: Annotated[bool, Option("--practice", help="Use the journal of practice answers.")] = False
-    as_json: Annotated[bool, Option("--json", help="Print one JSON value.")] = False
-    debug: Annotated[bool, Option("--debug", help="Show a traceback on failure.")] = False
+    db: Annotated[
+        str | None, Option(metavar="PATH", description="The journal, if not $TRACKER_DB or the usual one.")
+    ] = None
+    practice: Annotated[bool, Option("--practice", description="Use the journal of practice answers.")] = False
+    as_json: Annotated[bool, Option("--json", description="Print one JSON value.")] = False
+    debug: Annotated[bool, Option("--debug", description="Show a traceback on failure.")] = False
 
 
 class Run(typer.Context):
     syncs = True  # A command that must leave the sync folder alone turns this off before it opens the journal.
     newest_before_arrivals: int | None = None
 
-    def given(self, group: type[T]) -> T:
+    def given[T](self, group: type[T]) -> T:
         """The values of one of the command's shared groups of options."""
         values: T = self.meta[f"{self.command_path} {group.__name__}"]
         return values
@@ -76,7 +77,7 @@ class Run(typer.Context):
         return practice_path(real) if self._everywhere.practice else real
 
     @cached_property
-    def ledger(self) -> "Ledger":
+    def ledger(self) -> Ledger:
         """For what only screens need, which is no part of the Python interface."""
         from tracker.journal.opening import open_ledger
 
@@ -85,7 +86,7 @@ class Run(typer.Context):
             self._keep_in_step(ledger)
         return ledger
 
-    def _keep_in_step(self, ledger: "Ledger") -> None:
+    def _keep_in_step(self, ledger: Ledger) -> None:
         from tracker.sync.by_itself import keep_in_step
 
         def sync_and_tell(*, only_send: bool) -> bool:
@@ -102,7 +103,7 @@ class Run(typer.Context):
             ledger.after_saving = partial(sync_and_tell, only_send=True)
 
     @cached_property
-    def journal(self) -> "Journal":
+    def journal(self) -> Journal:
         from tracker.journal.journal import Journal
 
         return self.with_resource(Journal(self.ledger))
@@ -146,7 +147,7 @@ class Run(typer.Context):
         if not self.is_interactive:
             raise InputError(f"{missing} is missing. `{self.command_path} --help` has an example.")
 
-    def required(self, given: str | None, name: str, parse: Callable[[str], T]) -> T:
+    def required[T](self, given: str | None, name: str, parse: Callable[[str], T]) -> T:
         """An argument, which is asked for if it is missing and there is a terminal to ask on."""
         if given is not None:
             return parse(given)
@@ -154,7 +155,7 @@ class Run(typer.Context):
         return ask(name.capitalize(), parse)
 
 
-def ask(label: str, parse: Callable[[str], T], start: str = "") -> T:
+def ask[T](label: str, parse: Callable[[str], T], start: str = "") -> T:
     """Ask until `parse` takes the answer. `start` is already typed. The up arrow recalls a refused one."""
     with suppress(ImportError):
         import_module("readline")  # Loading it gives `input` line editing.
@@ -187,7 +188,7 @@ def choose(question: str, keys: Mapping[str, str]) -> str:
             return key
 
 
-def confirming(run: Run, work: Callable[[bool], T], force: bool) -> T:
+def confirming[T](run: Run, work: Callable[[bool], T], force: bool) -> T:
     """`work` is given whether to go ahead with what may be a slip. A terminal is asked, if need be."""
     try:
         return work(force)
@@ -200,7 +201,7 @@ def confirming(run: Run, work: Callable[[bool], T], force: bool) -> T:
     return work(True)
 
 
-def unless_empty(parse: Callable[[str], T]) -> Callable[[str], T | None]:
+def unless_empty[T](parse: Callable[[str], T]) -> Callable[[str], T | None]:
     """For a prompt that an empty answer skips."""
     return lambda text: parse(text) if text.strip() else None
 

@@ -21,13 +21,15 @@ app, PANEL = Typer(), "Bring and take away"
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def sync(
     run: Run,
-    folder: Annotated[Text, Argument(metavar="FOLDER", help="Needed only the first time.")] = None,
+    folder: Annotated[Text, Argument(metavar="FOLDER", description="Needed only the first time.")] = None,
     dry_run: DryRun = False,
-    force: Annotated[bool, Option("--force", help="Confirm a folder that may be a slip.")] = False,
-    keep_restored: Annotated[bool, Option("--keep-restored", help="After a restore, send what was restored.")] = False,
-    manual: Annotated[bool, Option("--manual", help="From now on, sync only on request.")] = False,
-    auto: Annotated[bool, Option("--auto", help="Have every command sync again.")] = False,
-    off: Annotated[bool, Option("--off", help="Forget the folder.")] = False,
+    force: Annotated[bool, Option("--force", description="Confirm a folder that may be a slip.")] = False,
+    keep_restored: Annotated[
+        bool, Option("--keep-restored", description="After a restore, send what was restored.")
+    ] = False,
+    manual: Annotated[bool, Option("--manual", description="From now on, sync only on request.")] = False,
+    auto: Annotated[bool, Option("--auto", description="Have every command sync again.")] = False,
+    off: Annotated[bool, Option("--off", description="Forget the folder.")] = False,
 ) -> None:
     """Keep in step with another computer.
 
@@ -51,7 +53,7 @@ def sync(
     if run.is_interactive and not (dry_run or keep_restored):
         keep_restored = _would_keep_restored(run, folder)
 
-    def work(is_sure: bool) -> "Sync":
+    def work(is_sure: bool) -> Sync:
         with working("Syncing"):
             return run.journal.sync(folder, dry_run=dry_run, force=is_sure, keep_restored=keep_restored)
 

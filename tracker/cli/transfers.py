@@ -30,16 +30,19 @@ app, PANEL = Typer(), "Bring and take away"
 def import_(
     run: Run,
     file: Annotated[
-        Text, Argument(metavar="FILE", help="CSV, XLSX, ODS, JSON, Markdown or text; - for standard input.")
+        Text, Argument(metavar="FILE", description="CSV, XLSX, ODS, JSON, Markdown or text; - for standard input.")
     ] = None,
     dry_run: DryRun = False,
     by: By = None,
     at: At = None,
     tag: NewTags = None,
     prefer_file: Annotated[
-        bool, Option("--prefer-file", help="Take the file's side in a conflict, and a row in doubt for its one match.")
+        bool,
+        Option(
+            "--prefer-file", description="Take the file's side in a conflict, and a row in doubt for its one match."
+        ),
     ] = False,
-    new: Annotated[bool, Option("--new", help="Add the rows in doubt as new questions.")] = False,
+    new: Annotated[bool, Option("--new", description="Add the rows in doubt as new questions.")] = False,
 ) -> None:
     """Add the questions in a file.
 
@@ -63,7 +66,7 @@ def import_(
     run.syncs = not dry_run
     path = Path(run.required(file, "file", str))
 
-    def work(reading: "Reading") -> "Imported":
+    def work(reading: Reading) -> Imported:
         try:
             return bring_in(reading, Defaults.of(by, at, tag or ()))
         except OldListError as old:
@@ -75,7 +78,7 @@ def import_(
         run.note_answer(option("--at", day.isoformat()))
         return bring_in(reading, Defaults.of(by, day, tag or ()))
 
-    def bring_in(reading: "Reading", defaults: Defaults) -> "Imported":
+    def bring_in(reading: Reading, defaults: Defaults) -> Imported:
         choices = Choices(prefer_file, new)
         with working("Reading"):
             contents = read_file(path, reading, "title", defaults)
@@ -96,7 +99,7 @@ def import_(
 @app.command(cls=Filtering, rich_help_panel=PANEL)
 def export(
     run: Run,
-    format: Annotated[Text, choices("json", "csv", "ics", help="By FILE's ending, else json")] = None,
+    format: Annotated[Text, choices("json", "csv", "ics", description="By FILE's ending, else json")] = None,
     output: Output = None,
     force: Force = False,
 ) -> None:

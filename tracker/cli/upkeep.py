@@ -18,7 +18,7 @@ app, PANEL = Typer(), "Keep it safe"
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def backup(
     run: Run,
-    file: Annotated[Text, Argument(metavar="FILE", help="Where to, if not the folder of backups.")] = None,
+    file: Annotated[Text, Argument(metavar="FILE", description="Where to, if not the folder of backups.")] = None,
     force: Force = False,
 ) -> None:
     """Copy the journal.
@@ -38,8 +38,8 @@ def backup(
 @app.command(cls=Plain, rich_help_panel=PANEL)
 def restore(
     run: Run,
-    file: Annotated[Text, Argument(metavar="FILE", help="A path, or a name that `doctor` lists.")] = None,
-    force: Annotated[bool, Option("--force", help="Even if it shares no question with the journal.")] = False,
+    file: Annotated[Text, Argument(metavar="FILE", description="A path, or a name that `doctor` lists.")] = None,
+    force: Annotated[bool, Option("--force", description="Even if it shares no question with the journal.")] = False,
 ) -> None:
     """Put a backup in the journal's place.
 
@@ -82,7 +82,9 @@ def doctor(run: Run) -> None:
 
 
 @app.command(cls=Plain, rich_help_panel=PANEL)
-def purge(run: Run, force: Annotated[bool, Option("--force", help="Go ahead; it cannot be undone.")] = False) -> None:
+def purge(
+    run: Run, force: Annotated[bool, Option("--force", description="Go ahead; it cannot be undone.")] = False
+) -> None:
     """Be rid of deleted text for good.
 
     Deleted text lives on in undo and in backups. This forgets every undo step, removes the backups and the

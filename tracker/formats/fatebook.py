@@ -111,6 +111,7 @@ def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> lis
             table.read(columns["criteria"], clean_note),
             table.read(columns["note"], clean_note),
             table.read(columns["tags"], clean_tags),
+            strict=True,
         )
     )
     now = clock.now()

@@ -22,5 +22,5 @@ def _market(number: int, market: Any) -> tuple[float, float] | None:
             return None
         # The price is not `p`, which is a market maker's parameter.
         return check_probability(market["probability"]), check_number(market.get("uniqueBettorCount") or 0)
-    except (InputError, KeyError, TypeError):
+    except InputError, KeyError, TypeError:
         raise InputError(f"Market {number} lacks a type, a bettor count or a price. Save the file again.") from None

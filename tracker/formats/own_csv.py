@@ -118,7 +118,7 @@ def write(table: pd.DataFrame) -> Iterator[str]:
         yield text.getvalue()
 
 
-def _as_cells(column: "pd.Series[Any]", kind: str) -> list[object]:
+def _as_cells(column: pd.Series[Any], kind: str) -> list[object]:
     """`to_csv` would take five times as long over the times."""
     cells, is_given = np.full(len(column), "", object), column.notna().to_numpy()
     given = column[is_given]
@@ -182,7 +182,7 @@ def _read_column(table: Table, name: str, column: int | None, reading: Reading) 
             return (
                 float(text.replace(",", ".").replace("−", "-")) if kind == NUMBER else re.sub(f"^'{_FORMULA}", "", text)
             )
-        except (ValueError, AttributeError, RecursionError):
+        except ValueError, AttributeError, RecursionError:
             raise InputError(f"{quoted(text)} is not as tracker wrote it. Export the file again.") from None
 
     return table.read(column, lambda text: parse(text) if text else None)

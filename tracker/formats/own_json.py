@@ -23,7 +23,7 @@ def write(entries: Sequence[Entry]) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def read(source: "Source") -> Contents | None:
+def read(source: Source) -> Contents | None:
     whole = source.documents[0] if source.documents else None
     if not isinstance(whole, dict) or whole.get("format") != FORMAT:
         return None

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import InputError, Mark, one_of
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
@@ -16,7 +16,6 @@ from tracker.questions.records import Entry
 if TYPE_CHECKING:
     from tracker.scoring.columns import Columns
 
-T = TypeVar("T")
 CHOICES = {
     "scale": ("percent", "fraction"),
     "dates": ("dmy", "mdy"),
@@ -93,7 +92,7 @@ class Hints(NamedTuple):
 
 
 @dataclass
-class Lazily(Generic[T]):
+class Lazily[T]:
     """Items that are made as they are needed, so that a million are never held at once."""
 
     count: int
@@ -119,7 +118,7 @@ class Contents:
     bad_marks: list[Mark] = field(default_factory=list)  # Which would mend some of the bad rows, once explained.
     age: Age | None = None  # Of an old list whose rows have no dates, and are given none.
     is_whole: bool = False  # Whether it holds all that a journal does about each question.
-    as_columns: "Callable[[], Columns] | None" = None  # If the reader has them with no need of entries.
+    as_columns: Callable[[], Columns] | None = None  # If the reader has them with no need of entries.
     defaults: Defaults = NO_DEFAULTS
     markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.
 

@@ -59,7 +59,7 @@ class Source:
         encoding = self.reading.encoding
         try:
             text = self.data.decode(encoding) if encoding else self._decode()
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise InputError(f"The file cannot be read as {quoted(encoding)}. Check --encoding.") from None
         if text is None or "\0" in text:
             raise InputError("The file is not UTF-8, UTF-16 or Windows-1252 text. If it is text, give --encoding.")

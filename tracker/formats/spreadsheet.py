@@ -109,7 +109,7 @@ class Sheet:
     def _entries(self) -> Iterator[Entry]:
         rows, asked, now, day = self.rows, self.questions, self._now, cache(as_day)
         made, notes = asked.forecast_rows, self.table.notes
-        beliefs = map(cache(Belief), rows.probability[made].tolist(), or_none(rows.crowd[made]))
+        beliefs = map(cache(Belief), rows.probability[made].tolist(), or_none(rows.crowd[made]), strict=True)
         whys = rows.why.array(lambda why: why, object)[made].tolist()
         forecasts = zip(beliefs, map(_moment, asked.made_at.tolist()), repeat(now), whys, strict=False)
         own = asked.first, asked.starts, asked.lengths, asked.asked_at, asked.asked_on, asked.due, asked.closes_at

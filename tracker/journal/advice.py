@@ -1,7 +1,5 @@
 """What the journal has to say of one forecast. numpy is loaded only if there may be something."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 

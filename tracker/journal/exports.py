@@ -41,7 +41,7 @@ def export_file(ledger: Ledger, path: str | os.PathLike[str], format: str | None
     return write_output(path, export(ledger, format or implied, where), ledger.path, force=force)
 
 
-def to_frame(ledger: Ledger, where: Filter) -> "pd.DataFrame":
+def to_frame(ledger: Ledger, where: Filter) -> pd.DataFrame:
     from tracker.formats import own_csv
     from tracker.scoring.each import briers
     from tracker.store.arrays import read_tables

@@ -1,7 +1,5 @@
 """The Python interface. Scoring and file formats are imported on first use, so that logging need not wait for them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -34,7 +32,7 @@ if TYPE_CHECKING:
     from tracker.scoring.summary import Score
     from tracker.sync.results import Sync
 
-File = str | os.PathLike[str]
+type File = str | os.PathLike[str]
 
 
 class Journal:

@@ -123,7 +123,7 @@ def report(ledger: Ledger, where: Filter, method: str) -> Report:
         adjusted=[(each, summary.score.suggest(each)) for each in ADJUSTED if answers >= FEWEST_OWN],
         landings={measure: landings(analysis, measure) for measure in (Measure.QUANTITY, Measure.DAY)},
         surprises=highlights(by_score[lead < -1e-9][::-1]),
-        period=(as_day(days.min()), as_day(days.max())) if columns.is_dated and len(days) else None,
+        period=(as_day(int(days.min())), as_day(int(days.max()))) if columns.is_dated and len(days) else None,
     )
 
 

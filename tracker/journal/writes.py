@@ -22,7 +22,7 @@ from tracker.store.standing import first_counted, standing
 from tracker.sync import state
 
 MOST_NOTED_UNLINKED = 1_000  # Questions. More would slow the undoing of an import, for a copy that few make.
-When = str | date | datetime
+type When = str | date | datetime
 
 
 def ask(ledger: Ledger, entry: Entry) -> Question:

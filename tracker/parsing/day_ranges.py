@@ -23,7 +23,7 @@ _LENGTH = r"(?:(?:day|week|month|year|wk|yr)s?|[dwy]|mo)"
 _LENGTHS = rf"\d+(?:\.\d+)?{_TO}\d+(?:\.\d+)? ?{_LENGTH}"
 _LONG_GONE = timedelta(days=31)
 
-Ends = tuple[float, float, str | None] | tuple[date, date, None]  # With their unit.
+type Ends = tuple[float, float, str | None] | tuple[date, date, None]  # With their unit.
 
 
 def parse_ends(text: str, now: datetime, title: str = "", unit: str | None = None) -> Ends:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
@@ -11,7 +11,6 @@ from tracker.errors import InputError, quoted
 
 FORWARD, BACKWARD = 1, -1
 YEARS = range(1900, 3000)
-When = TypeVar("When", bound=date)
 
 
 def _spellings(names: str, first: int) -> dict[str, int]:
@@ -257,7 +256,7 @@ def parse_span(text: str, today: date, direction: int) -> Span:
         span = _span(phrase, today if isinstance(today, datetime) else datetime.combine(today, time()), direction)
     except InputError:
         raise
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise InputError(f"{quoted(text)} is not a day in the calendar. Check the date.") from None
     if span is None:
         raise InputError(f"{quoted(text)} is not a day that I know. Try friday, 2w, 15 March or 2027-03-15.")
@@ -298,13 +297,13 @@ def parse_when(text: str, today: date) -> date | datetime:
     return span.first
 
 
-def check_year(when: When) -> When:
+def check_year[When: date](when: When) -> When:
     if when.year not in YEARS:
         raise InputError(f"The year {when.year} is out of range. Use one from {YEARS[0]} to {YEARS[-1]}.")
     return when
 
 
-def check_moment(moment: When) -> When:
+def check_moment[When: date](moment: When) -> When:
     """For a stored time, which a zone or the close of the last day may carry just outside the years."""
     return (
         moment

@@ -81,7 +81,7 @@ class Fact(NamedTuple):
     key: str  # Stays the same when the table is built again.
     rank: float  # The share of its topic's facts that have a lower value.
 
-    def is_near(self, other: "Fact") -> bool:
+    def is_near(self, other: Fact) -> bool:
         greater = max(abs(self.value), abs(other.value))
         return abs(self.value - other.value) <= max(self.topic.tie, self.topic.tie_share * greater)
 

@@ -10,8 +10,8 @@ NO_BATCH = 0
 FILE, CONFLICT = "file", "conflict"  # Where a correction may come from, if not from one of the user's commands.
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Stored times and arrays count from here.
 
-Point = float | date  # An end of a range, or where the truth fell.
-Outcome = str | Point  # As text: "yes", "no", "ambiguous", "other" or an option's name.
+type Point = float | date  # An end of a range, or where the truth fell.
+type Outcome = str | Point  # As text: "yes", "no", "ambiguous", "other" or an option's name.
 
 
 class BeliefParts(TypedDict, total=False):
@@ -34,7 +34,7 @@ class Belief(NamedTuple):
     confidence: float | None = None
 
     @classmethod
-    def of(cls, given: "float | Belief | None", **parts: Unpack[BeliefParts]) -> "Belief":
+    def of(cls, given: float | Belief | None, **parts: Unpack[BeliefParts]) -> Belief:
         """A whole belief, or one put together from a probability and keywords."""
         if isinstance(given, Belief) and not parts:
             return given
@@ -173,7 +173,7 @@ class Question(NamedTuple):
     scored: Belief | None = None  # The first forecast that counts, which earned `brier`.
 
     @classmethod
-    def of(cls, entry: Entry, now: datetime, judged: int | None = None, brier: float | None = None) -> "Question":
+    def of(cls, entry: Entry, now: datetime, judged: int | None = None, brier: float | None = None) -> Question:
         """`judged` is the place of the forecast that is."""
         resolution = entry.resolution
         return cls(

@@ -65,7 +65,7 @@ class Calibration(Advised):
     lies_in_tags: bool
     series_findings: list[SeriesFinding]
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """One row a bucket; with periods, one for each `period` and bucket."""
         import pandas as pd
 

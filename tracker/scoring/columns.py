@@ -12,11 +12,11 @@ from tracker.questions.kinds.base import Measure
 from tracker.questions.records import NO_BATCH, has_closed
 from tracker.scoring.forecaster import Forecaster
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
-Texts = NDArray[np.object_]
-Members = dict[str, Ints]  # The positions of the questions in each group.
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.int64]
+type Flags = NDArray[np.bool_]
+type Texts = NDArray[np.object_]
+type Members = dict[str, Ints]  # The positions of the questions in each group.
 
 # Times are microseconds since 1970; days are days since 1970.
 SECOND = 10**6
@@ -77,7 +77,7 @@ class Calls:
     probability: Floats
     outcome: Floats
 
-    def where(self, keep: Flags | Ints) -> "Calls":
+    def where(self, keep: Flags | Ints) -> Calls:
         return self if keeps_all(keep) else Calls(*(column[keep] for column in vars(self).values()))
 
 
@@ -93,7 +93,7 @@ class Columns:
     is_dated: bool = True  # False if every question came from a file with no dates.
     forecaster: Forecaster = Forecaster.UNKNOWN
 
-    def where(self, keep: Flags) -> "Columns":
+    def where(self, keep: Flags) -> Columns:
         """Only these questions."""
         if keeps_all(keep):
             return self
@@ -109,7 +109,7 @@ class Columns:
             tags={tag: place[members[keep[members]]] for tag, members in self.tags.items() if keep[members].any()},
         )
 
-    def before(self, moment: int, question_id: int) -> "Columns":
+    def before(self, moment: int, question_id: int) -> Columns:
         """As they stood when this question was asked. Among events of one moment, the lower id comes first."""
 
         def came_first(times: Ints, ids: Ints) -> Flags:

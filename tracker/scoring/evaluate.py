@@ -49,7 +49,7 @@ def evaluate(
 def _column(name: str, values: ArrayLike, count: int | None = None, *, gaps: bool = False) -> Floats:
     try:
         column = np.asarray(values, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"`{name}` must hold numbers from 0 to 1.") from None
     if column.ndim != 1:
         raise InputError(f"`{name}` must be one column of numbers, not an array of shape {column.shape}.")

@@ -42,7 +42,7 @@ class History:
     def points(self) -> list[Point]:
         return self._at(np.arange(len(self)))
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """One row a point."""
         import pandas as pd
 
@@ -65,7 +65,8 @@ def trace(analysis: Analysis) -> History:
     total, weight = np.cumsum(scores.weight * scores.brier), np.cumsum(scores.weight)
 
     def latest(running: Floats) -> Floats:
-        return running - np.concatenate([np.zeros(ROLLING), running])[: len(running)]
+        earlier: Floats = np.concatenate([np.zeros(ROLLING), running])[: len(running)]
+        return running - earlier
 
     columns = (
         questions.id[scores.question],

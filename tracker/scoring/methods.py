@@ -23,7 +23,7 @@ class QuestionScores:
     weight: Floats  # How many times the question counts in a mean.
     worst: float = 1  # The top of the scale.
 
-    def where(self, keep: Flags | Ints) -> "QuestionScores":
+    def where(self, keep: Flags | Ints) -> QuestionScores:
         if keeps_all(keep):
             return self
         columns = {name: column[keep] for name, column in vars(self).items() if name != "worst"}

@@ -117,7 +117,7 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
     own_errors = (with_crowd.probability - with_crowd.outcome) ** 2
     crowd_errors = (forecasts.crowd[with_crowd.forecast] - with_crowd.outcome) ** 2
 
-    soonest = questions.due[columns.is_open].min(initial=NO_DEADLINE)
+    soonest = int(questions.due[columns.is_open].min(initial=NO_DEADLINE))
     return Score(
         method=analysis.method,
         kind=analysis.kind,

@@ -33,8 +33,8 @@ from tracker.scoring.columns import NEVER, NO_DEADLINE, Floats, Ints
 from tracker.store.filtering import condition, owned
 from tracker.store.models import Moment, forecasts, options, questions, resolutions, tags
 
-Arrays = dict[str, NDArray[Any]]  # In order of id.
-Which = ColumnElement[bool]
+type Arrays = dict[str, NDArray[Any]]  # In order of id.
+type Which = ColumnElement[bool]
 _JULIAN_EPOCH = 2440587.5
 
 

@@ -29,7 +29,7 @@ def is_a_mere_copy(path: Path) -> bool:
                 return not Backups(path).folder.exists()
             mark = other.execute("SELECT value FROM settings WHERE name = 'copied_at_edition'").fetchone()
             return bool(mark) and int(mark[0]) == edition(other)
-    except (JournalError, sqlite3.Error, UnicodeError):
+    except JournalError, sqlite3.Error, UnicodeError:
         return False
 
 

@@ -44,7 +44,7 @@ class Memory:
         return True
 
     @property
-    def file(self) -> "Database":
+    def file(self) -> Database:
         raise InputError("This journal lives in memory, so it has no file to look after. Import into a real one.")
 
     @contextmanager
@@ -83,7 +83,7 @@ class Database:
             return self.path.exists()
 
     @property
-    def file(self) -> "Database":
+    def file(self) -> Database:
         return self
 
     def read(self) -> AbstractContextManager[Connection]:
@@ -128,7 +128,7 @@ class Database:
             try:
                 with plain_faults(self.path):
                     yield
-            except (TrackerError, MemoryError):
+            except TrackerError, MemoryError:
                 raise
             except Exception as error:
                 check_file(self.path)
@@ -193,4 +193,4 @@ class Database:
             self._notify(f"Today's backup was not taken. {error}")
 
 
-Store = Database | Memory
+type Store = Database | Memory

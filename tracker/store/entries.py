@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 from sqlalchemy.orm import Session, selectinload
@@ -16,7 +16,6 @@ from tracker.store.filtering import among, owned
 from tracker.store.models import CorrectionRow, ForecastRow, NoteRow, OptionRow, QuestionRow, ResolutionRow, TagRow
 from tracker.store.sqlite import driver_of, highest_ids
 
-T = TypeVar("T")
 CHUNK = 5_000
 
 
@@ -80,7 +79,7 @@ def deleted_uids(connection: Connection) -> set[str]:
     return set(connection.scalars(select(models.deleted_questions.c.uid)))
 
 
-def chunks(items: Iterable[T]) -> Iterator[list[T]]:
+def chunks[T](items: Iterable[T]) -> Iterator[list[T]]:
     rest = iter(items)
     while chunk := list(islice(rest, CHUNK)):
         yield chunk
@@ -168,7 +167,7 @@ def _fill(session: Session, row: QuestionRow, entry: Entry) -> None:
     _fill_list(row.corrections, CorrectionRow, [each._asdict() for each in entry.corrections])
 
 
-def _fill_list(stored: list[T], model: Callable[[], T], wanted: Sequence[rows.Values]) -> None:
+def _fill_list[T](stored: list[T], model: Callable[[], T], wanted: Sequence[rows.Values]) -> None:
     """Place by place, so that the rows' ids keep the order of the list."""
     stored[len(wanted) :] = []
     stored.extend(model() for _ in wanted[len(stored) :])
@@ -176,7 +175,7 @@ def _fill_list(stored: list[T], model: Callable[[], T], wanted: Sequence[rows.Va
         _assign(row, values)
 
 
-def _assign(row: T, values: rows.Values) -> T:
+def _assign[T](row: T, values: rows.Values) -> T:
     for name, value in values.items():
         setattr(row, name, value)
     return row

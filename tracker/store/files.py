@@ -8,9 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
-T = TypeVar("T")
 SQLITE_OPENING = b"SQLite format 3"
 SQLITE_SUFFIXES = ("", "-journal", "-wal", "-shm")  # A database, and the side files that belong to it.
 DRAFTS = ".tracker-*.tmp*"  # What a killed command may leave.
@@ -48,7 +46,7 @@ def _replace(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-def within(seconds: float, work: Callable[[], T]) -> T:
+def within[T](seconds: float, work: Callable[[], T]) -> T:
     """Raises TimeoutError if `work` takes longer, as a read of a file that a cloud drive has evicted may."""
     results: list[T] = []
     errors: list[Exception] = []

@@ -23,8 +23,8 @@ from tracker.store.undo import Step
 if TYPE_CHECKING:
     from tracker.scoring.columns import Columns
 
-Which = int | Entry  # A question's id, or the question as it was read, which no other can be mistaken for.
-Noting = Callable[[Connection, Collection[str]], None]
+type Which = int | Entry  # A question's id, or the question as it was read, which no other can be mistaken for.
+type Noting = Callable[[Connection, Collection[str]], None]
 
 
 class Ledger:
@@ -102,7 +102,7 @@ class Ledger:
             latest = connection.scalars(listing.members(entry.series).limit(1)).one()
         return self.entry(latest)
 
-    def columns(self, where: Filter) -> "Columns":
+    def columns(self, where: Filter) -> Columns:
         from tracker.store.columns import read_columns
 
         if isinstance(self.store, Memory) and self.store.columns:

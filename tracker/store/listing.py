@@ -15,7 +15,7 @@ from tracker.store.filtering import holds
 from tracker.store.models import corrections, forecasts, questions, resolutions, tags
 
 IDLE = timedelta(days=30)
-Ids = Select[int]
+type Ids = Select[int]
 
 _q = questions.c
 

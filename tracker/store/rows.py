@@ -14,7 +14,7 @@ from tracker.questions.kinds.base import Kind
 from tracker.questions.records import Belief, Correction, Entry, Forecast, Note, Resolution, as_number
 from tracker.store.models import questions
 
-Values = dict[str, Any]
+type Values = dict[str, Any]
 _OWN_FIELDS = [name for name in Entry._fields if name in questions.c]
 _own_fields = attrgetter(*_OWN_FIELDS)
 

@@ -79,7 +79,7 @@ def refuse_newer(revision: str, path: Path) -> None:
         raise JournalError(f"{path} was written by a newer release of tracker. Upgrade tracker to open it.")
 
 
-def _config() -> "Config":
+def _config() -> Config:
     from alembic.config import Config
 
     config = Config()

@@ -49,7 +49,7 @@ def keep_in_step(ledger: Ledger, *, only_send: bool = False) -> Sync | None:
             result = work.plan()
             work.carry_out(ledger.store.file.backups)
         return result
-    except (TrackerError, OSError):
+    except TrackerError, OSError:
         if not link.away_since:
             with suppress(TrackerError), ledger.store.write() as connection:
                 latest = state.read_link(connection)
@@ -78,5 +78,5 @@ def _has_news(link: Link) -> bool:
         folder = Folder(Path(link.folder), PATIENCE_SECONDS)
         changed = (name for name in folder.files if folder.has_changed(name, link.seen.get(name)))
         return any(read_header(folder.read(name, LONGEST_HEADER)).state != link.state for name in changed)
-    except (TrackerError, OSError):
+    except TrackerError, OSError:
         return False

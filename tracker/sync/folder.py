@@ -24,7 +24,7 @@ class Folder:
         self.not_downloaded: list[str] = []
         try:
             within(patience, self._list)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             pass
         except OSError as error:
             raise FolderAwayError(f"{path} cannot be opened ({error.strerror}), so nothing was synced.") from error

@@ -16,7 +16,7 @@ _SET_APART = ("id", "uid", "kind", "asked_at", "asked_on", "batch", "due", "clos
 _COLLECTIONS = ("tags", "forecasts", "notes", "corrections")
 FIELDS = [name for name in Entry._fields if name not in (*_SET_APART, *_COLLECTIONS)]  # Each changes on its own.
 _UNDONE = "undone"
-Parts = dict[str, Any]
+type Parts = dict[str, Any]
 
 
 class Version(NamedTuple):

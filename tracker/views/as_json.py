@@ -3,8 +3,6 @@
 A record gives its fields. One that gives more or less has a function here, which its command names.
 """
 
-from __future__ import annotations
-
 import json
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score
 
-Document = dict[str, Any]
+type Document = dict[str, Any]
 
 
 def dumps(result: object) -> str:

@@ -1,7 +1,5 @@
 """Conclusions in plain words, the same in the terminal and on the page. Each quotes counts, then advises."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score
 
-Worth = Callable[[float], float]  # Gives the adjusted figure.
+type Worth = Callable[[float], float]  # Gives the adjusted figure.
 MOST_NAMED = 3
 # What the fault is, what it was, and what to do.
 _FAULTS = {

@@ -1,7 +1,5 @@
 """Bare `tracker`: today at a glance, or how to start."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from tracker import clock

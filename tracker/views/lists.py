@@ -1,7 +1,5 @@
 """Lists of questions. One may run to 100,000 rows, so each distinct cell is laid out only once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, partial
@@ -64,7 +62,7 @@ def rows(screen: Screen, found: Sequence[Question], *, header: bool = False, are
         title, free = fit(question.title, room)
         return f"{f'#{question.id}':>{id_width}}{middle}{title}{tags_within(question.tags, free)}"
 
-    screen.painted(map(line, found, map(middles.__getitem__, facts)))
+    screen.painted(map(line, found, map(middles.__getitem__, facts), strict=True))
 
 
 def _facts(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:

@@ -1,7 +1,5 @@
 """The screens of `practice`."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from statistics import median
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Questions in the terminal: what a write understood, and a timeline."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import TYPE_CHECKING

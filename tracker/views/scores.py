@@ -1,7 +1,5 @@
 """The screens of `score`, `calibration`, `history`, `distribution` and `tags`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from tracker import clock

@@ -15,7 +15,7 @@ PROSE_WIDTH = 80
 NARROW = 60
 MOST_LISTED = 50
 
-Part = str | tuple[str, str]  # Text, or text and its style.
+type Part = str | tuple[str, str]  # Text, or text and its style.
 
 
 def safe(text: str) -> str:

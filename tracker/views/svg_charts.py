@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 import matplotlib
 from markupsafe import Markup
@@ -15,8 +15,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from tracker.scoring.calibration import Bucket
 from tracker.scoring.distribution import Bin, Quantile
 from tracker.scoring.history import Point
-
-P = ParamSpec("P")
 
 # Stand-ins, swapped for CSS variables so that one drawing serves light, dark and print.
 _COLOURS = {name: f"#00000{number}" for number, name in enumerate(("muted", "line", "blue", "orange"), 1)}
@@ -42,7 +40,7 @@ _STYLE = {
 }
 
 
-def _chart(
+def _chart[**P](
     width: float, height: float, left: float = 0.66, bottom: float = 0.48, right: float = 0.24
 ) -> Callable[[Callable[Concatenate[Axes, P], None]], Callable[Concatenate[str, P], Markup]]:
     """Turn a function that draws on axes into one that takes a label and gives SVG. Sizes are in inches."""

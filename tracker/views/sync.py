@@ -1,7 +1,5 @@
 """What a sync did, and how the journal stands with its folder."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Figures in plain words, the same in the terminal and on the page."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING
 

@@ -11,7 +11,7 @@ from tracker.parsing.entries import leads_to_a_figure
 from tracker.parsing.text import MAX_TITLE
 from tracker.parsing.titles import SYMBOL, title_and_chance, title_and_tags, without_markup
 
-Pieces = list[tuple[str, Styles]]
+type Pieces = list[tuple[str, Styles]]
 PERCENT = re.compile(r"\d ?(?:%|percent|per cent)")
 _LONGEST_LINE, _MOST_FIGURES = 5 * MAX_TITLE, 8
 _AFTER_A_PERCENT = re.compile(r"\d ?(?:%|percent|per cent)(?: (?:chance|likely|sure|confident|confidence)\b)?[)\]]?")

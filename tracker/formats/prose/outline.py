@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tracker.formats.prose.markup import Markdown, as_html
 from tracker.formats.source import MAX_NESTING, past_limit
 
-Styles = frozenset[str]
-Headings = tuple[tuple[int, str], ...]  # The level and the words of each.
+type Styles = frozenset[str]
+type Headings = tuple[tuple[int, str], ...]  # The level and the words of each.
 PLAIN: Styles = frozenset()
 
 _STYLES = {"s": "struck", "del": "struck", "strike": "struck", "em": "italic", "i": "italic", "b": "bold"}
@@ -68,7 +68,7 @@ class Line:
 @dataclass(slots=True, eq=False)
 class Block:
     headings: Headings
-    parent: "Block | None"  # The start of the list item that it is nested in.
+    parent: Block | None  # The start of the list item that it is nested in.
     is_item: bool = False
     is_heading: bool = False
     lines: list[Line] = field(default_factory=list)
@@ -91,7 +91,8 @@ class Outline(HTMLParser):
         self.blocks: list[Block] = []
         self.grids: list[Grid] = []
         self.levels: list[int] = []  # Of every heading.
-        self._number, self._headings = 1, Headings()
+        self._number = 1
+        self._headings: Headings = ()
         self._open = [_Open("", PLAIN)]
         self._items: list[Block | None] = []  # The first block of each open item, once it has one.
         self._lists: list[int] = []  # How many items were open at the start of each open list.

@@ -12,7 +12,7 @@ FALSE_MEANS = "--false-means MEANING"
 
 def may_be_unticked(closes_at: Ints | int, now: int) -> Flags:
     """Whether a FALSE may be a box that is not ticked yet, rather than an answer."""
-    return np.logical_and(now < closes_at, closes_at < NEVER)
+    return np.asarray((now < closes_at) & (closes_at < NEVER))
 
 
 def unticked_cause(where: str) -> dict[str, str]:

@@ -107,7 +107,7 @@ def _delimited(source: Source) -> Table:
         _separator(source),
     )
 
-    def rows() -> "Reader":
+    def rows() -> Reader:
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
         return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
 

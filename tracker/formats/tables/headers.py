@@ -51,7 +51,7 @@ _UNITS = r"\((?:[^a-z]|scale|percent|pct|yes|no|true|false|[ynmd])*\)|\b(?:in )?
 
 HEADER_WITHIN = 30  # Rows from the top, not counting empty ones.
 
-Assigned = dict[str, list[int]]
+type Assigned = dict[str, list[int]]
 
 
 def plain(name: str) -> str:

@@ -25,7 +25,7 @@ def parse_outcome(text: str) -> str:
     word = re.sub(REMARK, "", text.lower()).removesuffix("\ufe0f")
     try:
         return OPEN if word in BLANKS else SPELLED.get(word) or _NUMBERS[float(word.replace(",", "."))]
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError(f"{quoted(text)} is not an outcome. Use yes, no, ambiguous, or leave it blank.") from None
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,14 +15,13 @@ from tracker.formats.reading import BadRow
 from tracker.formats.source import MAX_CELL_LENGTH, MAX_NESTING, past_limit
 from tracker.scoring.columns import Flags, Ints
 
-T = TypeVar("T")
-Cells = NDArray[np.object_]
-Line = tuple[int, list[str]]  # Its number in the file, and its cells.
+type Cells = NDArray[np.object_]
+type Line = tuple[int, list[str]]  # Its number in the file, and its cells.
 WORKBOOK_ROW = "row"
 
 
 @dataclass(frozen=True)
-class Coded(Generic[T]):
+class Coded[T]:
     """A column as its distinct values, and which of them each row holds."""
 
     codes: Ints
@@ -72,7 +71,9 @@ class Table:
     def distinct(self, column: int | None) -> Coded[str]:
         return Coded(np.broadcast_to(0, len(self)), [""]) if column is None else coded(self.columns[column])
 
-    def parse(self, column: int | None, parse: Callable[[str], T], texts: Coded[str] | None = None) -> Coded[T | None]:
+    def parse[T](
+        self, column: int | None, parse: Callable[[str], T], texts: Coded[str] | None = None
+    ) -> Coded[T | None]:
         """Parse a column, each distinct text once. A cell that is refused gives None and marks its row bad."""
         texts = texts or self.distinct(column)
         values: list[T | None] = []
@@ -87,7 +88,7 @@ class Table:
             self.reject(row, refusals[texts.codes[row]], column)
         return Coded(texts.codes, values)
 
-    def read(self, column: int | None, parse: Callable[[str], T]) -> list[T | None]:
+    def read[T](self, column: int | None, parse: Callable[[str], T]) -> list[T | None]:
         return self.parse(column, parse).tolist()
 
     def reject(self, row: int, problem: str, column: int | None = None) -> None:
@@ -108,7 +109,7 @@ class Table:
         found = sorted(self.problems.items())
         return [BadRow(self.line_of(row), self.place(row).title() + problem) for row, problem in found]
 
-    def where(self, keep: Flags) -> "Table":
+    def where(self, keep: Flags) -> Table:
         kept = np.flatnonzero(keep)
         places = {old: new for new, old in enumerate(kept.tolist())} if self.problems else {}
         return replace(

@@ -60,7 +60,7 @@ def _parse(order: str, text: str) -> date | None:
         when = _read(text, order)
     except InputError:
         raise
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise InputError(f"{quoted(text)} is not a date. Write it like 2026-03-25 or 25 March 2026.") from None
     return check_moment(when) if isinstance(when, datetime) and when.tzinfo else check_year(when)
 

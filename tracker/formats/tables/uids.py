@@ -57,7 +57,9 @@ def uids_of(questions: Questions, titles: list[str], defaults: Defaults) -> Iter
     whys = rows.why.array(lambda why: why, object)[first]
     tags = rows.tags.array(lambda names: ",".join(names or ()), object)[first]
     chances, crowds = rows.probability[first].tolist(), or_none(rows.crowd[first])
-    everything = list(map(_Said, titles, created, chances, questions.stated_due.tolist(), crowds, whys, tags))
+    everything = list(
+        map(_Said, titles, created, chances, questions.stated_due.tolist(), crowds, whys, tags, strict=True)
+    )
 
     uses, numbers, apart = Counter(everything), Counter[object](), {}
     twins = (place for place, said in enumerate(everything) if uses[said] > 1)

@@ -56,7 +56,7 @@ class Replay(NamedTuple):
 
 
 def is_worth_saying(stated: Floats | float, adjusted: Floats | float, answers: Ints | int) -> Flags:
-    return np.logical_and(np.abs(adjusted - stated) > WORTH_SAYING - 1e-9, answers >= FEWEST_ANSWERS)
+    return np.asarray((np.abs(adjusted - stated) > WORTH_SAYING - 1e-9) & (answers >= FEWEST_ANSWERS))
 
 
 def recent(analysis: Analysis) -> Analysis:
@@ -147,7 +147,7 @@ def _was_proven(answers: Sample, known: Ints, looks: int) -> Flags:
     if not len(known):
         return is_proven
     # A few more answers on top of thousands change nothing, so there is a look for each twentieth of growth at most.
-    times = min(_TAG_LOOKS, 1 + int(20 * np.ptp(known) / max(known.min(), 1)))
+    times = min(_TAG_LOOKS, 1 + int(20 * np.ptp(known) / max(int(known.min()), 1)))
     for count in sorted(set(np.linspace(known.min(), known.max(), times).astype(int))):
         no_doubt = np.zeros(count, bool)
         so_far = Evidence(answers.where(np.arange(count)), ~no_doubt, no_doubt, no_doubt)

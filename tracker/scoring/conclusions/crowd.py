@@ -26,7 +26,7 @@ def against_crowd(evidence: Evidence, crowd: Floats) -> str:
     if not own.is_settled.any():
         return "unclear"
     for verdict, side, rival in (("better", own, theirs), ("worse", theirs, own)):
-        if min(map(_lead, side.extremes, rival.extremes)) >= PROOF:
+        if min(map(_lead, side.extremes, rival.extremes, strict=True)) >= PROOF:
             return verdict
     return "unclear"
 

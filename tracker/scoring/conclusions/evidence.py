@@ -18,7 +18,7 @@ class Evidence:
     is_late: Flags  # In doubt: its first deadline went by unanswered, and was moved.
     is_pending: Flags  # In doubt: open, though overdue or with no deadline.
 
-    def where(self, keep: Flags | Ints) -> "Evidence":
+    def where(self, keep: Flags | Ints) -> Evidence:
         if keeps_all(keep):
             return self
         return Evidence(self.sample.where(keep), self.is_settled[keep], self.is_late[keep], self.is_pending[keep])

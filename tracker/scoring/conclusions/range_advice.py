@@ -39,7 +39,7 @@ def advise_on_range(analysis: Analysis, belief: Belief) -> TrackRecord | None:
     middle, reach = (low + high) / 2, (high - low) / 2
     digits = math.floor(math.log10((upper - lower) * reach)) - 1
     outward = 10**digits / 2  # So that rounding never narrows it.
-    floor = 0 if min(low, past.low.min(), past.truth.min()) >= 0 else -math.inf
+    floor = 0 if min(low, float(past.low.min()), float(past.truth.min())) >= 0 else -math.inf
     ends = middle + lower * reach - outward, middle + upper * reach + outward
     low, high = (float(round(max(floor, end), -digits)) for end in ends)
     return _record(past, belief._replace(low=low, high=high))

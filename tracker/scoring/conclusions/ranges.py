@@ -41,10 +41,10 @@ class FirstRanges:
     high: Floats
     truth: Floats  # NaN if unknown.
 
-    def where(self, keep: Flags | Ints) -> "FirstRanges":
+    def where(self, keep: Flags | Ints) -> FirstRanges:
         return FirstRanges(self.widths.where(keep), self.low[keep], self.high[keep], self.truth[keep])
 
-    def latest_settled(self, count: int) -> "FirstRanges":
+    def latest_settled(self, count: int) -> FirstRanges:
         return self.where(np.flatnonzero(self.widths.is_settled)[-count:])
 
     def width_fault(self, looks: int) -> str | None:

@@ -66,7 +66,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.outcome)
 
-    def where(self, keep: Flags | Ints) -> "Sample":
+    def where(self, keep: Flags | Ints) -> Sample:
         if keeps_all(keep):
             return self
         return Sample(self.probability[keep], self.outcome[keep], self.batch[keep], self.title[keep])
