@@ -253,3 +253,11 @@ def test_the_first_tab_of_a_new_zsh_completes(cli):
         child.send("tracker lis\t\n")
         child.expect_exact("Umbrella")
         child.sendline("exit 0")
+
+
+@pytest.mark.parametrize(("deadline", "is_offered"), [("today", True), ("tomorrow", False)])
+def test_review_offers_late_from_the_last_day_on(cli, deadline, is_offered):
+    cli("add", "Report sent?", 70, "--by", deadline)
+    cli("snooze", 1, "today")
+    with terminal("review") as child:
+        assert ("[l]" in press(child, "[q] quit", "q")) == is_offered

@@ -206,3 +206,15 @@ def test_the_manuals_notifications_come_only_when_something_is_due(cli, kind):
         cli("add", title, 30)
         shown.append(subprocess.run(["sh", "-c", script], env=environment, capture_output=True, text=True).stdout)
     assert shown[0] == "" and "1 due" in shown[1]
+
+
+@pytest.mark.parametrize("is_resolved", [False, True])
+def test_a_corrected_line_never_replaces_a_resolved_question(cli, is_resolved):
+    jot("2026-01-05 08:15 Rain 30")
+    cli("inbox", "inbox.md")
+    cli("inbox")
+    if is_resolved:
+        cli("resolve", 1, "yes")
+    jot("2026-01-05 08:15 Rain 80")
+    with terminal("inbox") as child:
+        assert ("it replaces #1" in press(child, "[q] leave the rest", "q")) != is_resolved
