@@ -15,7 +15,7 @@ import pexpect
 import pytest
 
 from tracker.cli.main import run
-from tracker.journal.opening import open_ledger
+from tracker.journal.open_file import open_ledger
 from tracker.store import entries
 from tracker.store.filtering import EVERY_QUESTION
 from tracker.store.models import CONTENT

@@ -15,12 +15,12 @@ from tests.benchmarks.forecasters import LEVELS, draw
 from tracker.questions.records import Belief
 from tracker.scoring.calibration import calibrate
 from tracker.scoring.conclusions.advice import is_worth_saying, replay
+from tracker.scoring.conclusions.alternatives import logistic, logit
 from tracker.scoring.conclusions.crowd import against_crowd
 from tracker.scoring.conclusions.dates import score_dates
 from tracker.scoring.conclusions.posterior import adjust
 from tracker.scoring.conclusions.range_advice import advise_on_range
 from tracker.scoring.conclusions.ranges import score_ranges
-from tracker.scoring.conclusions.rivals import logistic, logit
 from tracker.scoring.conclusions.verdict import NO_FAULT
 from tracker.scoring.forecaster import Forecaster
 

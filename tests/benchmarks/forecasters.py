@@ -24,7 +24,7 @@ from tracker.scoring.columns import (
     number_batches,
     number_titles,
 )
-from tracker.scoring.conclusions.rivals import logistic, logit
+from tracker.scoring.conclusions.alternatives import logistic, logit
 from tracker.scoring.forecaster import Forecaster
 
 LEVELS = np.arange(1, 20) / 20

@@ -14,7 +14,7 @@ from icalendar import Calendar
 
 import tracker
 from tests.support import SEEDS, counts, fatebook
-from tracker.formats.documents import VERSION
+from tracker.formats.json_codec import VERSION
 
 pytestmark = pytest.mark.usefixtures("travel")
 

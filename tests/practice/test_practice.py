@@ -8,8 +8,8 @@ import pytest
 from tests.support import answer, finish, ledger_of, spawn, terminal
 from tracker.practice.answers import answer as save
 from tracker.practice.answers import next_posers
-from tracker.practice.drawing import posers
 from tracker.practice.facts import read_facts
+from tracker.practice.sampling import posers
 from tracker.questions.records import Belief
 
 FACTS = read_facts()

@@ -14,7 +14,7 @@ import tracker
 from tests.support import SEEDS, finish, spawn
 from tracker.formats.reading import Reading
 from tracker.formats.source import Source
-from tracker.formats.tables.grids import read_table
+from tracker.formats.tables.loading import read_table
 from tracker.views.as_json import dumps, history
 
 pytestmark = pytest.mark.usefixtures("travel")

@@ -11,7 +11,7 @@ import time_machine
 from tests.support import SEEDS, entries_of, ledger_of
 from tracker import Journal
 from tracker.errors import InputError
-from tracker.sync.by_itself import keep_in_step
+from tracker.sync.auto import keep_in_step
 from tracker.sync.versions import Version, current
 
 START = datetime(2027, 1, 6, tzinfo=UTC)

@@ -9,21 +9,21 @@ from typer.core import TyperGroup
 
 import tracker
 from tracker.cli import (
-    asking,
+    add,
     browsing,
     demo,
-    editing,
-    figures,
-    forecasting,
+    edit,
+    import_export,
     inbox,
+    lifecycle,
+    maintenance,
     practice,
     review,
+    scores,
     sync,
-    transfers,
-    upkeep,
 )
-from tracker.cli.run import Run
-from tracker.cli.shared import Sharing
+from tracker.cli.base_commands import Sharing
+from tracker.cli.context import Run
 
 
 class _Sections(Sharing, TyperGroup):
@@ -38,7 +38,7 @@ class _Sections(Sharing, TyperGroup):
 
 
 app = typer.Typer(cls=_Sections, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for module in (asking, forecasting, review, inbox, browsing, editing, figures, transfers, sync, upkeep, practice, demo):
+for module in (add, lifecycle, review, inbox, browsing, edit, scores, import_export, sync, maintenance, practice, demo):
     app.add_typer(module.app)
 
 

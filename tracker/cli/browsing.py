@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.naming import AnyId, one
+from tracker.cli.base_commands import Filtering, Plain
+from tracker.cli.context import Run
 from tracker.cli.options import Filters, Text, Texts, choices
 from tracker.cli.progress import working
-from tracker.cli.run import Run
-from tracker.cli.shared import Filtering, Plain
+from tracker.cli.question_args import AnyId, one
 from tracker.parsing.numbers import parse_probability_range, parse_whole_number
 from tracker.shell import mention
 from tracker.views import as_json, lists, questions

@@ -10,14 +10,14 @@ from typing import NoReturn
 
 from typer import _completion_shared
 
-from tracker.cli.run import Run
+from tracker.cli.context import Run
 from tracker.errors import InputError, TrackerError
 
 MOST_IDS = 200
 
 
 def tags(run: Run) -> list[str]:
-    from tracker.journal.lists import tag_names
+    from tracker.journal.queries import tag_names
 
     with suppress(TrackerError):
         return [name for name in tag_names(run.ledger) if re.fullmatch(r"[\w./+-]+", name)]

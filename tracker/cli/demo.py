@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from tracker.cli.base_commands import Plain
+from tracker.cli.context import Run, draw
 from tracker.cli.options import Text
-from tracker.cli.run import Run, draw
-from tracker.cli.shared import Plain
 from tracker.scoring.forecaster import Forecaster
 from tracker.shell import command
 from tracker.views import as_json, dashboard, scores
@@ -32,8 +32,8 @@ def demo(
     """
     from tracker.demo.year import demo_contents
     from tracker.importing.apply import import_contents, in_memory
-    from tracker.journal.opening import open_ledger
-    from tracker.journal.outputs import check_output
+    from tracker.journal.open_file import open_ledger
+    from tracker.journal.output_files import check_output
     from tracker.journal.reports import today
 
     if keep:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from tracker import clock
+from tracker.cli.base_commands import Plain
+from tracker.cli.context import Run, ask, choose, draw, unless_empty
 from tracker.cli.options import Text
-from tracker.cli.run import Run, ask, choose, draw, unless_empty
-from tracker.cli.shared import Plain
 from tracker.errors import InputError
 from tracker.parsing.days import say_day
 from tracker.views import inbox as views
 from tracker.views import questions
+from tracker.views.formatting import count
 from tracker.views.screen import Screen
-from tracker.views.words import count
 
 if TYPE_CHECKING:
     from tracker.inbox.taking import Offer

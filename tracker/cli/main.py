@@ -54,10 +54,10 @@ def run(arguments: list[str]) -> int:
 def _dispatch(arguments: list[str]) -> int:
     import typer
 
-    from tracker.cli import completion, shortcuts
+    from tracker.cli import completion, typer_patches
     from tracker.cli.app import app
 
-    shortcuts.skip_coercion()
+    typer_patches.skip_coercion()
     completion.mend_installers()
     try:
         status = typer.main.get_command(app).main(arguments, "tracker", standalone_mode=False, obj=arguments)

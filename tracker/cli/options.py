@@ -9,9 +9,9 @@ from typer import Argument, Option
 from tracker import clock
 from tracker.cli import completion
 from tracker.parsing.day_ranges import parse_ends
-from tracker.parsing.entries import RANGE_SIGN
 from tracker.parsing.numbers import parse_probability
 from tracker.parsing.quantities import refuse_a_unit
+from tracker.parsing.question_line import RANGE_SIGN
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.choice import parse_options

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from tracker.cli.base_commands import Plain
+from tracker.cli.context import Run, ask, draw, tell
 from tracker.cli.options import Text, choices
-from tracker.cli.run import Run, ask, draw, tell
-from tracker.cli.shared import Plain
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_whole_number
 from tracker.practice.facts import SUBJECTS
@@ -18,7 +18,7 @@ from tracker.store.location import practice_path
 from tracker.views import practice as views
 
 if TYPE_CHECKING:
-    from tracker.practice.drawing import Poser
+    from tracker.practice.sampling import Poser
 
 LONGEST_ROUND = 1_000
 _PROMPTS = {"binary": "Probability", "range": "80% range"}
@@ -42,8 +42,8 @@ def practice(
       tracker practice --kind binary --count 20
     """
     from tracker.journal.journal import Journal
-    from tracker.journal.lists import has_few_answers
-    from tracker.journal.opening import open_ledger
+    from tracker.journal.open_file import open_ledger
+    from tracker.journal.queries import has_few_answers
     from tracker.practice.answers import answer, next_posers
 
     length = parse_whole_number(count, "a count")

@@ -9,12 +9,12 @@ import typer
 from typer import Typer
 
 from tracker import clock
-from tracker.cli.asking import ask_afresh
-from tracker.cli.forecasting import read_update
+from tracker.cli.add import ask_afresh
+from tracker.cli.base_commands import Filtering
+from tracker.cli.context import Run, ask, draw, unless_empty
 from tracker.cli.inbox import go_through
+from tracker.cli.lifecycle import read_update
 from tracker.cli.options import Filters
-from tracker.cli.run import Run, ask, draw, unless_empty
-from tracker.cli.shared import Filtering
 from tracker.errors import InputError, TrackerError
 from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.parsing.text import clean_note
@@ -47,14 +47,14 @@ def review(run: Run) -> None:
     """
     if not run.is_interactive:
         raise InputError(f"review needs a terminal. In a script, use {mention('due')} and {mention('resolve')}.")
-    from tracker.journal import lists
+    from tracker.journal import queries
 
     where = run.given(Filters).filter()
     if not run.given(Filters).are_given:
         _start_with_the_inbox(run)
-    due = [each.id for each in lists.due(run.ledger, where)]
-    idle = [each.id for each in lists.idle(run.ledger, where, MOST_IDLE)]
-    ready = [each.id for each in lists.ready(run.ledger, where)]
+    due = [each.id for each in queries.due(run.ledger, where)]
+    idle = [each.id for each in queries.idle(run.ledger, where, MOST_IDLE)]
+    ready = [each.id for each in queries.ready(run.ledger, where)]
     if due or idle or ready:
         Walk(run, due, idle, ready).go()
     else:
@@ -83,7 +83,7 @@ class Walk:
 
     @property
     def is_new_to_scores(self) -> bool:
-        from tracker.journal.lists import has_few_answers
+        from tracker.journal.queries import has_few_answers
 
         return has_few_answers(self.ledger)
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from tracker.cli.base_commands import Plain
+from tracker.cli.context import Run, choose, confirming, draw
 from tracker.cli.options import DryRun, Text
 from tracker.cli.progress import working
-from tracker.cli.run import Run, choose, confirming, draw
-from tracker.cli.shared import Plain
 from tracker.errors import InputError
 from tracker.views import sync as views
 from tracker.views.screen import Screen
@@ -41,7 +41,7 @@ def sync(
       tracker sync shared-folder
       tracker sync --manual
     """
-    from tracker.sync.on_request import set_mode
+    from tracker.sync.manual import set_mode
 
     run.syncs = False
     modes = [mode for mode, is_given in (("manual", manual), ("auto", auto), ("off", off)) if is_given]
@@ -64,7 +64,7 @@ def sync(
 
 
 def _would_keep_restored(run: Run, folder: str | None) -> bool:
-    from tracker.sync.by_itself import standing
+    from tracker.sync.auto import standing
 
     now = standing(run.ledger, may_look=False)
     if not now or now.mode != "paused":

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from tracker import clock
-from tracker.demo.plots import PLOTS
+from tracker.demo.scenarios import PLOTS
 from tracker.formats.reading import Contents
 from tracker.questions.kinds import kind_of
 from tracker.questions.records import Belief, Entry, Outcome, Resolution

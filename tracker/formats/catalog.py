@@ -10,8 +10,8 @@ from tracker.formats import fatebook, manifold, own_csv, own_json, predictionboo
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
 from tracker.formats.reading import Contents, Reading
 from tracker.formats.source import Source
-from tracker.formats.tables.grids import has_header, is_delimited, read_table
 from tracker.formats.tables.headers import NAMES
+from tracker.formats.tables.loading import has_header, is_delimited, read_table
 from tracker.formats.tables.table import Table
 from tracker.shell import mention
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from tracker import clock
 from tracker.errors import InputError, WhoseForecastsError, listed, quoted
 from tracker.formats.reading import Contents, Hints, Reading, uid_from
-from tracker.formats.tables.chances import or_none, read_chances
 from tracker.formats.tables.headers import find
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome
+from tracker.formats.tables.probabilities import or_none, read_chances
 from tracker.formats.tables.table import Table
 from tracker.formats.tables.times import read_times
 from tracker.parsing.outcomes import AMBIGUOUS

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from tracker import clock
 from tracker.errors import InputError, listed, quoted
-from tracker.formats.checks import checked, in_order_of_id
 from tracker.formats.reading import Contents, Reading
-from tracker.formats.tables.chances import or_none, read_chances
 from tracker.formats.tables.headers import find
+from tracker.formats.tables.probabilities import or_none, read_chances
 from tracker.formats.tables.table import Table
 from tracker.formats.tables.times import day_in, read_times
+from tracker.formats.validation import checked, in_order_of_id
 from tracker.parsing.numbers import parse_whole_number
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Resolution

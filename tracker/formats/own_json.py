@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tracker.errors import InputError, quoted
-from tracker.formats.checks import checked, in_order_of_id
-from tracker.formats.documents import MANGLED, VERSION, encode, from_document, to_document
+from tracker.formats.json_codec import MANGLED, VERSION, encode, from_document, to_document
 from tracker.formats.reading import BadRow, Contents
+from tracker.formats.validation import checked, in_order_of_id
 from tracker.questions.records import Entry
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from tracker.errors import InputError, listed, quoted
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
 from tracker.formats.reading import Contents, Hints, Lazily, Reading, RowFacts, uid_from
 from tracker.formats.tables import headers
-from tracker.formats.tables.chances import or_none
 from tracker.formats.tables.outcomes import OPEN
+from tracker.formats.tables.probabilities import or_none
 from tracker.formats.tables.questions import Questions
 from tracker.formats.tables.rows import OUTCOMES, Rows
 from tracker.formats.tables.table import Table

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from tracker import clock
 from tracker.errors import UnsettledError, listed, quoted
 from tracker.formats.reading import Contents, Hints, Lazily, uid_from
-from tracker.formats.tables.gaps import may_be_unticked, unticked_cause
+from tracker.formats.tables.missing_values import may_be_unticked, unticked_cause
 from tracker.importing.identity import Identifier, Matches
 from tracker.importing.refresh import Refresh, closing_time
 from tracker.local_days import microseconds

@@ -11,7 +11,7 @@ from typing import Any
 
 from tracker import clock
 from tracker.errors import InputError, quoted
-from tracker.formats.tables.gaps import undated_resolution
+from tracker.formats.tables.missing_values import undated_resolution
 from tracker.local_days import microseconds
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import EPOCH, FILE, WRITTEN_FIELDS, Entry, Forecast, Note, plain_day

@@ -5,12 +5,12 @@ from datetime import date, datetime
 
 from tracker import clock
 from tracker.errors import InputError
-from tracker.parsing.entries import Typed, read_entry
 from tracker.parsing.numbers import parse_probability
+from tracker.parsing.question_line import Typed, read_entry
 from tracker.parsing.titles import without_markup
 from tracker.questions.kinds.choice import parse_options
 from tracker.questions.records import Belief, Entry
-from tracker.questions.rules import asking, lifecycle
+from tracker.questions.rules import creation, lifecycle
 from tracker.questions.typed import belief_and_unit
 
 _OPTIONS = ("by", "due", "why", "criteria", "unit", "tag", "range", "confidence", "crowd", "option")
@@ -39,7 +39,7 @@ def entry_of(words: str, when: date | datetime, uid: str) -> Entry:
     belief, unit = belief_and_unit(typed._replace(range=typed.range or one.get("range")), stated, now, one.get("unit"))
     if belief.says_nothing:
         raise InputError("It has no probability that is plainly set apart from the question.")
-    entry = asking.asked(
+    entry = creation.asked(
         typed.title,
         belief,
         by=typed.by or one.get("by"),

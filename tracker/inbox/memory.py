@@ -29,7 +29,7 @@ class Unsettled(NamedTuple):
 
 
 def remember(ledger: Ledger, path: Path | None) -> None:
-    from tracker.store.computer import place_of
+    from tracker.store.installation import place_of
 
     if path:
         read_lines(path)
@@ -45,7 +45,7 @@ def file_of(ledger: Ledger) -> Path | None:
         state = read_setting(connection, _SETTING)
     if not (state and state["file"]):
         return None
-    from tracker.store.computer import place_of
+    from tracker.store.installation import place_of
 
     return Path(state["file"]) if state["place"] == place_of(ledger.path) else None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.errors import InputError, one_of, quoted
-from tracker.journal.outputs import check_output, write_output
+from tracker.journal.output_files import check_output, write_output
 from tracker.questions.filters import Filter
 from tracker.store import entries
 from tracker.store.filtering import condition
@@ -43,7 +43,7 @@ def export_file(ledger: Ledger, path: str | os.PathLike[str], format: str | None
 
 def to_frame(ledger: Ledger, where: Filter) -> pd.DataFrame:
     from tracker.formats import own_csv
-    from tracker.scoring.each import briers
+    from tracker.scoring.per_question import briers
     from tracker.store.arrays import read_tables
     from tracker.store.columns import read_columns
 

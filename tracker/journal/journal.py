@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from tracker import clock
 from tracker.errors import InputError
-from tracker.journal import advice, exports, lists, upkeep, writes
-from tracker.journal.lists import Listing, Timeline
-from tracker.journal.opening import open_ledger
+from tracker.journal import advice, exports, maintenance, queries, writes
+from tracker.journal.open_file import open_ledger
+from tracker.journal.queries import Listing, Timeline
 from tracker.journal.writes import When
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Belief, BeliefParts, Outcome, Question
-from tracker.questions.rules import asking, edits, lifecycle
+from tracker.questions.rules import creation, edits, lifecycle
 from tracker.store.ledger import Ledger, Which
 from tracker.store.location import journal_path
 
@@ -85,7 +85,9 @@ class Journal:
     ) -> Question:
         """Ask a question and forecast it, with a `probability`, `options`, or a `range` of numbers or days."""
         stated = Belief.of(probability, **parts)
-        entry = asking.asked(title, stated, by=by, why=why, at=at, tags=tags, criteria=criteria, unit=unit, every=every)
+        entry = creation.asked(
+            title, stated, by=by, why=why, at=at, tags=tags, criteria=criteria, unit=unit, every=every
+        )
         return writes.ask(self._ledger, entry)
 
     def update(
@@ -198,23 +200,23 @@ class Journal:
         due_by: str | date | None = None,
     ) -> Listing:
         """Open questions soonest first, then resolved ones latest first, unless sorted. A `limit` of 0 gives all."""
-        return lists.matching(self._ledger, where, status, probability, sort, limit, due_by)
+        return queries.matching(self._ledger, where, status, probability, sort, limit, due_by)
 
     def due(self, where: Filter = EVERYTHING, *, limit: int | None = None) -> Listing:
         """Open questions whose day has come, oldest first."""
-        return lists.due(self._ledger, where, limit)
+        return queries.due(self._ledger, where, limit)
 
     def ready(self, where: Filter = EVERYTHING) -> Listing:
         """The latest question of each series whose next period has begun."""
-        return lists.ready(self._ledger, where)
+        return queries.ready(self._ledger, where)
 
     def find(self, name: str, status: str = "all") -> list[int]:
         """The ids that `12`, `1,2,5-9` or `last` name, or of the one question of `status` with these words."""
-        return lists.find(self._ledger, name, status)
+        return queries.find(self._ledger, name, status)
 
     def show(self, question_id: Which) -> Timeline:
         """A question as it stands, with its history and the forecasts that do not count."""
-        return lists.timeline(self._ledger, question_id)
+        return queries.timeline(self._ledger, question_id)
 
     # Scoring.
 
@@ -228,27 +230,27 @@ class Journal:
 
     def score(self, where: Filter = EVERYTHING, *, method: str = "first", group: str | None = None) -> Score:
         """The Brier score, skill and conclusions, under the names of `tracker score --json`."""
-        from tracker.scoring import figures
+        from tracker.scoring import results
 
-        return figures.score(self._ledger.columns(where), method, group)
+        return results.score(self._ledger.columns(where), method, group)
 
     def calibration(self, where: Filter = EVERYTHING, *, per: str | None = None, method: str = "first") -> Calibration:
         """How often each probability came true; with `per`, also in each month, quarter or year."""
-        from tracker.scoring import figures
+        from tracker.scoring import results
 
-        return figures.calibration(self._ledger.columns(where), per, method)
+        return results.calibration(self._ledger.columns(where), per, method)
 
     def history(self, where: Filter = EVERYTHING, *, method: str = "first") -> History:
         """The score as it stood after each resolution."""
-        from tracker.scoring import figures
+        from tracker.scoring import results
 
-        return figures.history(self._ledger.columns(where), method)
+        return results.history(self._ledger.columns(where), method)
 
     def distribution(self, where: Filter = EVERYTHING) -> Distribution:
         """How the stated probabilities are spread."""
-        from tracker.scoring import figures
+        from tracker.scoring import results
 
-        return figures.distribution(self._ledger.columns(where))
+        return results.distribution(self._ledger.columns(where))
 
     # Bringing and taking away.
 
@@ -293,7 +295,7 @@ class Journal:
         self, folder: File | None = None, *, dry_run: bool = False, force: bool = False, keep_restored: bool = False
     ) -> Sync:
         """Send and fetch, all or nothing. `force` confirms a folder that may be a slip."""
-        from tracker.sync.on_request import sync
+        from tracker.sync.manual import sync
 
         return sync(self._ledger, folder, dry_run=dry_run, force=force, keep_restored=keep_restored)
 
@@ -309,16 +311,16 @@ class Journal:
 
     def backup(self, file: File | None = None, *, force: bool = False) -> Path:
         """Copy the journal to `file`, or to its folder of backups, where the copy is never pruned."""
-        return upkeep.backup(self._ledger, file, force=force)
+        return maintenance.backup(self._ledger, file, force=force)
 
     def restore(self, file: File, *, force: bool = False) -> Path | None:
         """Put a backup in the journal's place. Returns where the file that it replaced is kept."""
-        return upkeep.restore(self._ledger, file, force=force).kept
+        return maintenance.restore(self._ledger, file, force=force).kept
 
-    def doctor(self) -> upkeep.Health:
+    def doctor(self) -> maintenance.Health:
         """Read the journal and its backups from end to end."""
-        return upkeep.doctor(self._ledger)
+        return maintenance.doctor(self._ledger)
 
-    def purge(self, *, dry_run: bool = False) -> upkeep.Purged:
+    def purge(self, *, dry_run: bool = False) -> maintenance.Purged:
         """Be rid of deleted text: forget undo, and replace all backups with a fresh one."""
-        return upkeep.purge(self._ledger, dry_run=dry_run)
+        return maintenance.purge(self._ledger, dry_run=dry_run)

@@ -8,8 +8,8 @@ import numpy as np
 from tracker import clock
 from tracker.errors import InputError
 from tracker.inbox import memory
-from tracker.journal import lists
-from tracker.journal.lists import Listing
+from tracker.journal import queries
+from tracker.journal.queries import Listing
 from tracker.local_days import days_of
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.kinds.base import Measure
@@ -22,13 +22,13 @@ from tracker.scoring.conclusions.advice import FEWEST_OWN, advise_on_chance, rec
 from tracker.scoring.distribution import Distribution, describe
 from tracker.scoring.groups import PERIODS, members_by
 from tracker.scoring.history import History, trace
-from tracker.scoring.landings import landings
+from tracker.scoring.range_positions import landings
 from tracker.scoring.summary import Group, Score, score_groups, summarize
 from tracker.store import entries
 from tracker.store.filtering import condition
 from tracker.store.ledger import Ledger
-from tracker.store.standing import standing
-from tracker.sync import by_itself
+from tracker.store.summaries import standing
+from tracker.sync import auto
 from tracker.sync.results import Standing
 
 MOST_PERIODS = 8
@@ -81,12 +81,12 @@ def today(ledger: Ledger) -> Today:
     return Today(
         inbox_count=waiting,
         inbox_problem=problem,
-        due=lists.due(ledger, limit=5),
-        coming=lists.coming(ledger, limit=3),
-        idle=lists.idle(ledger, EVERYTHING, limit=1),
-        ready=lists.ready(ledger),
+        due=queries.due(ledger, limit=5),
+        coming=queries.coming(ledger, limit=3),
+        idle=queries.idle(ledger, EVERYTHING, limit=1),
+        ready=queries.ready(ledger),
         overview=overview(Analysis(ledger.columns(EVERYTHING))),
-        sync=by_itself.standing(ledger, may_look=True),
+        sync=auto.standing(ledger, may_look=True),
     )
 
 

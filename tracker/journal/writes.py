@@ -13,12 +13,12 @@ from tracker.parsing.titles import title_and_tags
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Outcome, Question
-from tracker.questions.rules import asking, edits, lifecycle, recurrence
+from tracker.questions.rules import creation, edits, lifecycle, recurrence
 from tracker.shell import mention
 from tracker.store import entries, listing, undo
 from tracker.store.filtering import condition
 from tracker.store.ledger import Ledger, Which
-from tracker.store.standing import first_counted, standing
+from tracker.store.summaries import first_counted, standing
 from tracker.sync import state
 
 MOST_NOTED_UNLINKED = 1_000  # Questions. More would slow the undoing of an import, for a copy that few make.
@@ -37,7 +37,7 @@ def again(ledger: Ledger, which: Which, stated: Belief, by: str | date | None, w
     with ledger.reading() as connection:
         scored = first_counted(connection, old)
         founder = listing.founder(connection, old.series) if old.series else old.id
-    return ask(ledger, asking.asked_afresh(old, ledger.entry(founder), scored, stated, by, why))
+    return ask(ledger, creation.asked_afresh(old, ledger.entry(founder), scored, stated, by, why))
 
 
 def update(
@@ -163,7 +163,7 @@ def _swap_and_note(connection: Connection, step: undo.Step) -> None:
     """Sync hears of it even with no folder yet, lest a copy of the journal bring back what was undone."""
     size = sum(last - first + 1 for first, last in step.question_ids)
     is_noted = size <= MOST_NOTED_UNLINKED or state.read_link(connection)
-    from tracker.sync.noting import note_changes
+    from tracker.sync.change_tracking import note_changes
 
     uids = step.uids_held() if is_noted else set()
     note_changes(connection, uids)

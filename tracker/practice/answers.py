@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from tracker import clock
-from tracker.practice.drawing import Poser, posers
+from tracker.practice.sampling import Poser, posers
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import NO_BATCH, Belief, Question
@@ -13,7 +13,7 @@ from tracker.questions.rules import lifecycle
 from tracker.store import entries, listing
 from tracker.store.filtering import condition
 from tracker.store.ledger import Ledger
-from tracker.store.standing import standing_by_id
+from tracker.store.summaries import standing_by_id
 
 REMEMBERED = 100
 

@@ -4,8 +4,8 @@ from datetime import date, datetime
 
 from tracker.errors import InputError
 from tracker.parsing.day_ranges import asks_an_amount, parse_ends
-from tracker.parsing.entries import Typed
 from tracker.parsing.numbers import parse_probability
+from tracker.parsing.question_line import Typed
 from tracker.questions.records import Belief
 
 

@@ -9,8 +9,8 @@ from tracker.questions.kinds.base import Measure
 from tracker.questions.kinds.binary import Binary
 from tracker.questions.kinds.choice import Choice
 from tracker.scoring.columns import Calls, Columns, Flags, Floats, Ints, Members, runs
+from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.evidence import Evidence, first_forecasts, gather
-from tracker.scoring.conclusions.rivals import Sample
 from tracker.scoring.conclusions.series import SeriesFinding, find_series, judge_series
 from tracker.scoring.conclusions.tags import TagFinding, judge_tags, lies_in_tags
 from tracker.scoring.conclusions.trend import Trend, find_trend

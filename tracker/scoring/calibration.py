@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tracker.scoring.advised import Advised
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import Calls, Columns, Ints
 from tracker.scoring.conclusions.series import SeriesFinding
@@ -15,6 +14,7 @@ from tracker.scoring.dependence import design_effect
 from tracker.scoring.groups import by_period, split
 from tracker.scoring.intervals import wilson
 from tracker.scoring.isotonic import Decomposition, decompose
+from tracker.scoring.suggestions import Advised
 
 if TYPE_CHECKING:
     import pandas as pd

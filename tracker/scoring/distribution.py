@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tracker.scoring.conclusions.rivals import logit
+from tracker.scoring.conclusions.alternatives import logit
 
 BINS = 20
 QQ_POINTS = 100

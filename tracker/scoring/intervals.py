@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tracker.scoring.columns import Floats
-from tracker.scoring.conclusions.rivals import Sample
+from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.dependence import FEW_BATCHES, count_batches, design_effect
 from tracker.scoring.methods import QuestionScores
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import as_day
-from tracker.scoring.advised import Advised
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import DAY, NO_DEADLINE, Floats, Members, mean
 from tracker.scoring.conclusions import advice
@@ -20,6 +19,7 @@ from tracker.scoring.conclusions.tags import TagFinding
 from tracker.scoring.conclusions.verdict import Finding
 from tracker.scoring.intervals import brier_interval
 from tracker.scoring.methods import METHODS, QuestionScores
+from tracker.scoring.suggestions import Advised
 
 RECENT_DAYS = 91
 

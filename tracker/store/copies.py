@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracker.errors import JournalError
 from tracker.store.backups import Backups
-from tracker.store.faults import plain_faults
+from tracker.store.errors import plain_faults
 from tracker.store.files import DRAFTS, whole_file
 from tracker.store.health import revision_of
 from tracker.store.models import REVISION

@@ -13,7 +13,7 @@ from tracker.questions.filters import Filter
 from tracker.shell import command
 from tracker.store import upgrades
 from tracker.store.backups import Backups
-from tracker.store.faults import plain_faults
+from tracker.store.errors import plain_faults
 from tracker.store.health import check_file, check_pages, revision_of
 from tracker.store.models import REVISION, Model
 from tracker.store.sqlite import committing, connection_to, driver_of

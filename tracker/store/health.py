@@ -14,7 +14,7 @@ from tracker.errors import DamagedError
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import EPOCH, Entry
 from tracker.questions.rules.timeline import in_words
-from tracker.store.faults import plain_faults
+from tracker.store.errors import plain_faults
 from tracker.store.models import REVISION, Model, Moment
 from tracker.store.sqlite import connect, highest_ids
 

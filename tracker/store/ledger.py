@@ -17,7 +17,7 @@ from tracker.scoring.forecaster import Forecaster
 from tracker.store import entries, listing, undo
 from tracker.store.database import Memory, Store
 from tracker.store.location import practice_path
-from tracker.store.standing import standing
+from tracker.store.summaries import standing
 from tracker.store.undo import Step
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select, text, true, tuple_
 
 from tracker import clock
-from tracker.parsing.names import has_words
+from tracker.parsing.question_refs import has_words
 from tracker.parsing.text import fold
 from tracker.questions.records import Entry
 from tracker.store.due import COMES_UP, IS_DUE, IS_OPEN

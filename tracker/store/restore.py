@@ -10,7 +10,7 @@ from tracker.errors import DamagedError, InputError
 from tracker.shell import mention
 from tracker.store import upgrades
 from tracker.store.backups import Backups, is_good
-from tracker.store.faults import plain_faults
+from tracker.store.errors import plain_faults
 from tracker.store.files import SQLITE_SUFFIXES, draft_beside
 from tracker.store.health import check_file
 from tracker.store.sqlite import committing, connect, copy, highest_ids, lock_until_closed, next_edition, reserve_ids

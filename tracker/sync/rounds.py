@@ -10,9 +10,9 @@ from tracker.errors import FolderAwayError, InputError, UnconfirmedError
 from tracker.store import entries, listing
 from tracker.store.backups import Backups
 from tracker.sync import state, sync_file
+from tracker.sync.change_tracking import note_changes
 from tracker.sync.exchange import Exchange
 from tracker.sync.folder import Folder
-from tracker.sync.noting import note_changes
 from tracker.sync.results import Sync, computer_of, others_in
 from tracker.sync.state import Link, Seen
 

@@ -57,7 +57,7 @@ def save_link(connection: Connection, link: Link | None) -> None:
 def note_if_linked(connection: Connection, uids: Collection[str]) -> None:
     link = read_link(connection)
     if link:
-        from tracker.sync.noting import note_changes
+        from tracker.sync.change_tracking import note_changes
 
         note_changes(connection, uids)
 

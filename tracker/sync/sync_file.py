@@ -12,8 +12,8 @@ from typing import NamedTuple
 import orjson
 
 from tracker.errors import InputError
-from tracker.formats.checks import checked
-from tracker.formats.documents import MANGLED, VERSION, encode, from_document, to_document
+from tracker.formats.json_codec import MANGLED, VERSION, encode, from_document, to_document
+from tracker.formats.validation import checked
 from tracker.questions.digests import canonical
 from tracker.sync.versions import Version, parts_of
 

@@ -16,7 +16,7 @@ from tracker.views import conclusions
 
 if TYPE_CHECKING:
     from tracker.journal.advice import Advice
-    from tracker.journal.lists import Timeline
+    from tracker.journal.queries import Timeline
     from tracker.journal.reports import Today
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tracker.errors import quoted
-from tracker.views.words import count, decimal, share
+from tracker.views.formatting import count, decimal, share
 
 if TYPE_CHECKING:
     from tracker.scoring.calibration import Calibration

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from tracker import clock
 from tracker.parsing.days import say_day
 from tracker.shell import command, mention
-from tracker.views import conclusions, lists, scores, sync, text_charts, words
+from tracker.views import conclusions, formatting, lists, scores, sync, text_charts
+from tracker.views.formatting import count
 from tracker.views.screen import Screen
-from tracker.views.words import count
 
 if TYPE_CHECKING:
+    from tracker.journal.maintenance import Health
     from tracker.journal.reports import Today
-    from tracker.journal.upkeep import Health
 
 FIRST_ENTRY = 'add "Will it rain tomorrow?" 70'
 
@@ -70,9 +70,9 @@ def today(screen: Screen, glance: Today) -> None:
     if score.baseline is not None:
         recent = [point.rolling_brier for point in overview.history.spaced(14)]
         screen.line(
-            ("Brier  ", "bold"), f"{words.decimal(score.brier):9} ", (text_charts.sparkline(recent, 0.1), "accent")
+            ("Brier  ", "bold"), f"{formatting.decimal(score.brier):9} ", (text_charts.sparkline(recent, 0.1), "accent")
         )
-        summary = f"Lower is better. Skill {words.signed(score.skill)} over {count(score.questions, 'question')}."
+        summary = f"Lower is better. Skill {formatting.signed(score.skill)} over {count(score.questions, 'question')}."
         screen.say(summary, "dim", " " * 7)
         screen.say(conclusions.verdict(score, brief=True), lead=" " * 7)
     elif not (score.ranges.questions or score.dates.questions):

@@ -7,14 +7,14 @@ from tracker.parsing.days import say_day
 from tracker.questions.kinds import KINDS
 from tracker.shell import command, mention
 from tracker.views import sync
+from tracker.views.formatting import count
 from tracker.views.questions import hashtags
 from tracker.views.screen import MOST_LISTED, Screen
-from tracker.views.words import count
 
 if TYPE_CHECKING:
     from tracker.formats.reading import Contents
     from tracker.importing.apply import Imported
-    from tracker.journal.upkeep import Health, Restored
+    from tracker.journal.maintenance import Health, Restored
     from tracker.questions.records import Entry
 
 

@@ -8,8 +8,8 @@ from tracker.parsing.days import say_day
 from tracker.questions.records import Entry, Question
 from tracker.shell import mention
 from tracker.views import questions
+from tracker.views.formatting import count
 from tracker.views.screen import Screen
-from tracker.views.words import count
 
 if TYPE_CHECKING:
     from tracker.inbox.taking import Inbox, Offer

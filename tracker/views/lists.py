@@ -9,12 +9,12 @@ from tracker import clock
 from tracker.parsing.days import say_day
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Question
+from tracker.views.formatting import decimal
 from tracker.views.questions import hashtags
 from tracker.views.screen import Screen, fit, pad, safe, width_of
-from tracker.views.words import decimal
 
 if TYPE_CHECKING:
-    from tracker.journal.lists import Listing
+    from tracker.journal.queries import Listing
 
 WIDEST_BELIEF, WIDEST_STATE = 17, 15
 

@@ -18,7 +18,7 @@ from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Entry, Question
 from tracker.scoring.activity import Activity
-from tracker.views import conclusions, svg_charts, words
+from tracker.views import conclusions, formatting, svg_charts
 from tracker.views.screen import safe_lines
 
 # How an earlier report is known, which a new one may replace.
@@ -51,9 +51,9 @@ def _as_text(words: str) -> str:
 def _environment(**options: Any) -> Environment:
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options)
-    shared = {name: getattr(words, name) for name in ("count", "decimal", "share", "signed", "between")}
+    shared = {name: getattr(formatting, name) for name in ("count", "decimal", "share", "signed", "between")}
     environment.filters |= shared | {"day": say_day, "visible": safe_lines}
-    environment.globals |= {"words": words, "conclusions": conclusions, "charts": svg_charts, "kinds": KINDS}
+    environment.globals |= {"words": formatting, "conclusions": conclusions, "charts": svg_charts, "kinds": KINDS}
     environment.globals["Measure"] = Measure
     return environment
 
@@ -66,7 +66,7 @@ def _scope(report: Report, where: Filter, with_text: bool) -> str:
 
     days = report.period and " to ".join(dict.fromkeys(say_day(day)[4:] for day in report.period))
     parts = [
-        words.count(report.overview.total, "question") + (f" asked {days}" if days else ""),
+        formatting.count(report.overview.total, "question") + (f" asked {days}" if days else ""),
         where.since and f"since {where.since}",
         where.until and f"until {where.until}",
         where.tags and f"with {named(where.tags)}",

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from tracker.questions.kinds.ranges import side_of
 from tracker.questions.records import Question
 from tracker.shell import command
-from tracker.views import conclusions, questions, words
+from tracker.views import conclusions, formatting, questions
+from tracker.views.formatting import count, decimal
 from tracker.views.screen import Screen
-from tracker.views.words import count, decimal
 
 if TYPE_CHECKING:
-    from tracker.practice.drawing import Poser
+    from tracker.practice.sampling import Poser
     from tracker.scoring.summary import Score
 
 
@@ -40,11 +40,11 @@ def finished(screen: Screen, answered: list[Question], widths: list[float], so_f
     screen.say("This round", "bold")
     if briers := [each.brier for each in answered if each.brier is not None]:
         average = decimal(sum(briers) / len(briers))
-        screen.say(f"Brier score {average} on {count(len(briers), 'question')}; {words.yardstick(0.25)}.")
+        screen.say(f"Brier score {average} on {count(len(briers), 'question')}; {formatting.yardstick(0.25)}.")
         screen.say(_tally(answered))
     if sides := [side_of(each.belief, each.outcome) for each in answered if each.belief.low is not None]:
         screen.say(f"{sides.count('inside')} of {count(len(sides), 'range')} held the truth.")
-        screen.say(f"A typical one was wide enough for {words.share(median(widths))} of all answers of its sort.")
+        screen.say(f"A typical one was wide enough for {formatting.share(median(widths))} of all answers of its sort.")
     screen.heading("All your practice")
     if so_far.questions:
         screen.say(f"Brier score {decimal(so_far.brier)} on {count(so_far.questions, 'question')}.")
@@ -62,6 +62,7 @@ def _tally(answered: list[Question]) -> str:
         if each.probability is not None and each.probability != 0.5:
             rights[round(max(each.probability, 1 - each.probability), 6)].append((each.brier or 0) < 0.25)
     parts = [
-        f"your {words.share(sure)}s: {sum(own)} of {len(own)}" for sure, own in sorted(rights.items(), reverse=True)
+        f"your {formatting.share(sure)}s: {sum(own)} of {len(own)}"
+        for sure, own in sorted(rights.items(), reverse=True)
     ]
     return f"Right, by how sure you were of either side: {'; '.join(parts)}." if parts else "You took no side."

@@ -13,11 +13,11 @@ from tracker.questions.records import Belief, Entry, Question
 from tracker.questions.rules.timeline import MATCHED, NOTED, in_words
 from tracker.shell import command, mention
 from tracker.views import conclusions
+from tracker.views.formatting import decimal, share
 from tracker.views.screen import Screen
-from tracker.views.words import decimal, share
 
 if TYPE_CHECKING:
-    from tracker.journal.lists import Timeline
+    from tracker.journal.queries import Timeline
     from tracker.scoring.conclusions.advice import TrackRecord
 
 _SOURCES = {"file": "from an imported file", "conflict": "changed on two computers"}

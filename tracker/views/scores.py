@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from tracker import clock
 from tracker.parsing.days import say_day
 from tracker.shell import mention
-from tracker.views import conclusions, text_charts, words
+from tracker.views import conclusions, formatting, text_charts
+from tracker.views.formatting import count, decimal, share, signed
 from tracker.views.screen import Screen
-from tracker.views.words import count, decimal, share, signed
 
 if TYPE_CHECKING:
     from tracker.scoring.calibration import Bucket, Calibration, Period
@@ -32,19 +32,19 @@ def score(screen: Screen, result: Score, details: bool = False) -> None:
     else:
         method = "" if result.method == "first" else f" ({result.method})"
         headline = [
-            (f"Brier score{method}", decimal(result.brier), f"0 is perfect; {words.yardstick(result.baseline)}"),
+            (f"Brier score{method}", decimal(result.brier), f"0 is perfect; {formatting.yardstick(result.baseline)}"),
             ("Skill", signed(result.skill), "above 0 beats a coin; 100% is perfect"),
         ]
         screen.figures(headline, "bold")
         screen.say(conclusions.verdict(result), "accent")
         screen.gap()
-        for line in (words.evidence(result), *words.beside_the_headline(result)):
+        for line in (formatting.evidence(result), *formatting.beside_the_headline(result)):
             screen.say(line, "dim")
         for line in filter(None, [conclusions.trend(result), conclusions.crowd(result), conclusions.adjusted(result)]):
             screen.say(line)
         if details:
             screen.gap()
-            screen.figures(words.details(result))
+            screen.figures(formatting.details(result))
     if result.ranges.questions:
         screen.gap()
         screen.say(conclusions.ranges(result.ranges), lead=("Ranges  ", "bold"))
@@ -92,7 +92,7 @@ def _groups(screen: Screen, name: str, groups: list[Group]) -> None:
             signed(g.skill),
             f"{g.open:,}",
             f"{g.total:,}",
-            words.between(g.brier_interval),
+            formatting.between(g.brier_interval),
         )
         for g in groups
     ]
@@ -105,21 +105,21 @@ def calibration(screen: Screen, result: Calibration, details: bool = False) -> N
         screen.say(NOTHING_SCORED)
         return
     screen.say(conclusions.verdict(result), "accent")
-    screen.heading(f"Calibration of {words.scored(result)}")
+    screen.heading(f"Calibration of {formatting.scored(result)}")
     if result.periods:
         _periods(screen, result.periods)
     else:
         _buckets(screen, result.buckets)
     if details:
         screen.gap()
-        screen.say(words.strays(result))
+        screen.say(formatting.strays(result))
     if details and result.kind == "binary":  # The parts of a choice's options would not add up to its score.
         screen.gap()
-        screen.figures(words.decomposition(result.decomposition))
+        screen.figures(formatting.decomposition(result.decomposition))
 
 
 def _came_true(bucket: Bucket) -> str:
-    return f"{share(bucket.observed):>4} of {bucket.count:,}" if bucket.count else f"{words.NONE:>4}"
+    return f"{share(bucket.observed):>4} of {bucket.count:,}" if bucket.count else f"{formatting.NONE:>4}"
 
 
 def _buckets(screen: Screen, buckets: list[Bucket]) -> None:
@@ -134,7 +134,7 @@ def _buckets(screen: Screen, buckets: list[Bucket]) -> None:
     for bucket, still_open in zip(buckets, opens, strict=True):
         marks = [each for each in (bucket.mean_forecast, bucket.observed, bucket.low, bucket.high) if each is not None]
         bar = text_charts.interval_bar(marks[0], marks[1], marks[2], marks[3], width) if marks else ""
-        lead = f"{words.span(bucket):>{SAID}} {_came_true(bucket):{column}}{still_open}  "
+        lead = f"{formatting.span(bucket):>{SAID}} {_came_true(bucket):{column}}{still_open}  "
         screen.line(lead, (bar, "accent"))
     screen.say("│ said  ● came true  ◉ both  ── 95% interval, allowing for what is still open", "dim")
 
@@ -148,7 +148,9 @@ def _periods(screen: Screen, periods: list[Period]) -> None:
         names = [f"{each.period}*" if each.open else each.period for each in block]
         screen.line((f"{'Said':>{SAID}}" + "".join(f"  {name:{column - 2}}" for name in names), "bold"))
         for row in zip(*(each.buckets for each in block), strict=True):
-            screen.line(f"{words.span(row[0]):>{SAID}}", *(f"  {_came_true(bucket):{column - 2}}" for bucket in row))
+            screen.line(
+                f"{formatting.span(row[0]):>{SAID}}", *(f"  {_came_true(bucket):{column - 2}}" for bucket in row)
+            )
     screen.gap()
     screen.say("Each cell is how often it came true, by when you asked. Small counts swing widely by chance.", "dim")
     if still_open := [f"{each.period} ({each.open:,} open)" for each in periods if each.open]:
@@ -162,7 +164,7 @@ def history(screen: Screen, result: History) -> None:
     width = screen.prose_width - 8
     points = result.spaced(width)
     screen.heading(f"Running Brier score over {count(len(result), 'question')}")
-    screen.say(f"Lower is better. Dotted line: {words.yardstick(result.baseline)}.", "dim")
+    screen.say(f"Lower is better. Dotted line: {formatting.yardstick(result.baseline)}.", "dim")
     screen.gap()
     if len(points) > 1:
         for value, row in text_charts.line_chart([point.running_brier for point in points], result.baseline, width):
@@ -195,7 +197,9 @@ def distribution(screen: Screen, result: Distribution) -> None:
     for row in text_charts.histogram([each.count for each in bins], [each.fitted for each in bins], bar_width):
         screen.line((row, "accent"))
     screen.line((text_charts.axis("0%", "50%", "100%", bar_width * len(bins)), "dim"))
-    screen.say(f"The tallest bar is {max(each.count for each in bins):,}; ○ is the fit. {words.fit(result)}", "dim")
+    screen.say(
+        f"The tallest bar is {max(each.count for each in bins):,}; ○ is the fit. {formatting.fit(result)}", "dim"
+    )
     if result.sigma:
         screen.heading("Q-Q plot of the logits")
         for row in text_charts.scatter_on_diagonal(
@@ -204,4 +208,4 @@ def distribution(screen: Screen, result: Distribution) -> None:
             screen.line(("│", "dim"), (row, "accent"))
         screen.say("Across: fitted. Up: actual. The fit is good where ● keeps to the dots.", "dim")
     screen.heading("What is a good Brier score here?")
-    screen.say(words.good_score(result))
+    screen.say(formatting.good_score(result))

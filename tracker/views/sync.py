@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from tracker import clock
 from tracker.parsing.days import say_day
 from tracker.shell import mention
+from tracker.views.formatting import count
 from tracker.views.screen import Screen
-from tracker.views.words import count
 
 if TYPE_CHECKING:
     from tracker.sync.results import Other, Standing, Sync

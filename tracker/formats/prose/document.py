@@ -7,10 +7,10 @@ from functools import cache
 
 from tracker.errors import InputError, Mark, one_of_each, quoted
 from tracker.formats.defaults import Defaults
-from tracker.formats.prose import grids
+from tracker.formats.prose import embedded_tables
 from tracker.formats.prose.age import age_of
+from tracker.formats.prose.embedded_tables import Row
 from tracker.formats.prose.grades import may_grade_its_section
-from tracker.formats.prose.grids import Row
 from tracker.formats.prose.marks import PLAIN, SKIP, Marks
 from tracker.formats.prose.markup import FRONT_MATTER
 from tracker.formats.prose.outline import Headings, Outline
@@ -46,10 +46,10 @@ class Document:
         )
         self._tags = cache(self._tags_of)
 
-        tables = grids.of_predictions(outline.grids, self._reading, has_a_list=True)
+        tables = embedded_tables.of_predictions(outline.grids, self._reading, has_a_list=True)
         listed = Predictions(outline.blocks, only_listed=bool(tables))
         if not tables and not any(each.title for each in listed.found):
-            tables = grids.of_predictions(outline.grids, self._reading, has_a_list=False)
+            tables = embedded_tables.of_predictions(outline.grids, self._reading, has_a_list=False)
         if listed.found and not tables:
             self._reading.refuse_map("a list")
         self._used: set[int] = set()  # The numbers of the lines that are taken, or shown as bad.
@@ -57,7 +57,7 @@ class Document:
         self.bad_marks: list[Mark] = []
         rows = [Row({"title": "", "probability": _as_cell(each.chance)}, each) for each in listed.found]
         for grid in tables:
-            found, columns = grids.read_grid(grid, self._reading, needs if needs == "title" else None)
+            found, columns = embedded_tables.read_grid(grid, self._reading, needs if needs == "title" else None)
             rows, self.columns = rows + found, columns | self.columns
             self._used.update(cell.number for row in grid.rows for cell in row)
         is_undated = needs == "title" and "created" not in self.columns and not defaults.at

@@ -7,7 +7,7 @@ from tracker.errors import InputError, quoted
 from tracker.formats.prose.grades import Grade, read_grade
 from tracker.formats.prose.outline import Headings, Styles
 from tracker.formats.tables.outcomes import TICKS
-from tracker.parsing.entries import leads_to_a_figure
+from tracker.parsing.question_line import leads_to_a_figure
 from tracker.parsing.text import MAX_TITLE
 from tracker.parsing.titles import SYMBOL, title_and_chance, title_and_tags, without_markup
 

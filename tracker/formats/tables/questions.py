@@ -9,7 +9,7 @@ from tracker import clock
 from tracker.errors import quoted
 from tracker.formats.defaults import Defaults
 from tracker.formats.reading import Reading
-from tracker.formats.tables.gaps import may_be_unticked, undated_resolution, unticked_cause
+from tracker.formats.tables.missing_values import may_be_unticked, undated_resolution, unticked_cause
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG
 from tracker.formats.tables.rows import OUTCOMES, Rows
 from tracker.local_days import days_of, microseconds, starts_of

@@ -10,8 +10,8 @@ from tracker import clock
 from tracker.errors import listed
 from tracker.formats.reading import Reading
 from tracker.formats.tables import headers
-from tracker.formats.tables.chances import read_chances
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome
+from tracker.formats.tables.probabilities import read_chances
 from tracker.formats.tables.table import Coded, Table, as_cells, coded
 from tracker.formats.tables.times import day_in, read_times
 from tracker.local_days import microseconds

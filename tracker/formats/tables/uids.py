@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tracker.formats.defaults import Defaults
 from tracker.formats.reading import RowFacts, uid_from
-from tracker.formats.tables.chances import or_none
+from tracker.formats.tables.probabilities import or_none
 from tracker.formats.tables.questions import Questions
 from tracker.formats.tables.times import bare_if_midnight
 from tracker.parsing.titles import comparable

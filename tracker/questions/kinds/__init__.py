@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from tracker.errors import InputError
-from tracker.parsing.entries import RANGE_SIGN, Typed
+from tracker.parsing.question_line import RANGE_SIGN, Typed
 from tracker.questions.kinds.base import Kind
 from tracker.questions.kinds.binary import Binary
 from tracker.questions.kinds.choice import Choice

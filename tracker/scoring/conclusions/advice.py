@@ -10,10 +10,10 @@ from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Belief
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import NEVER, Flags, Floats, Ints, mean
+from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.bands import EDGES, Band, count_bands
 from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.conclusions.posterior import adjust
-from tracker.scoring.conclusions.rivals import Sample
 from tracker.scoring.conclusions.verdict import judge
 from tracker.scoring.forecaster import FEWEST_ANSWERS, RECENT, Forecaster
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.scoring.conclusions.rivals import Sample
+from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.groups import split
 
 # 20% and 80% belong to the outer bands, and 40% and 60% to the next.

@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from tracker.scoring.columns import Floats
+from tracker.scoring.conclusions.alternatives import Sample, mixture
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.conclusions.rivals import Sample, mixture
 from tracker.scoring.dependence import design_effect
 
 PROOF = math.log(40)  # At most 2.5% false alarms on each side.

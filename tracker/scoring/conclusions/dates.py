@@ -7,9 +7,9 @@ import numpy as np
 from tracker.questions.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import DAY, NEVER, runs
+from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.conclusions.ranges import FirstRanges, Ranges, shift
-from tracker.scoring.conclusions.rivals import Sample
 
 
 @dataclass(frozen=True)

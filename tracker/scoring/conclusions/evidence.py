@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tracker.scoring.columns import Columns, Flags, Floats, Ints, keeps_all, runs
-from tracker.scoring.conclusions.rivals import Sample
+from tracker.scoring.conclusions.alternatives import Sample
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.scoring.columns import Floats, Ints
-from tracker.scoring.conclusions.rivals import logistic, logit
+from tracker.scoring.conclusions.alternatives import logistic, logit
 from tracker.scoring.forecaster import Forecaster
 
 ANSWER_WEIGHT = 0.5  # Real answers are related.

@@ -8,8 +8,8 @@ import numpy as np
 from tracker.questions.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import Flags, Floats, Ints, mean
+from tracker.scoring.conclusions.alternatives import SHIFT, STRETCH, WEIGHT, mixture
 from tracker.scoring.conclusions.evidence import Evidence, gather
-from tracker.scoring.conclusions.rivals import SHIFT, STRETCH, WEIGHT, mixture
 from tracker.scoring.conclusions.verdict import more_needed
 from tracker.scoring.intervals import wilson
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.scoring.columns import Floats
+from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.conclusions.rivals import Sample
 from tracker.scoring.intervals import widening
 
 FEWEST = 40

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tracker.scoring.columns import Floats
+from tracker.scoring.conclusions.alternatives import FAULT, LOG_ODDS, SHIFT, STRETCH, WEIGHT, Sample, logit, mixture
 from tracker.scoring.conclusions.bands import EDGES, Band, count_bands
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.conclusions.rivals import FAULT, LOG_ODDS, SHIFT, STRETCH, WEIGHT, Sample, logit, mixture
 from tracker.scoring.dependence import FEW_BATCHES, count_batches
 from tracker.scoring.intervals import wilson
 

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from tracker.questions.digests import digest
-from tracker.store.faults import plain_faults
+from tracker.store.errors import plain_faults
 
 
 def place_of(journal: Path) -> str:

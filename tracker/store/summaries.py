@@ -15,7 +15,7 @@ def standing(connection: Connection, found: Sequence[Entry]) -> list[Question]:
     resolved = [entry.id for entry in found if entry.resolution]
     if not resolved:
         return [Question.of(entry, now) for entry in found]
-    from tracker.scoring.each import briers, judged_places
+    from tracker.scoring.per_question import briers, judged_places
     from tracker.store.columns import read_where
 
     columns = read_where(connection, at_least(connection, resolved))
@@ -33,7 +33,7 @@ def uncounted(connection: Connection, entry: Entry) -> list[str | None]:
     """For each forecast: "slip", "hindsight", or None if it stands."""
     if len(entry.forecasts) == 1 and not entry.resolution:
         return [None]
-    from tracker.scoring.each import why_uncounted
+    from tracker.scoring.per_question import why_uncounted
     from tracker.store.columns import read_questions
 
     return why_uncounted(read_questions(connection, [entry.id]))

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.naming import OpenId, OpenIds, ResolvedIds, act, named, one
+from tracker.cli.base_commands import Plain, Stating
+from tracker.cli.context import Run, ask, draw
 from tracker.cli.options import At, By, Probability, Stated, Text, Texts, Why, joined
-from tracker.cli.run import Run, ask, draw
-from tracker.cli.shared import Plain, Stating
+from tracker.cli.question_args import OpenId, OpenIds, ResolvedIds, act, named, one
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Outcome
 from tracker.views import questions
@@ -68,7 +68,7 @@ def resolve(
     Example:
       tracker resolve rain yes --note "It poured"
     """
-    from tracker.journal.lists import has_few_answers
+    from tracker.journal.queries import has_few_answers
 
     chosen = named(run, question, "open")
     answer: Outcome | None = joined(outcome)

@@ -8,7 +8,7 @@ from datetime import date
 from tracker import clock
 from tracker.errors import MOST_OFFERED, InputError, SeveralQuestionsError, one_of, quoted
 from tracker.parsing.days import FORWARD, parse_span, say_day
-from tracker.parsing.names import LAST, parse_ids
+from tracker.parsing.question_refs import LAST, parse_ids
 from tracker.parsing.text import MAX_TITLE, clean_line
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Entry, Question
@@ -17,7 +17,7 @@ from tracker.shell import mention
 from tracker.store import listing
 from tracker.store.filtering import condition
 from tracker.store.ledger import Ledger, Which
-from tracker.store.standing import standing, standing_by_id, uncounted
+from tracker.store.summaries import standing, standing_by_id, uncounted
 
 STATUSES = ("open", "resolved", "all")
 SORTS = ("due", "age", "probability", "score")
@@ -56,7 +56,7 @@ def matching(
     queries = listing.matching(which, status, probability, "due" if sort == "score" else sort)
     if sort != "score":
         return _list(ledger, queries, limit)
-    from tracker.scoring.each import briers
+    from tracker.scoring.per_question import briers
     from tracker.store.columns import read_columns
 
     with ledger.reading() as connection:

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from tracker.cli.base_commands import Plain
+from tracker.cli.context import Run, confirming, draw
 from tracker.cli.options import Force, Text
 from tracker.cli.progress import working
-from tracker.cli.run import Run, confirming, draw
-from tracker.cli.shared import Plain
 from tracker.errors import InputError, JournalError
 from tracker.views import files, sync
-from tracker.views.words import count
+from tracker.views.formatting import count
 
 app, PANEL = Typer(), "Keep it safe"
 
@@ -51,14 +51,14 @@ def restore(
       tracker backup monday.db
       tracker restore monday.db
     """
-    from tracker.journal import upkeep
+    from tracker.journal import maintenance
 
     run.syncs = False
     source = run.required(file, "backup file", str)
 
-    def work(is_sure: bool) -> upkeep.Restored:
+    def work(is_sure: bool) -> maintenance.Restored:
         with working("Restoring"):
-            return upkeep.restore(run.ledger, source, force=is_sure)
+            return maintenance.restore(run.ledger, source, force=is_sure)
 
     run.show(confirming(run, work, force), files.restored)
 

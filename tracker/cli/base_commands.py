@@ -14,9 +14,9 @@ from typer._click import Command, Context, Parameter
 from typer.core import TyperCommand
 
 from tracker import clock
+from tracker.cli.context import Everywhere, Run
+from tracker.cli.import_options import HowToRead
 from tracker.cli.options import Filters, Stated
-from tracker.cli.reading import HowToRead
-from tracker.cli.run import Everywhere, Run
 from tracker.errors import InputError, quoted
 from tracker.parsing.days import span_if_any
 from tracker.shell import option

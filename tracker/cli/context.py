@@ -79,7 +79,7 @@ class Run(typer.Context):
     @cached_property
     def ledger(self) -> Ledger:
         """For what only screens need, which is no part of the Python interface."""
-        from tracker.journal.opening import open_ledger
+        from tracker.journal.open_file import open_ledger
 
         ledger = open_ledger(self.journal_path, tell)
         if self.syncs and not self.resilient_parsing:  # The latter is completion.
@@ -87,7 +87,7 @@ class Run(typer.Context):
         return ledger
 
     def _keep_in_step(self, ledger: Ledger) -> None:
-        from tracker.sync.by_itself import keep_in_step
+        from tracker.sync.auto import keep_in_step
 
         def sync_and_tell(*, only_send: bool) -> bool:
             result = keep_in_step(ledger, only_send=only_send)

@@ -9,15 +9,15 @@ from typing import Annotated, Any
 from typer import Argument, Typer
 
 from tracker import clock
-from tracker.cli.forecasting import read_update
-from tracker.cli.naming import AnyId, one
+from tracker.cli.base_commands import Stating
+from tracker.cli.context import Run, ask, draw, unless_empty
+from tracker.cli.lifecycle import read_update
 from tracker.cli.options import At, By, Criteria, Every, NewTags, Probability, Stated, Texts, Unit, Why, joined
-from tracker.cli.run import Run, ask, draw, unless_empty
-from tracker.cli.shared import Stating
+from tracker.cli.question_args import AnyId, one
 from tracker.errors import InputError
 from tracker.parsing.days import MONTH, UNIT, say_day
 from tracker.parsing.deadlines import deadline_in
-from tracker.parsing.entries import read_entry, why_no_probability
+from tracker.parsing.question_line import read_entry, why_no_probability
 from tracker.parsing.text import clean_note, clean_tags
 from tracker.questions.kinds import KINDS, parse_belief
 from tracker.questions.records import Entry, Question
@@ -151,7 +151,7 @@ def again(run: Run, question: AnyId = None, probability: Probability = None, why
 
 def ask_afresh(run: Run, latest: Entry, by: str | None = None, why: str | None = None) -> Question | None:
     """Show how a series has gone, and take the new period's forecast unless it is skipped."""
-    from tracker.journal.lists import series
+    from tracker.journal.queries import series
 
     draw(questions.series, latest, next_day(latest, clock.today()), series(run.ledger, latest))
     belief = ask(f"{KINDS[latest.kind].prompt} (Enter skips)", unless_empty(partial(read_update, latest, None)))

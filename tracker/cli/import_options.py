@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from tracker.cli.context import Run, ask, draw
 from tracker.cli.options import Text, Texts, choices
-from tracker.cli.run import Run, ask, draw
 from tracker.errors import BadRowsError, InputError, UnsettledError, WhoseForecastsError, listed, quoted
 from tracker.views.screen import Screen
 
@@ -33,7 +33,7 @@ class HowToRead:
 
     def read[T](self, run: Run, work: Callable[[Reading], T]) -> T:
         """Do `work` with these options. On a terminal, ask about what they leave open and do it again."""
-        from tracker.cli.doubts import settled
+        from tracker.cli.import_prompts import settled
         from tracker.formats.reading import Reading
 
         marks = _pairs([pair for text in self.marks or () for pair in text.split(",")], "--marks", "struck=no")

@@ -15,7 +15,7 @@ PATIENCE_SECONDS = 1
 
 
 def mode_of(link: Link, journal: Path) -> str:
-    from tracker.store.computer import place_of
+    from tracker.store.installation import place_of
 
     if link.place != place_of(journal):
         return "elsewhere"

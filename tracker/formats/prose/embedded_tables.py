@@ -9,7 +9,7 @@ from tracker.formats.prose.lines import HEDGE, PERCENT, ROUGH, Prediction, style
 from tracker.formats.prose.outline import Grid
 from tracker.formats.reading import Reading
 from tracker.formats.tables import headers
-from tracker.formats.tables.grids import from_lines
+from tracker.formats.tables.loading import from_lines
 from tracker.formats.tables.outcomes import RIGHT, WRONG, is_outcome, parse_outcome
 from tracker.formats.tables.table import Line as NumberedRow
 from tracker.parsing.outcomes import NO, YES

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from tracker import clock
+from tracker.cli.base_commands import Filtering, Importing
+from tracker.cli.context import Run, ask, choose, draw
+from tracker.cli.import_options import HowToRead
 from tracker.cli.options import At, By, DryRun, Filters, Force, NewTags, Output, Text, choices
 from tracker.cli.progress import working
-from tracker.cli.reading import HowToRead
-from tracker.cli.run import Run, ask, choose, draw
-from tracker.cli.shared import Filtering, Importing
 from tracker.errors import InputError, OldListError, listed
 from tracker.shell import option
 from tracker.views import files
@@ -57,7 +57,7 @@ def import_(
       tracker import forecasts.csv --dry-run
       tracker import forecasts.csv --map title=question --by eoy
     """
-    from tracker.cli.doubts import ask_about_rows
+    from tracker.cli.import_prompts import ask_about_rows
     from tracker.formats.catalog import OTHER_ENCODINGS, read_file
     from tracker.formats.defaults import Defaults
     from tracker.importing.apply import DoubtsError, import_contents

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from tracker.cli.base_commands import Scoring
+from tracker.cli.context import Run, Shape
+from tracker.cli.import_options import HowToRead
 from tracker.cli.options import Filters, Force, Output, Text, choices
 from tracker.cli.progress import working
-from tracker.cli.reading import HowToRead
-from tracker.cli.run import Run, Shape
-from tracker.cli.shared import Scoring
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_whole_number
 from tracker.views import as_json, files, scores
@@ -94,12 +94,12 @@ def score(
       tracker score --since 3m --group tag
       tracker score --file forecasts.csv
     """
-    from tracker.scoring import figures
+    from tracker.scoring import results
 
     _show(
         run,
         _read_file(run, file),
-        partial(figures.score, method=method, group=group),
+        partial(results.score, method=method, group=group),
         scores.score,
         details,
         json=as_json.score,
@@ -122,9 +122,9 @@ def calibration(
     Example:
       tracker calibration --per quarter
     """
-    from tracker.scoring import figures
+    from tracker.scoring import results
 
-    _show(run, _read_file(run, file), partial(figures.calibration, per=per, method=method), scores.calibration, details)
+    _show(run, _read_file(run, file), partial(results.calibration, per=per, method=method), scores.calibration, details)
 
 
 @app.command(cls=Scoring, rich_help_panel=PANEL)
@@ -137,9 +137,9 @@ def history(run: Run, method: Method = "first", file: File = None) -> None:
     Example:
       tracker history --tag work
     """
-    from tracker.scoring import figures
+    from tracker.scoring import results
 
-    _show(run, _read_file(run, file), partial(figures.history, method=method), scores.history, json=as_json.history)
+    _show(run, _read_file(run, file), partial(results.history, method=method), scores.history, json=as_json.history)
 
 
 @app.command(cls=Scoring, rich_help_panel=PANEL)
@@ -156,7 +156,7 @@ def distribution(
     Example:
       tracker distribution
     """
-    from tracker.scoring import figures
+    from tracker.scoring import results
     from tracker.scoring.distribution import describe
 
     fewest = parse_whole_number(min_bettors, "a number of bettors")
@@ -166,7 +166,7 @@ def distribution(
             raise InputError("Filters choose among your questions, not among markets. Leave them out.")
         run.show(describe([price for price, bettors in contents.markets if bettors >= fewest]), scores.distribution)
         return
-    _show(run, contents, figures.distribution, scores.distribution)
+    _show(run, contents, results.distribution, scores.distribution)
 
 
 @app.command(cls=Scoring, rich_help_panel=PANEL)
@@ -191,7 +191,7 @@ def report(
       tracker report -o my-year.md --with-text
     """
     from tracker.journal import reports
-    from tracker.journal.outputs import check_output, report_path, starts_with, write_output
+    from tracker.journal.output_files import check_output, report_path, starts_with, write_output
     from tracker.views import page
 
     if contents := _read_file(run, file):

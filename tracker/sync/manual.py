@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker.errors import InputError, UnconfirmedError, one_of
 from tracker.shell import command
-from tracker.store.computer import computer_name, place_of
+from tracker.store.installation import computer_name, place_of
 from tracker.store.ledger import Ledger
 from tracker.store.location import practice_path
 from tracker.sync import state, sync_file

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from tracker.cli import completion
-from tracker.cli.naming import AnyId, AnyIds, act, named, one
+from tracker.cli.base_commands import Filtering, Plain, Stating
+from tracker.cli.context import Run
 from tracker.cli.options import (
     By,
     Criteria,
@@ -21,11 +22,10 @@ from tracker.cli.options import (
     tag_option,
 )
 from tracker.cli.progress import working
-from tracker.cli.run import Run
-from tracker.cli.shared import Filtering, Plain, Stating
+from tracker.cli.question_args import AnyId, AnyIds, act, named, one
 from tracker.errors import InputError, quoted
 from tracker.views import questions, scores
-from tracker.views.words import count
+from tracker.views.formatting import count
 
 app, PANEL = Typer(), "Correct"
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tracker.cli.run import Run, choose, draw
+from tracker.cli.context import Run, choose, draw
 from tracker.errors import BadRowsError, InputError, Mark, UnknownMarksError, UnsettledError
 from tracker.formats.reading import CHOICES, Reading
 from tracker.shell import option

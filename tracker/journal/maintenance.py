@@ -8,17 +8,17 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from tracker.errors import InputError, JournalError, UnconfirmedError
-from tracker.journal.outputs import check_output, report_path, starts_with
+from tracker.journal.output_files import check_output, report_path, starts_with
 from tracker.shell import mention
 from tracker.store import copies, entries
 from tracker.store.backups import AUTOMATIC, is_good
-from tracker.store.faults import plain_faults
+from tracker.store.errors import plain_faults
 from tracker.store.files import SQLITE_OPENING
 from tracker.store.health import check_file
 from tracker.store.ledger import Ledger
 from tracker.store.restore import put_in_place
 from tracker.store.sqlite import driver_of
-from tracker.sync import by_itself, state
+from tracker.sync import auto, state
 from tracker.sync.results import Standing, Sync
 
 
@@ -67,7 +67,7 @@ def backup(ledger: Ledger, file: str | os.PathLike[str] | None = None, *, force:
 
 
 def restore(ledger: Ledger, file: str | os.PathLike[str], *, force: bool) -> Restored:
-    from tracker.sync.noting import pause
+    from tracker.sync.change_tracking import pause
 
     source, backups = Path(file).expanduser(), ledger.store.file.backups
     link, uids, is_readable = None, set[str](), False
@@ -84,7 +84,7 @@ def restore(ledger: Ledger, file: str | os.PathLike[str], *, force: bool) -> Res
 
     with plain_faults(ledger.path):
         kept = put_in_place(backups, (source if source.exists() else backups.folder / source).resolve(), prepare)
-    now = by_itself.standing(ledger, may_look=False)
+    now = auto.standing(ledger, may_look=False)
     return Restored(ledger.path, kept, bool(now and now.mode == "paused"))
 
 
@@ -92,7 +92,7 @@ def doctor(ledger: Ledger) -> Health:
     count, problem, sync, backups = None, None, None, ledger.store.file.backups
     try:
         if ledger.store.exists():
-            count, sync = _check(ledger), by_itself.standing(ledger, may_look=False)
+            count, sync = _check(ledger), auto.standing(ledger, may_look=False)
     except JournalError as error:
         problem = str(error)
     found = [Backup(path, is_good(path)) for path in backups.all()]
@@ -114,19 +114,19 @@ def purge(ledger: Ledger, *, dry_run: bool = False) -> Purged:
 
 def _out_of_the_versions(ledger: Ledger) -> Sync | None:
     """Take deleted text out of what sync remembers, and out of the journal's own file in the folder."""
-    from tracker.sync import on_request
-    from tracker.sync.noting import note_changes
+    from tracker.sync import manual
+    from tracker.sync.change_tracking import note_changes
 
     with ledger.store.write() as connection:
         link = state.read_link(connection)
-        mode = link and by_itself.mode_of(link, ledger.path)
+        mode = link and auto.mode_of(link, ledger.path)
         if mode == "paused":
             raise InputError(f"Sync is paused since a restore. Run {mention('sync')} first.")
         note_changes(connection, state.no_longer_held(connection))
     if not link or mode == "elsewhere":
         return None
-    result = on_request.sync(ledger)
-    result.deleted_text_in = on_request.files_with_deleted_text(ledger, link)
+    result = manual.sync(ledger)
+    result.deleted_text_in = manual.files_with_deleted_text(ledger, link)
     return result
 
 

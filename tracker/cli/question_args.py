@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument
 
 from tracker.cli import completion
-from tracker.cli.run import Run, ask, draw
+from tracker.cli.context import Run, ask, draw
 from tracker.errors import InputError, SeveralQuestionsError, quoted
-from tracker.parsing.names import LAST, is_a_list, parse_ids
+from tracker.parsing.question_refs import LAST, is_a_list, parse_ids
 from tracker.questions.records import Question
 from tracker.views import questions
 from tracker.views.screen import Screen
@@ -31,7 +31,7 @@ AnyIds = Annotated[str | None, _argument("all", _SEVERAL)]
 
 def named(run: Run, given: str | None, status: str, **options: bool) -> list[Which]:
     """`status` is that of the questions that the command can act on."""
-    from tracker.journal.lists import find
+    from tracker.journal.queries import find
 
     name = run.required(given, "question's id", str)
     ledger = run.ledger
