@@ -175,4 +175,4 @@ def ledger_of(path):
 
 def entries_of(journal):
     with ledger_of(journal.path).reading() as connection:
-        return entries.load(connection, EVERY_QUESTION)
+        return entries.load_entries(connection, EVERY_QUESTION)

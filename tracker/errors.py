@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tracker.shell import mention
+from tracker.shell import inline_command
 
-MOST_OFFERED = 8
+MAX_CANDIDATES = 8
 
 
 class TrackerError(Exception):
@@ -27,19 +27,20 @@ class DamagedError(JournalError):
 
 class UnknownQuestionError(TrackerError, LookupError):
     def __init__(self, question_id: int) -> None:
-        super().__init__(f"There is no question #{question_id}. {mention('list --all')} shows the ids.")
+        super().__init__(f"There is no question #{question_id}. {inline_command('list --all')} shows the ids.")
 
 
 class WhoseForecastsError(InputError):
     def __init__(self, names: list[str]) -> None:
         self.names = names
-        super().__init__(f"The file has forecasts by {listed(names)}. Say which are yours with --me NAME.")
+        super().__init__(f"The file has forecasts by {quoted_list(names)}. Say which are yours with --me NAME.")
 
 
-class UnsettledError(InputError):
-    """A file could mean several things. `causes` has each one's cause, by the option that settles it.
+class AmbiguousFileError(InputError):
+    """A file could be read in several ways.
 
-    `aside` warns of what would stop the next try.
+    `causes` maps each option that would settle an ambiguity to its explanation. `aside` warns of what would stop the
+    next attempt.
     """
 
     def __init__(self, causes: dict[str, str], aside: str = "") -> None:
@@ -48,7 +49,7 @@ class UnsettledError(InputError):
         super().__init__(f"{self.causes}\nSettle it with {self.options}")
 
 
-class Mark(NamedTuple):
+class ListMark(NamedTuple):
     name: str
     lines: list[tuple[int, str]]  # The number and the text of each that has it.
 
@@ -58,34 +59,36 @@ class Mark(NamedTuple):
         return f"{len(self.lines):,}, such as line {number}: {quoted(text)}"
 
 
-class UnknownMarksError(UnsettledError):
-    def __init__(self, marks: list[Mark], causes: dict[str, str], aside: str) -> None:
+class UnknownMarksError(AmbiguousFileError):
+    def __init__(self, marks: list[ListMark], causes: dict[str, str], aside: str) -> None:
         self.marks = marks
         super().__init__(causes, aside)
 
 
 class BadRowsError(InputError):
-    def __init__(self, problems: list[str], marks: list[Mark], aside: str) -> None:
+    def __init__(self, problems: list[str], marks: list[ListMark], aside: str) -> None:
         self.problems, self.marks = problems, marks
         which = "that row" if len(problems) == 1 else f"the {len(problems):,} bad rows"
-        super().__init__(f"{one_of_each(problems)}\nMend {which}, or take the rest with --skip-bad. {aside}".rstrip())
+        super().__init__(
+            f"{summarize_problems(problems)}\nMend {which}, or take the rest with --skip-bad. {aside}".rstrip()
+        )
 
 
-class OldListError(UnsettledError):
+class OldListError(AmbiguousFileError):
     def __init__(self, cause: str, offered: str | None) -> None:
         self.offered = offered
         super().__init__({f"--at {offered or 'DAY'}": cause})
 
 
 class UnconfirmedError(InputError):
-    """What was asked for may be a slip. `to_do` is what going ahead would do."""
+    """The request may be a mistake, and needs confirming. `to_do` says what going ahead would do."""
 
     def __init__(self, cause: str, to_do: str) -> None:
         self.cause, self.to_do = cause, to_do
         super().__init__(f"{cause}\nTo {to_do}, add --force.")
 
 
-class FolderAwayError(InputError):
+class FolderUnavailableError(InputError):
     """The sync folder cannot be used just now."""
 
 
@@ -96,31 +99,31 @@ class SeveralQuestionsError(InputError):
 
     def lines(self) -> list[str]:
         shown = [f"#{number} {quoted(title)} (asked {self.days[number]})" for number, title in self.titles.items()]
-        return [*shown[:MOST_OFFERED], "and older ones"] if len(shown) > MOST_OFFERED else shown
+        return [*shown[:MAX_CANDIDATES], "and older ones"] if len(shown) > MAX_CANDIDATES else shown
 
 
 def quoted(value: object, longest: int = 60) -> str:
-    """A value as a message shows it, cut short so that the message stays a line or two."""
+    """Return a value as a message shows it, cut short so that the message stays a line or two."""
     text = " ".join(str(value).split())
     return f'"{text}"' if len(text) <= longest else f'"{text[: longest - 3]}…"'
 
 
-def listed(values: Iterable[object], most: int = 12) -> str:
+def quoted_list(values: Iterable[object], most: int = 12) -> str:
     shown = [quoted(value) for value in values]
     rest = f" and {len(shown) - most} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + rest
 
 
-def one_of(value: str, choices: Iterable[str], option: str) -> str:
-    """`value` in lower case, if it is among the `choices` of `option`."""
+def check_choice(value: str, choices: Iterable[str], option: str) -> str:
+    """Return `value` in lower case, or refuse it if it is not one of the option's choices."""
     allowed = list(choices)
     if value.lower() not in allowed:
         raise InputError(f"{option} cannot be {quoted(value)}. Choose from: {', '.join(allowed)}.")
     return value.lower()
 
 
-def one_of_each(problems: list[str]) -> str:
-    """A few problems, and each sort among them, so that mending one sort does not just uncover the next."""
+def summarize_problems(problems: list[str]) -> str:
+    """Return one example of each sort of problem, so that fixing one sort does not just uncover the next."""
     firsts: dict[str, str] = {}
     for problem in problems[:1000]:
         firsts.setdefault(re.sub(r'".*"|[\d,]+', "", problem), problem)

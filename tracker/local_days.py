@@ -11,20 +11,18 @@ from numpy.typing import NDArray
 from tracker import clock
 from tracker.questions.records import EPOCH, as_day
 
-type Ints = NDArray[np.int64]
 
-
-def microseconds(moment: datetime) -> int:
+def to_microseconds(moment: datetime) -> int:
     return (moment - EPOCH) // clock.TICK
 
 
-def starts_of(days: Ints) -> Ints:
+def day_starts(days: NDArray[np.int64]) -> NDArray[np.int64]:
     distinct, each = np.unique(days, return_inverse=True)
-    starts = [microseconds(clock.start_of(as_day(day))) for day in distinct.tolist()]
+    starts = [to_microseconds(clock.start_of(as_day(day))) for day in distinct.tolist()]
     return np.array(starts, np.int64)[each]
 
 
-def days_of(moments: Ints) -> Ints:
+def local_days_of(moments: NDArray[np.int64]) -> NDArray[np.int64]:
     in_utc = np.unique_counts(moments // (timedelta(days=1) // clock.TICK)).values
     days = np.unique_counts(in_utc + np.array([[-1], [0], [1]])).values
-    return days[np.searchsorted(starts_of(days), moments, side="right") - 1]
+    return days[np.searchsorted(day_starts(days), moments, side="right") - 1]

@@ -5,7 +5,7 @@ import sys
 from datetime import date
 
 from tracker.store.due import IS_DUE
-from tracker.store.location import address, journal_path
+from tracker.store.location import journal_path, sqlite_uri
 
 USAGE = """Usage: tracker-prompt [--db PATH]
 
@@ -19,7 +19,7 @@ def main() -> None:
         return
     try:
         path = journal_path(arguments[1] if arguments[:1] == ["--db"] else None)
-        journal = sqlite3.connect(address(path, "ro"), uri=True, timeout=0.05)
+        journal = sqlite3.connect(sqlite_uri(path, "ro"), uri=True, timeout=0.05)
         query = f"SELECT count(*) FROM questions WHERE {IS_DUE}"
         (count,) = journal.execute(query, {"today": date.today().isoformat()}).fetchone()
         if count:

@@ -9,21 +9,21 @@ journal_options: ContextVar[tuple[str, ...]] = ContextVar("journal_options", def
 
 
 def command(words: str = "", *values: object) -> str:
-    """`words` stand as they are, and each of `values` is quoted for the shell."""
+    """Return a tracker command. `words` are left as they are, and each of `values` is quoted for the shell."""
     return " ".join(filter(None, ["tracker", words, _quoted([*map(str, values), *journal_options.get()])]))
 
 
-def mention(words: str = "", *values: object) -> str:
-    """A command within a sentence."""
+def inline_command(words: str = "", *values: object) -> str:
+    """Return a tracker command in backticks, for use in a sentence."""
     return f"`{command(words, *values)}`"
 
 
-def rerun(arguments: list[str], options: str = "") -> str:
-    """The command that is running, with more options."""
+def rerun_command(arguments: list[str], options: str = "") -> str:
+    """Return the running command with more options added."""
     return f"tracker {_quoted(arguments)} {options}".rstrip()
 
 
-def option(name: str, value: str) -> str:
+def format_option(name: str, value: str) -> str:
     return f"{name} {_quoted([value])}"
 
 

@@ -14,24 +14,24 @@ from tests.benchmarks import forecasters as who
 from tests.benchmarks.forecasters import LEVELS, draw
 from tracker.questions.records import Belief
 from tracker.scoring.calibration import calibrate
-from tracker.scoring.conclusions.advice import is_worth_saying, replay
+from tracker.scoring.conclusions.advice import is_worth_showing, replay
 from tracker.scoring.conclusions.alternatives import logistic, logit
-from tracker.scoring.conclusions.crowd import against_crowd
+from tracker.scoring.conclusions.crowd import compare_with_crowd
 from tracker.scoring.conclusions.dates import score_dates
 from tracker.scoring.conclusions.posterior import adjust
-from tracker.scoring.conclusions.range_advice import advise_on_range
+from tracker.scoring.conclusions.range_advice import suggest_range
 from tracker.scoring.conclusions.ranges import score_ranges
-from tracker.scoring.conclusions.verdict import NO_FAULT
+from tracker.scoring.conclusions.verdict import NO_BIAS
 from tracker.scoring.forecaster import Forecaster
 
 
 def told_of_a_fault(analysis):
-    return analysis.finding.is_fault
+    return analysis.finding.is_biased
 
 
 def told_of_any_fault(analysis):
     spans = score_ranges(analysis), score_dates(analysis)
-    return told_of_a_fault(analysis) or any(each.verdict not in NO_FAULT or each.lean != "unclear" for each in spans)
+    return told_of_a_fault(analysis) or any(each.verdict not in NO_BIAS or each.lean != "unclear" for each in spans)
 
 
 def told_of_a_trend(analysis):
@@ -43,7 +43,7 @@ def told_or_warned(*faults):
 
 
 def crowd_verdict(analysis):
-    return against_crowd(analysis.evidence, analysis.crowd)
+    return compare_with_crowd(analysis.evidence, analysis.crowd)
 
 
 def ever(forecaster, is_told):
@@ -68,7 +68,7 @@ def names_the_tag(analysis):
 def still_told(later_stretch):
     def trial(random, _):
         halves = draw(random, 200, stretch=0.5), draw(random, 200, stretch=later_stretch)
-        return tracker.evaluate(*np.concatenate(halves, axis=1)).finding.needs_mending
+        return tracker.evaluate(*np.concatenate(halves, axis=1)).finding.is_still_biased
 
     return trial
 
@@ -124,7 +124,7 @@ def gained_by_adjusting(**fault):
 def sees_the_line(faulty, calibrated, after):
     def trial(random, _):
         past = replayed(draw(random, faulty, stretch=0.5), draw(random, calibrated))
-        return is_worth_saying(past.stated, past.adjusted, past.answers)[after:].mean()
+        return is_worth_showing(past.stated, past.adjusted, past.answers)[after:].mean()
 
     return trial
 
@@ -134,7 +134,7 @@ def beside_a_daily_one(is_told, one_offs, **fault):
 
 
 def names_the_daily_one(analysis):
-    return [(each.title, each.verdict in NO_FAULT) for each in analysis.series_findings] == [("Gym today?", False)]
+    return [(each.title, each.verdict in NO_BIAS) for each in analysis.series_findings] == [("Gym today?", False)]
 
 
 def real_gains(with_answers=True):
@@ -151,7 +151,7 @@ def suggested_ranges_hold(random, step):
     life, held = who.ranger(random, narrow_by=2), []
     made, truth = life.columns.forecasts, life.columns.questions.outcome
     for number in range(1, len(life), step):
-        if columns := advise_on_range(
+        if columns := suggest_range(
             life.after(number), Belief(low=made.low[number], high=made.high[number], confidence=0.8)
         ):
             held.append(columns.suggested.low <= truth[number] <= columns.suggested.high)

@@ -9,10 +9,10 @@ from random import Random
 
 from tests.support import ledger_of
 from tracker import clock
-from tracker.formats.reading import Contents
+from tracker.formats.reading import FileContents
 from tracker.importing.apply import import_contents
 from tracker.questions.records import Belief, Resolution
-from tracker.questions.rules.lifecycle import known_forecasts, new_entry
+from tracker.questions.rules.lifecycle import forecasts_with_stable_uids, new_entry
 
 WORDS = "the launch rain café budget strike paper train review parcel 東京 vote deal repair exam offer match"
 TAGS = ["work", "home", "health", "world", "sport", "money", "travel", "family"]
@@ -28,11 +28,11 @@ def questions(size, seed):
         asked_at = now - timedelta(days=1825 * (1 - number / size) + random.random())
         due = clock.day_of(asked_at) + timedelta(days=random.choice([1, 7, 30, 90, 365]))
         kind = random.choices(["binary", "choice", "range"], [18, 1, 1])[0]
-        resolved_at = min(clock.close_of(due) + timedelta(hours=random.uniform(-20, 50)), now)
+        resolved_at = min(clock.end_of(due) + timedelta(hours=random.uniform(-20, 50)), now)
         times = sorted(
             asked_at + (resolved_at - asked_at) * random.random() for _ in range(random.choice([0, 0, 0, 0, 1, 2]))
         )
-        forecasts = known_forecasts(
+        forecasts = forecasts_with_stable_uids(
             (belief(random, kind), at, at, random.choice([None, "It went this way last time."]))
             for at in (asked_at, *times)
         )
@@ -77,7 +77,7 @@ def as_one_forecast(entry):
 
 def write(folder, size, seed):
     entries = list(questions(size, seed))
-    import_contents(ledger_of(folder / "journal.db"), Contents("the benchmark", entries), "the benchmark")
+    import_contents(ledger_of(folder / "journal.db"), FileContents("the benchmark", entries), "the benchmark")
     rows = [as_one_forecast(entry) for entry in entries]
     (folder / "peer.json").write_text(json.dumps(rows))
     with (folder / "sheet.csv").open("w", newline="", encoding="utf-8") as file:

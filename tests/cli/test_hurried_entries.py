@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import tracker
 from tests.support import SEEDS, answer, rows, terminal
-from tracker.parsing.numbers import percent
+from tracker.parsing.numbers import format_percent
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def test_no_entry_stores_a_probability_or_loses_a_word_that_the_echo_does_not_sh
         assert "unexpected" not in refusal
         if status == 0:
             stored, echo = cli.json("show", "last"), " ".join(echo.split())
-            assert echo.startswith(f"#{stored['id']} {percent(stored['probability'])},")
+            assert echo.startswith(f"#{stored['id']} {format_percent(stored['probability'])},")
             assert " ".join(stored["title"].split()) in echo
             lost = re.findall(r"[\w./]+", " ".join([*words, *ending]))
             for kept in re.findall(r"[\w./]+", stored["title"]):

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from tests.support import rows
 from tracker.errors import InputError
 from tracker.parsing.days import BACKWARD, FORWARD, parse_span
-from tracker.parsing.deadlines import deadline_in
-from tracker.parsing.numbers import parse_probability, percent
+from tracker.parsing.deadlines import deadline_in_title
+from tracker.parsing.numbers import format_percent, parse_probability
 from tracker.parsing.quantities import parse_amount
-from tracker.parsing.titles import title_and_tags
+from tracker.parsing.titles import split_tags
 from tracker.questions.kinds import KINDS
 
 WEDNESDAY = date(2027, 1, 6)
@@ -57,12 +57,12 @@ def test_refused_probabilities(typed, message):
     [(0.7, "70%"), (0.005, "0.5%"), (0.999, "99.9%"), (0.99999, "99.999%"), (0.31506, "31.5%"), (1, "100%")],
 )
 def test_percent(chance, shown):
-    assert percent(chance) == shown
+    assert format_percent(chance) == shown
 
 
 @given(st.floats(0, 1, exclude_min=True, exclude_max=True))
 def test_only_a_certainty_is_shown_as_one(chance):
-    assert percent(chance) not in ("0%", "100%", "1e+02%")
+    assert format_percent(chance) not in ("0%", "100%", "1e+02%")
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_phrases_that_look_backward(typed, first, last):
     ),
 )
 def test_deadlines_in_titles(title, day):
-    assert deadline_in(title, WEDNESDAY) == date.fromisoformat(day)
+    assert deadline_in_title(title, WEDNESDAY) == date.fromisoformat(day)
 
 
 @pytest.mark.parametrize(
@@ -224,7 +224,7 @@ def test_deadlines_in_titles(title, day):
     ],
 )
 def test_titles_with_no_deadline(title):
-    assert deadline_in(title, WEDNESDAY) is None
+    assert deadline_in_title(title, WEDNESDAY) is None
 
 
 @pytest.mark.parametrize(
@@ -239,7 +239,7 @@ def test_titles_with_no_deadline(title):
     ],
 )
 def test_tags_in_titles(typed, title, tags):
-    assert title_and_tags(typed) == (title, tags)
+    assert split_tags(typed) == (title, tags)
 
 
 @pytest.mark.parametrize("typed", ["A=60; B=30", "A=60, B=30", "A=0,6,B=0,3", "A=60%,B=30%;"])

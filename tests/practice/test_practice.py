@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from tests.support import answer, finish, ledger_of, spawn, terminal
-from tracker.practice.answers import answer as save
-from tracker.practice.answers import next_posers
+from tracker.practice.answers import next_questions
+from tracker.practice.answers import save_answer as save
 from tracker.practice.facts import read_facts
-from tracker.practice.sampling import posers
+from tracker.practice.sampling import sample_questions
 from tracker.questions.records import Belief
 
 FACTS = read_facts()
@@ -22,7 +22,7 @@ def test_the_table_is_large_and_varied():
 
 
 def test_no_fact_returns_until_the_rest_are_spent():
-    drawn = list(islice(posers([], None, None, Random(1)), 530))
+    drawn = list(islice(sample_questions([], None, None, Random(1)), 530))
     used = [fact.key for poser in drawn for fact in poser.facts]
     assert len(set(used)) == len(used) == 795
     pairs = [poser for poser in drawn if poser.kind == "binary"]
@@ -33,10 +33,10 @@ def test_no_fact_returns_until_the_rest_are_spent():
 def test_what_is_spent_lasts_from_one_round_to_the_next(tmp_path):
     journal, seen = ledger_of(tmp_path / "practice.db"), []
     for _ in range(sum(fact.topic.subject == "elements" for fact in FACTS)):
-        seen.append(next(next_posers(journal, "range", "elements")))
+        seen.append(next(next_questions(journal, "range", "elements")))
         save(journal, seen[-1], Belief(low=0, high=1))
     assert len(set(seen)) == len(seen)
-    assert next(next_posers(journal, "binary", "elements")).facts[0] in [poser.facts[0] for poser in seen]
+    assert next(next_questions(journal, "binary", "elements")).facts[0] in [poser.facts[0] for poser in seen]
 
 
 def test_a_round_on_a_terminal_leaves_the_real_journal_alone(cli, path):
@@ -83,7 +83,7 @@ def test_the_first_weeks(cli, command):
 
 
 def test_an_answer_may_carry_its_unit_but_not_another():
-    people, film = (next(posers([], "range", subject, Random(0))) for subject in ("people", "films"))
+    people, film = (next(sample_questions([], "range", subject, Random(0))) for subject in ("people", "films"))
     assert people.read("5m..10 million")[3:5] == (5, 10)
     for poser, text in ((people, "5000000..9000000"), (film, "90..99"), (film, "1990-95")):
         with pytest.raises(ValueError, match=r"millions|years|in full"):
@@ -93,7 +93,7 @@ def test_an_answer_may_carry_its_unit_but_not_another():
 @pytest.mark.parametrize("noise", [0.07, 0.6])
 def test_players_of_much_and_little_knowledge_are_right_about_three_times_in_four(noise):
     random, rights, outcomes = Random(2), [], []
-    for poser in islice(posers([], "binary", None, random, lambda: rights), 200):
+    for poser in islice(sample_questions([], "binary", None, random, lambda: rights), 200):
         first, second = poser.facts
         outcomes.append(poser.outcome == "yes")
         rights.append((first.rank - second.rank + random.gauss(0, noise) > 0) == outcomes[-1])

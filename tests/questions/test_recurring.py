@@ -58,7 +58,7 @@ def test_a_series_is_related_evidence_whatever_its_titles(path, travel):
         travel(f"2027-03-{number + 1:02}T09:00Z")
         latest = journal.again(latest.id, 0.9)
     assert journal.score().verdict == "too_early"
-    assert tracker.evaluate([0.9] * 30, [1] * 15 + [0] * 15).finding.is_fault
+    assert tracker.evaluate([0.9] * 30, [1] * 15 + [0] * 15).finding.is_biased
 
 
 def test_review_asks_for_the_new_forecast_after_the_old_outcome(cli):

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import tracker
-from tests.benchmarks.conclusions import NO_FAULT, ROWS, measure
+from tests.benchmarks.conclusions import NO_BIAS, ROWS, measure
 from tests.benchmarks.forecasters import LEVELS, draw
 from tests.support import SEEDS, sample
 
@@ -73,7 +73,7 @@ def test_what_could_hide_behind_near_certainty(chance):
 
 
 def test_a_yearly_list_with_a_gross_fault_gets_its_verdict():
-    assert tracker.evaluate([0.9] * 100, np.arange(100) < 20, batches=[2026] * 100).verdict not in NO_FAULT
+    assert tracker.evaluate([0.9] * 100, np.arange(100) < 20, batches=[2026] * 100).verdict not in NO_BIAS
     assert (
         tracker.evaluate(*draw(np.random.default_rng(0), 200, shift=-2.5), batches=[2026] * 200).verdict == "too_high"
     )
@@ -87,7 +87,7 @@ def test_a_calibrated_forecaster_of_rare_events_is_left_alone():
 
 def test_one_shared_fate_is_one_piece_of_evidence():
     alone, together = (tracker.evaluate([0.9] * 60, [0] * 60, batches=batches) for batches in (None, ["vote"] * 60))
-    assert (alone.verdict in NO_FAULT, together.verdict) == (False, "too_early")
+    assert (alone.verdict in NO_BIAS, together.verdict) == (False, "too_early")
     assert np.ptp(together.brier_interval) > 5 * np.ptp(alone.brier_interval)
     two_fates = tracker.evaluate([0.8] * 120, [0] * 60 + [1] * 60, batches=[1] * 60 + [2] * 60)
     assert two_fates.trend == "unclear"
@@ -100,7 +100,7 @@ def test_a_few_small_batches_that_all_went_one_way_prove_nothing():
 
 def test_missing_labels_join_no_batch():
     for missing in (None, float("nan")):
-        assert tracker.evaluate([0.9] * 60, [0] * 60, batches=[missing] * 60).verdict not in NO_FAULT
+        assert tracker.evaluate([0.9] * 60, [0] * 60, batches=[missing] * 60).verdict not in NO_BIAS
 
 
 def daily_rows(outcomes, due):
@@ -138,7 +138,7 @@ def sheet(*columns, header="p,outcome"):
 
 @pytest.mark.parametrize(
     ("name", "verdicts", "suspected"),
-    [("early-yes", NO_FAULT, "too_low"), ("timid", ["underconfident"], None), ("repeats", ["too_early"], None)],
+    [("early-yes", NO_BIAS, "too_low"), ("timid", ["underconfident"], None), ("repeats", ["too_early"], None)],
 )
 def test_the_shared_cases(cli, travel, name, verdicts, suspected):
     score = cli.json("score", "--file", sample(f"../cases/{name}.csv"))
@@ -154,7 +154,7 @@ def test_two_titles_forecast_daily_are_two_questions(cli, write):
 def test_open_questions_cannot_prove_a_fault_from_both_sides(cli, write, travel):
     """Only YES is in: the 20s then look too low, and with the rest counted as NO the 95s look too high."""
     outcomes = np.resize(["yes", "yes", "", "", "", "", "", "", "", ""], 600)
-    assert cli.json("score", "--file", write(sheet([20, 95] * 300, outcomes)))["verdict"] in NO_FAULT
+    assert cli.json("score", "--file", write(sheet([20, 95] * 300, outcomes)))["verdict"] in NO_BIAS
 
 
 def test_moved_deadlines_never_call_for_boldness(cli, travel):
@@ -286,6 +286,6 @@ def test_choices_stay_out_of_the_verdict_on_yes_or_no(cli):
     with tracker.Journal() as journal, journal.together():
         for number in range(45):
             journal.resolve(journal.add(f"Q{number}", options={"A": 0.5, "B": 0.5}, at=f"{number + 1}d").id, "B")
-        assert journal.score().finding.is_fault
+        assert journal.score().finding.is_biased
         journal.resolve(journal.add("Rain?", 0.7).id, "yes")
     assert [cli.json("score")["finding"][key] for key in ("verdict", "questions")] == ["too_early", 1]

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 import tracker
 from tests.support import SEEDS, finish, spawn
 from tracker.formats.reading import Reading
-from tracker.formats.source import Source
+from tracker.formats.source import SourceFile
 from tracker.formats.tables.loading import read_table
-from tracker.views.as_json import dumps, history
+from tracker.views.as_json import dumps, history_json
 
 pytestmark = pytest.mark.usefixtures("travel")
 
@@ -57,7 +57,7 @@ def test_the_same_answers_as_importing(columns, rows, method, chosen):
                     [
                         each.score(where, method=method, group="tag"),
                         each.calibration(where, per="month"),
-                        history(each.history(where)),
+                        history_json(each.history(where)),
                     ]
                 )
                 for each in (direct, stored)
@@ -72,7 +72,7 @@ def test_pandas_and_csv_agree_on_cells_and_lines(rows, ending):
     csv.writer(out, lineterminator=ending).writerows([["My sheet"], ["title", "p"], *rows, ["end", "1"]])
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "file.csv")).write_bytes(out.getvalue().encode())
-        table = read_table(Source(path, Reading()))
+        table = read_table(SourceFile(path, Reading()))
     filled = [[cell.strip() for cell in [*row, "", ""][:2]] for row in rows if "".join(row).strip()]
     assert list(map(list, zip(*table.columns, strict=True))) == [*filled, ["end", "1"]]
     assert table.line_of(len(filled)) == out.getvalue().count("\n")

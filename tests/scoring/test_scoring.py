@@ -15,7 +15,7 @@ import tracker
 from tests.benchmarks.forecasters import life
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import calibrate
-from tracker.scoring.distribution import describe
+from tracker.scoring.distribution import fit_distribution
 from tracker.scoring.isotonic import isotonic
 
 pytestmark = pytest.mark.usefixtures("travel")
@@ -41,7 +41,7 @@ def test_figures_agree_with_scikit_learn_and_scipy(seed):
     assert result.log_loss == pytest.approx(metrics.log_loss(outcomes, np.clip(chances, 1e-6, 1 - 1e-6)))
     fit = IsotonicRegression().fit_transform(chances, outcomes)
     assert parts.miscalibration == pytest.approx(result.brier - metrics.brier_score_loss(outcomes, fit))
-    kept, spread = chances[(chances >= 0.01) & (chances <= 0.99)], describe(chances)
+    kept, spread = chances[(chances >= 0.01) & (chances <= 0.99)], fit_distribution(chances)
     assert (spread.mu, spread.sigma) == pytest.approx(stats.norm.fit(logit(kept)))
     assert (spread.count, spread.dropped, sum(b.count for b in spread.histogram)) == (
         len(kept),

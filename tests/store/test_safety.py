@@ -164,7 +164,7 @@ def test_nothing_is_written_over_the_journal(cli, path, tmp_path, command):
 
 def test_a_locked_journal(cli, path, monkeypatch):
     cli("add", "One", 10)
-    monkeypatch.setattr(sqlite, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(sqlite, "BUSY_TIMEOUT_SECONDS", 0.1)
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert "locked by another program" in cli.refuses("add", "Two", 20)
@@ -328,7 +328,7 @@ def test_a_journal_starts_where_there_are_no_hard_links(cli, monkeypatch):
 
 
 def test_a_network_path_names_no_host():
-    assert location.address(PureWindowsPath(r"\\nas\share\j.db"), "rw") == "file:%5C%5Cnas%5Cshare%5Cj.db?mode=rw"
+    assert location.sqlite_uri(PureWindowsPath(r"\\nas\share\j.db"), "rw") == "file:%5C%5Cnas%5Cshare%5Cj.db?mode=rw"
 
 
 def test_piped_output_is_utf_8_whatever_the_code_page(cli, monkeypatch):
@@ -339,5 +339,5 @@ def test_piped_output_is_utf_8_whatever_the_code_page(cli, monkeypatch):
 
 def test_a_time_before_1970_never_asks_the_system_for_its_zone(cli, set_zone):
     set_zone("Asia/Singapore")  # In 1935 it was ten minutes behind its offset of 1970.
-    assert clock.local(clock.earliest(datetime(1935, 6, 1))).isoformat() == "1935-06-01T00:00:00+07:30"
+    assert clock.to_local(clock.first_moment(datetime(1935, 6, 1))).isoformat() == "1935-06-01T00:00:00+07:30"
     assert cli.json("add", "Landing", 80, "--at", "1969-06-01")["asked_on"] == "1969-06-01"

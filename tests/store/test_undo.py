@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 import tracker
 from tests.support import SEEDS, content, ledger_of
-from tracker.journal.writes import swap_step
+from tracker.journal.writes import undo_or_redo
 
 ids = st.integers(1, 5)
 chances = st.floats(0.001, 0.45).map("{:.17f}".format)
@@ -146,7 +146,7 @@ def test_undoing_an_edit_that_changed_nothing_spares_the_next_write(cli):
         journal.edit(journal.add("Mine", 0.5).id, title="Mine")
         cli("add", "Someone else's", 50)
         with pytest.raises(tracker.TrackerError):
-            swap_step(ledger, undone=False, only=ledger.last_step)
+            undo_or_redo(ledger, undone=False, only=ledger.last_step)
     assert cli.ids("list") == [1, 2]
 
 

@@ -11,8 +11,8 @@ import time_machine
 from tests.support import SEEDS, entries_of, ledger_of
 from tracker import Journal
 from tracker.errors import InputError
-from tracker.sync.auto import keep_in_step
-from tracker.sync.versions import Version, current
+from tracker.sync.auto import auto_sync
+from tracker.sync.versions import Version, latest_versions
 
 START = datetime(2027, 1, 6, tzinfo=UTC)
 
@@ -79,9 +79,9 @@ class Computer:
         is_away = self.random.random() < 0.3
         if is_away:
             self.folder.rename(away)
-        keep_in_step(ledger)
+        auto_sync(ledger)
         yield
-        keep_in_step(ledger, only_send=True)
+        auto_sync(ledger, only_send=True)
         if is_away:
             assert not self.folder.exists()
             away.rename(self.folder)
@@ -151,7 +151,8 @@ def test_merging_is_commutative_associative_and_idempotent():
     random = Random(0)
     for _ in range(300):
         a, b, c = (
-            current(Version(frozenset(random.sample("wxyz", random.randint(1, 3)))) for _ in "12") for _ in "abc"
+            latest_versions(Version(frozenset(random.sample("wxyz", random.randint(1, 3)))) for _ in "12")
+            for _ in "abc"
         )
-        assert current(a + b) == current(b + a) and current(a + a) == a
-        assert current(current(a + b) + c) == current(a + current(b + c))
+        assert latest_versions(a + b) == latest_versions(b + a) and latest_versions(a + a) == a
+        assert latest_versions(latest_versions(a + b) + c) == latest_versions(a + latest_versions(b + c))

@@ -9,32 +9,45 @@ from typing import Annotated, Any
 from typer import Argument, Typer
 
 from tracker import clock
-from tracker.cli.base_commands import Stating
-from tracker.cli.context import Run, ask, draw, unless_empty
+from tracker.cli.base_commands import ForecastCommand
+from tracker.cli.context import AppContext
 from tracker.cli.lifecycle import read_update
-from tracker.cli.options import At, By, Criteria, Every, NewTags, Probability, Stated, Texts, Unit, Why, joined
-from tracker.cli.question_args import AnyId, one
+from tracker.cli.options import (
+    At,
+    By,
+    Criteria,
+    Every,
+    ForecastOptions,
+    NewTags,
+    Probability,
+    TextList,
+    Unit,
+    Why,
+    join_words,
+)
+from tracker.cli.question_args import AnyId, select_question
+from tracker.cli.terminal import print_view, prompt, skip_if_empty
 from tracker.errors import InputError
-from tracker.parsing.days import MONTH, UNIT, say_day
-from tracker.parsing.deadlines import deadline_in
-from tracker.parsing.question_line import read_entry, why_no_probability
+from tracker.parsing.days import MONTH, UNIT, format_day
+from tracker.parsing.deadlines import deadline_in_title
+from tracker.parsing.question_line import parse_question_line, why_no_probability
 from tracker.parsing.text import clean_note, clean_tags
 from tracker.questions.kinds import KINDS, parse_belief
 from tracker.questions.records import Entry, Question
-from tracker.questions.rules.recurrence import next_day
+from tracker.questions.rules.recurrence import next_period_day
 from tracker.questions.typed import belief_and_unit
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.views import as_json, conclusions, lists, questions
 from tracker.views.screen import Screen
 
 app, PANEL = Typer(), "Forecast"
 
 
-@app.command(cls=Stating, rich_help_panel=PANEL)
+@app.command(cls=ForecastCommand, rich_help_panel=PANEL)
 def add(
-    run: Run,
+    ctx: AppContext,
     words: Annotated[
-        Texts, Argument(metavar="WORDS", description="The question, its probability, a deadline, +tags.")
+        TextList, Argument(metavar="WORDS", description="The question, its probability, a deadline, +tags.")
     ] = None,
     by: By = None,
     tag: NewTags = None,
@@ -57,25 +70,27 @@ def add(
       tracker add "How long will the move take?" --range 4..9 --unit hours
       tracker add When will the parcel come tomorrow..next friday
     """
-    stated, now = run.given(Stated), clock.said_at(at)
+    stated, now = ctx.options_group(ForecastOptions), clock.reference_time(at)
     belief = replace(stated, range=None).belief()
     has_forecast = bool(stated.range is not None or belief.options)
     if words:
-        typed = read_entry(words, now, has_forecast=has_forecast)
+        typed = parse_question_line(words, now, has_forecast=has_forecast)
     else:
-        run.needs_terminal("The title")
-        typed = ask("Question", lambda text: read_entry([text], now, has_forecast=has_forecast))
+        ctx.require_terminal("The title")
+        typed = prompt("Question", lambda text: parse_question_line([text], now, has_forecast=has_forecast))
     if stated.range and len(words or ()) > 1 and re.search(rf"(?i)\? (?:{MONTH}|{UNIT})(?: \d+)?$", typed.title):
         raise InputError("The end of the range seems to have run into the title. Put quotes around the range.")
-    if typed.by and by and clock.deadline(typed.by, now) != clock.deadline(by, now):
+    if typed.by and by and clock.parse_deadline(typed.by, now) != clock.parse_deadline(by, now):
         raise InputError("That gives two deadlines. Leave one out.")
     belief, unit = belief_and_unit(typed._replace(range=typed.range or stated.range), belief, now, unit)
-    if belief.says_nothing:
-        if not run.is_interactive:
+    if belief.is_empty:
+        if not ctx.is_interactive:
             raise InputError(f"The probability is missing.\n{why_no_probability(typed.title)}")
-        draw(Screen.say, typed.title, "bold")
-        draw(Screen.say, "Say how likely it is (70), or give options (tea=60; coffee=30) or a range (4..9).", "dim")
-        answer, named = ask("Probability", partial(parse_belief, title=typed.title, now=now))
+        print_view(Screen.paragraph, typed.title, "bold")
+        print_view(
+            Screen.paragraph, "Say how likely it is (70), or give options (tea=60; coffee=30) or a range (4..9).", "dim"
+        )
+        answer, named = prompt("Probability", partial(parse_belief, title=typed.title, now=now))
         belief, unit = answer._replace(crowd=belief.crowd), unit or named
     parts: dict[str, Any] = {
         "by": by or typed.by,
@@ -84,31 +99,35 @@ def add(
         "criteria": criteria,
     }
     if not words:
-        _ask_the_rest(parts, typed.title, now, has_deadline=isinstance(belief.low, date))
-    asked = run.journal.add(typed.title, belief, **parts, unit=unit, at=at, every=every)
-    show_asked(run, asked, parts["by"] is None)
+        _prompt_for_details(parts, typed.title, now, has_deadline=isinstance(belief.low, date))
+    asked = ctx.journal.add(typed.title, belief, **parts, unit=unit, at=at, every=every)
+    show_new_question(ctx, asked, parts["by"] is None)
 
 
-def show_asked(run: Run, asked: Question, left_to_the_title: bool, *, has_shown_series: bool = False) -> None:
-    from tracker.journal.advice import advise
+def show_new_question(
+    ctx: AppContext, asked: Question, left_to_the_title: bool, *, has_shown_series: bool = False
+) -> None:
+    from tracker.journal.advice import advice_for
 
-    if not run.as_json:
-        draw(questions.asked, asked, left_to_the_title)  # First, as advice takes a moment.
-    advice = advise(run.ledger, run.ledger.entry(asked.id), needs_figure=run.as_json)
-    if run.as_json:
-        run.report(as_json.question(asked) | as_json.advice(advice), "")
+    if not ctx.as_json:
+        print_view(
+            questions.render_new_question, asked, left_to_the_title
+        )  # This is printed first, as the advice takes a moment.
+    advice = advice_for(ctx.ledger, ctx.ledger.entry(asked.id), needs_figure=ctx.as_json)
+    if ctx.as_json:
+        ctx.report(as_json.question_json(asked) | as_json.advice_json(advice), "")
     elif advice.track_record:
-        draw(questions.advice, asked, advice.track_record, not has_shown_series)
+        print_view(questions.render_advice, asked, advice.track_record, not has_shown_series)
     elif advice.tells_of_others:
-        draw(Screen.say, conclusions.OTHER_PEOPLE, "dim")
+        print_view(Screen.paragraph, conclusions.OTHER_PEOPLE, "dim")
 
 
-def _ask_the_rest(parts: dict[str, Any], title: str, now: datetime, has_deadline: bool) -> None:
-    usual = deadline_in(title, now)
+def _prompt_for_details(parts: dict[str, Any], title: str, now: datetime, has_deadline: bool) -> None:
+    usual = deadline_in_title(title, now)
     prompts: dict[str, tuple[str, Any]] = {
         "by": (
-            f"Deadline [{say_day(usual) if usual else 'none'}]",
-            lambda text: (clock.deadline(text, now) or "none") if text.strip() else None,
+            f"Deadline [{format_day(usual) if usual else 'none'}]",
+            lambda text: (clock.parse_deadline(text, now) or "none") if text.strip() else None,
         ),
         "tags": ("Tags (optional)", clean_tags),
         "why": ("Why (optional)", clean_note),
@@ -116,11 +135,13 @@ def _ask_the_rest(parts: dict[str, Any], title: str, now: datetime, has_deadline
     }
     for name, (label, parse) in prompts.items():
         if not parts[name] and not (name == "by" and has_deadline):
-            parts[name] = ask(label, parse)
+            parts[name] = prompt(label, parse)
 
 
-@app.command(cls=Stating, rich_help_panel=PANEL)
-def again(run: Run, question: AnyId = None, probability: Probability = None, why: Why = None, by: By = None) -> None:
+@app.command(cls=ForecastCommand, rich_help_panel=PANEL)
+def again(
+    ctx: AppContext, question: AnyId = None, probability: Probability = None, why: Why = None, by: By = None
+) -> None:
     """Ask a question afresh.
 
     The new question has the same tags and criteria. It is due when its title says, or else has as long to run.
@@ -131,32 +152,36 @@ def again(run: Run, question: AnyId = None, probability: Probability = None, why
     Example:
       tracker again 1 60
     """
-    stated, journal = run.given(Stated), run.journal
-    if question is None and stated == Stated() and (by, why) == (None, None):
+    stated, journal = ctx.options_group(ForecastOptions), ctx.journal
+    if question is None and stated == ForecastOptions() and (by, why) == (None, None):
         ready = journal.ready()
-        if not (ready and run.is_interactive):
-            none_ready = f"No recurring question is ready. {mention('again ID')} asks any question afresh."
-            run.show_if_journal(ready, lists.listing, none_ready, f"{mention('again ID PROBABILITY')} asks one.")
-        for each in ready if run.is_interactive else ():
-            ask_afresh(run, run.ledger.entry(each.id))
+        if not (ready and ctx.is_interactive):
+            none_ready = f"No recurring question is ready. {inline_command('again ID')} asks any question afresh."
+            ctx.show_if_journal(
+                ready, lists.render_list, none_ready, f"{inline_command('again ID PROBABILITY')} asks one."
+            )
+        for each in ready if ctx.is_interactive else ():
+            prompt_next_in_series(ctx, ctx.ledger.entry(each.id))
         return
-    which = one(run, question, "all", newest_of_a_title=True)
-    latest = run.ledger.latest_of_series(which)
-    belief = stated.belief(joined(probability), about=latest)
-    if belief.says_nothing and run.is_interactive and latest.every:
-        ask_afresh(run, latest, by=by, why=why)
+    which = select_question(ctx, question, "all", newest_of_a_title=True)
+    latest = ctx.ledger.latest_of_series(which)
+    belief = stated.belief(join_words(probability), about=latest)
+    if belief.is_empty and ctx.is_interactive and latest.every:
+        prompt_next_in_series(ctx, latest, by=by, why=why)
     else:
-        show_asked(run, journal.again(which, belief, by=by, why=why), by is None)
+        show_new_question(ctx, journal.again(which, belief, by=by, why=why), by is None)
 
 
-def ask_afresh(run: Run, latest: Entry, by: str | None = None, why: str | None = None) -> Question | None:
+def prompt_next_in_series(
+    ctx: AppContext, latest: Entry, by: str | None = None, why: str | None = None
+) -> Question | None:
     """Show how a series has gone, and take the new period's forecast unless it is skipped."""
-    from tracker.journal.queries import series
+    from tracker.journal.queries import list_series
 
-    draw(questions.series, latest, next_day(latest, clock.today()), series(run.ledger, latest))
-    belief = ask(f"{KINDS[latest.kind].prompt} (Enter skips)", unless_empty(partial(read_update, latest, None)))
+    print_view(questions.render_series, latest, next_period_day(latest, clock.today()), list_series(ctx.ledger, latest))
+    belief = prompt(f"{KINDS[latest.kind].prompt} (Enter skips)", skip_if_empty(partial(read_update, latest, None)))
     if not belief:
         return None
-    asked = run.journal.again(latest, belief, by=by, why=why)
-    show_asked(run, asked, False, has_shown_series=True)
+    asked = ctx.journal.again(latest, belief, by=by, why=why)
+    show_new_question(ctx, asked, False, has_shown_series=True)
     return asked

@@ -22,13 +22,13 @@ from tracker.cli import (
     scores,
     sync,
 )
-from tracker.cli.base_commands import Sharing
-from tracker.cli.context import Run
+from tracker.cli.base_commands import SharedOptionsMixin
+from tracker.cli.context import AppContext
 
 
-class _Sections(Sharing, TyperGroup):
+class _SectionedGroup(SharedOptionsMixin, TyperGroup):
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
-        """Typer shows its panels only through rich, which would triple the time of --help."""
+        """List the commands by section. Typer does so only through rich, which would triple the time of --help."""
         sections = defaultdict(list)
         for name, command in self.commands.items():
             sections[vars(command)["rich_help_panel"]].append((f"{name:12}", command.get_short_help_str(80)))
@@ -37,14 +37,14 @@ class _Sections(Sharing, TyperGroup):
                 formatter.write_dl(rows)
 
 
-app = typer.Typer(cls=_Sections, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(cls=_SectionedGroup, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for module in (add, lifecycle, review, inbox, browsing, edit, scores, import_export, sync, maintenance, practice, demo):
     app.add_typer(module.app)
 
 
 @app.callback(invoke_without_command=True)
-def glance(
-    run: Run, version: Annotated[bool, typer.Option("--version", description="Show the version.")] = False
+def dashboard_command(
+    ctx: AppContext, version: Annotated[bool, typer.Option("--version", description="Show the version.")] = False
 ) -> None:
     """A personal forecast journal. With no command, shows today at a glance.
 
@@ -53,10 +53,10 @@ def glance(
       tracker add "Will it rain tomorrow?" 70
     """
     if version:
-        run.report({"version": tracker.__version__}, f"tracker {tracker.__version__}")
+        ctx.report({"version": tracker.__version__}, f"tracker {tracker.__version__}")
         raise typer.Exit
-    if run.invoked_subcommand is None:
-        from tracker.journal.reports import today
+    if ctx.invoked_subcommand is None:
+        from tracker.journal.reports import build_dashboard
         from tracker.views import as_json, dashboard
 
-        run.show_if_journal(today(run.ledger), dashboard.today, json=as_json.today)
+        ctx.show_if_journal(build_dashboard(ctx.ledger), dashboard.render_dashboard, json=as_json.dashboard_json)

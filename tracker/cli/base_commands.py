@@ -14,12 +14,12 @@ from typer._click import Command, Context, Parameter
 from typer.core import TyperCommand
 
 from tracker import clock
-from tracker.cli.context import Everywhere, Run
-from tracker.cli.import_options import HowToRead
-from tracker.cli.options import Filters, Stated
+from tracker.cli.context import AppContext, GlobalOptions
+from tracker.cli.import_options import ImportOptions
+from tracker.cli.options import FilterOptions, ForecastOptions
 from tracker.errors import InputError, quoted
-from tracker.parsing.days import span_if_any
-from tracker.shell import option
+from tracker.parsing.days import try_parse_span
+from tracker.shell import format_option
 
 _TAKE_A_DAY = ("--by", "--due", "--at", "--since", "--until", "--due-by")
 _NOT_AN_OPTION = "\0"  # No argument can hold it.
@@ -32,13 +32,13 @@ def _options_of(group: type) -> list[Parameter]:
     return typer.main.get_command(holder).params
 
 
-class Sharing(Command):
-    context_class = Run
+class SharedOptionsMixin(Command):
+    context_class = AppContext
     groups: ClassVar[tuple[type, ...]] = ()
 
     def get_params(self, ctx: Context) -> list[Parameter]:
         own = super().get_params(ctx)
-        shared = [each for group in (*self.groups, Everywhere) for each in _options_of(group)]
+        shared = [each for group in (*self.groups, GlobalOptions) for each in _options_of(group)]
         return [*own[: len(self.params)], *shared, *own[len(self.params) :]]
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
@@ -46,11 +46,11 @@ class Sharing(Command):
         # Typer would take -5 and "- a list item" for options.
         rest = super().parse_args(ctx, [re.sub(r"^(?=-[\d. £$€])", _NOT_AN_OPTION, each) for each in args])
         ctx.params = {name: _unmarked(value) for name, value in ctx.params.items()}
-        for group in (*self.groups, Everywhere):
+        for group in (*self.groups, GlobalOptions):
             ctx.meta[f"{ctx.command_path} {group.__name__}"] = group(
                 *(ctx.params.pop(each.name) for each in fields(group))
             )
-        cast(Run, ctx).name_journal_in_commands()
+        cast(AppContext, ctx).set_printed_options()
         return rest
 
     def get_help(self, ctx: Context) -> str:
@@ -58,13 +58,13 @@ class Sharing(Command):
 
 
 def _refuse_split_days(args: list[str]) -> None:
-    """In `--by March 15`, the shell hands over 15 as an argument of its own, which could pass for a probability."""
+    """Refuse an unquoted `--by March 15`, whose 15 could pass for a probability."""
     for name, first, second in zip(args, args[1:], args[2:], strict=False):
         if name not in _TAKE_A_DAY or second.startswith("-"):
             continue
-        together = span_if_any(f"{first} {second}", clock.today())
-        if together and together != span_if_any(first, clock.today()):
-            whole = option(name, f"{first} {second}")
+        together = try_parse_span(f"{first} {second}", clock.today())
+        if together and together != try_parse_span(first, clock.today()):
+            whole = format_option(name, f"{first} {second}")
             raise InputError(f"{quoted(second)} may be part of the day. Write {whole}, or put {name} last.")
 
 
@@ -74,28 +74,28 @@ def _unmarked(value: Any) -> Any:
     return value.removeprefix(_NOT_AN_OPTION) if isinstance(value, str) else value
 
 
-class Plain(Sharing, TyperCommand):
+class BaseCommand(SharedOptionsMixin, TyperCommand):
     pass
 
 
-class Stating(Plain):
-    groups = (Stated,)
+class ForecastCommand(BaseCommand):
+    groups = (ForecastOptions,)
 
 
-class Filtering(Plain):
-    groups = (Filters,)
+class FilterCommand(BaseCommand):
+    groups = (FilterOptions,)
 
 
-class Importing(Plain):
-    groups = (HowToRead,)
+class ImportCommand(BaseCommand):
+    groups = (ImportOptions,)
 
 
-class Scoring(Plain):
-    groups = (Filters, HowToRead)
+class ScoreCommand(BaseCommand):
+    groups = (FilterOptions, ImportOptions)
 
     def get_params(self, ctx: Context) -> list[Parameter]:
         """The options for reading a file work here too, but only `import` lists them."""
-        reading = _options_of(HowToRead)
+        reading = _options_of(ImportOptions)
         return [_hidden(each) if each in reading else each for each in super().get_params(ctx)]
 
 

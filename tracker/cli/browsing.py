@@ -4,38 +4,42 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.base_commands import Filtering, Plain
-from tracker.cli.context import Run
-from tracker.cli.options import Filters, Text, Texts, choices
-from tracker.cli.progress import working
-from tracker.cli.question_args import AnyId, one
+from tracker.cli.base_commands import BaseCommand, FilterCommand
+from tracker.cli.context import AppContext
+from tracker.cli.options import FilterOptions, OptionalText, TextList, choice_option
+from tracker.cli.progress import show_progress
+from tracker.cli.question_args import AnyId, select_question
 from tracker.parsing.numbers import parse_probability_range, parse_whole_number
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.views import as_json, lists, questions
 
 ROWS_ON_SCREEN = 50
-Limit = Annotated[Text, Option(metavar="N", description=f"At most this many; 0 for all. {ROWS_ON_SCREEN} on screen.")]
+Limit = Annotated[
+    OptionalText, Option(metavar="N", description=f"At most this many; 0 for all. {ROWS_ON_SCREEN} on screen.")
+]
 
 app, PANEL = Typer(), "Look up"
 
 
-def _limit(run: Run, given: str | None) -> int | None:
+def _limit(ctx: AppContext, given: str | None) -> int | None:
     if given is None:
-        return None if run.as_json else ROWS_ON_SCREEN
+        return None if ctx.as_json else ROWS_ON_SCREEN
     return parse_whole_number(given, "a limit") or None
 
 
-@app.command("list", cls=Filtering, rich_help_panel=PANEL)
+@app.command("list", cls=FilterCommand, rich_help_panel=PANEL)
 def list_(
-    run: Run,
-    words: Annotated[Texts, Argument(metavar="WORDS", description="Search for these words.")] = None,
+    ctx: AppContext,
+    words: Annotated[TextList, Argument(metavar="WORDS", description="Search for these words.")] = None,
     resolved: Annotated[bool, Option("--resolved", description="Resolved questions instead.")] = False,
     everything: Annotated[bool, Option("--all", description="Open and resolved questions.")] = False,
     probability: Annotated[
-        Text, Option(metavar="LOW..HIGH", description="Only with a latest probability in this range.")
+        OptionalText, Option(metavar="LOW..HIGH", description="Only with a latest probability in this range.")
     ] = None,
-    due_by: Annotated[Text, Option(metavar="DAY", description="Only with a deadline on or before this day.")] = None,
-    sort: Annotated[Text, choices("due", "age", "probability", "score", description="The order")] = None,
+    due_by: Annotated[
+        OptionalText, Option(metavar="DAY", description="Only with a deadline on or before this day.")
+    ] = None,
+    sort: Annotated[OptionalText, choice_option("due", "age", "probability", "score", description="The order")] = None,
     limit: Limit = None,
 ) -> None:
     """List questions, open ones unless told.
@@ -50,21 +54,21 @@ def list_(
     """
     by_score = (sort or "").lower() == "score"
     status = "all" if everything else "resolved" if resolved or by_score else "open"
-    with working("Listing"):
-        found = run.journal.questions(
-            run.given(Filters).filter(*words or ()),
+    with show_progress("Listing"):
+        found = ctx.journal.questions(
+            ctx.options_group(FilterOptions).filter(*words or ()),
             status=status,
             probability=None if probability is None else parse_probability_range(probability),
             sort=sort,
             due_by=due_by,
-            limit=_limit(run, limit),
+            limit=_limit(ctx, limit),
         )
     if_none = "No question matches." if everything else f"No {status} question matches. --all looks at every one."
-    run.show_if_journal(found, lists.listing, if_none)
+    ctx.show_if_journal(found, lists.render_list, if_none)
 
 
-@app.command(cls=Filtering, rich_help_panel=PANEL)
-def due(run: Run, limit: Limit = None) -> None:
+@app.command(cls=FilterCommand, rich_help_panel=PANEL)
+def due(ctx: AppContext, limit: Limit = None) -> None:
     """List the questions whose day has come.
 
     Oldest first. A snoozed question comes up on its snooze day instead.
@@ -73,12 +77,14 @@ def due(run: Run, limit: Limit = None) -> None:
     Example:
       tracker due
     """
-    found = run.journal.due(run.given(Filters).filter(), limit=_limit(run, limit))
-    run.show_if_journal(found, lists.listing, "Nothing is due.", f"{mention('review')} goes through them.", True)
+    found = ctx.journal.due(ctx.options_group(FilterOptions).filter(), limit=_limit(ctx, limit))
+    ctx.show_if_journal(
+        found, lists.render_list, "Nothing is due.", f"{inline_command('review')} goes through them.", True
+    )
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
-def show(run: Run, question: AnyId = None) -> None:
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
+def show(ctx: AppContext, question: AnyId = None) -> None:
     """Show one question's timeline.
 
     Forecasts with their reasons, notes, corrections, the resolution and the score.
@@ -87,10 +93,13 @@ def show(run: Run, question: AnyId = None) -> None:
     Example:
       tracker show 1
     """
-    from tracker.journal.advice import advise
+    from tracker.journal.advice import advice_for
 
-    shown = run.journal.show(one(run, question, "all"))
-    advice = advise(run.ledger, shown.entry, needs_figure=run.as_json)
-    run.show(
-        shown, questions.timeline, advice.track_record, json=lambda _: as_json.timeline(shown) | as_json.advice(advice)
+    shown = ctx.journal.show(select_question(ctx, question, "all"))
+    advice = advice_for(ctx.ledger, shown.entry, needs_figure=ctx.as_json)
+    ctx.show(
+        shown,
+        questions.render_timeline,
+        advice.track_record,
+        json=lambda _: as_json.timeline_json(shown) | as_json.advice_json(advice),
     )

@@ -10,31 +10,31 @@ from typing import NoReturn
 
 from typer import _completion_shared
 
-from tracker.cli.context import Run
+from tracker.cli.context import AppContext
 from tracker.errors import InputError, TrackerError
 
-MOST_IDS = 200
+MAX_COMPLETED_IDS = 200
 
 
-def tags(run: Run) -> list[str]:
-    from tracker.journal.queries import tag_names
+def complete_tags(ctx: AppContext) -> list[str]:
+    from tracker.journal.queries import list_tag_names
 
     with suppress(TrackerError):
-        return [name for name in tag_names(run.ledger) if re.fullmatch(r"[\w./+-]+", name)]
+        return [name for name in list_tag_names(ctx.ledger) if re.fullmatch(r"[\w./+-]+", name)]
     return []
 
 
-def ids(status: str) -> Callable[[Run], list[tuple[str, str]]]:
-    def complete(run: Run) -> list[tuple[str, str]]:
+def id_completer(status: str) -> Callable[[AppContext], list[tuple[str, str]]]:
+    def complete(ctx: AppContext) -> list[tuple[str, str]]:
         with suppress(TrackerError):
-            found = run.journal.questions(status=status, limit=MOST_IDS)
+            found = ctx.journal.questions(status=status, limit=MAX_COMPLETED_IDS)
             return [(str(each.id), re.sub(r"[^\w?.,%/+-]+", " ", each.title)[:60].strip()) for each in found]
         return []
 
     return complete
 
 
-def mend_installers() -> None:
+def patch_installers() -> None:
     _completion_shared.install_powershell = _refuse_powershell
     # zsh loads Typer's script at the first Tab, when it only defines the function. It must call it too.
     first_tab = '\nif [ "$funcstack[1]" = "_%(prog_name)s" ]; then %(complete_func)s; fi'
@@ -42,7 +42,7 @@ def mend_installers() -> None:
 
 
 def _refuse_powershell(*, prog_name: str, complete_var: str, shell: str) -> NoReturn:
-    """Typer would set the execution policy to Unrestricted, unasked."""
+    """Refuse to install completion, as Typer would set PowerShell's execution policy to Unrestricted."""
     raise InputError(
         f"In PowerShell, add it to your profile yourself:\n{prog_name} --show-completion | Add-Content $PROFILE"
     )

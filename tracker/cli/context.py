@@ -1,42 +1,30 @@
-"""One run of a command: its journal, its way of showing a result, and its way of asking."""
+"""The context of a running command: its options, its journal and how it shows a result."""
 
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 from typer import Option
 
+from tracker.cli.terminal import print_notice, print_view, prompt
 from tracker.errors import InputError, UnconfirmedError
-from tracker.shell import journal_options, mention, rerun
+from tracker.shell import inline_command, journal_options, rerun_command
 from tracker.store.location import journal_path, practice_path
-from tracker.views.screen import Screen, safe_lines, width_of
+from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
     from tracker.journal.journal import Journal
     from tracker.store.ledger import Ledger
 
-type Shape = Callable[[Any], object]
-
-
-def tell(message: str) -> None:
-    """Something on the side, which must stay out of piped output."""
-    print(safe_lines(message), file=sys.stderr)
-
-
-def draw(view: Callable[..., None], *results: object) -> None:
-    screen = Screen()
-    view(screen, *results)
-    print(screen.text().rstrip("\n"), flush=True)
+type JsonConverter = Callable[[Any], object]
 
 
 @dataclass
-class Everywhere:
+class GlobalOptions:
     """The options that may stand before any command, or after it."""
 
     db: Annotated[
@@ -47,56 +35,58 @@ class Everywhere:
     debug: Annotated[bool, Option("--debug", description="Show a traceback on failure.")] = False
 
 
-class Run(typer.Context):
-    syncs = True  # A command that must leave the sync folder alone turns this off before it opens the journal.
+class AppContext(typer.Context):
+    auto_sync_enabled = (
+        True  # A command that must leave the sync folder alone turns this off before it opens the journal.
+    )
     newest_before_arrivals: int | None = None
 
-    def given[T](self, group: type[T]) -> T:
-        """The values of one of the command's shared groups of options."""
+    def options_group[T](self, group: type[T]) -> T:
+        """Return the values of one of the command's shared groups of options."""
         values: T = self.meta[f"{self.command_path} {group.__name__}"]
         return values
 
     @cached_property
-    def _everywhere(self) -> Everywhere:
-        own, outer = self.given(Everywhere), cast(Run, self.find_root()).given(Everywhere)
+    def _global_options(self) -> GlobalOptions:
+        own, outer = self.options_group(GlobalOptions), cast(AppContext, self.find_root()).options_group(GlobalOptions)
         return replace(outer, **{name: value for name, value in vars(own).items() if value not in (None, False)})
 
-    def name_journal_in_commands(self, *, is_practice: bool = False) -> None:
-        db, practice = self._everywhere.db, self._everywhere.practice or is_practice
+    def set_printed_options(self, *, is_practice: bool = False) -> None:
+        db, practice = self._global_options.db, self._global_options.practice or is_practice
         journal_options.set((*(("--db", db) if db else ()), *(("--practice",) if practice else ())))
 
     @property
     def as_json(self) -> bool:
-        return self._everywhere.as_json
+        return self._global_options.as_json
 
     @cached_property
     def journal_path(self) -> Path:
-        if self._everywhere.db == "":  # Most likely an unset variable in a script, which must not fall back.
+        if self._global_options.db == "":  # Most likely an unset variable in a script, which must not fall back.
             raise InputError("--db is empty. Give it a path, or leave it out.")
-        real = journal_path(self._everywhere.db)
-        return practice_path(real) if self._everywhere.practice else real
+        real = journal_path(self._global_options.db)
+        return practice_path(real) if self._global_options.practice else real
 
     @cached_property
     def ledger(self) -> Ledger:
-        """For what only screens need, which is no part of the Python interface."""
+        """Open the journal's ledger, and sync it first if it syncs automatically."""
         from tracker.journal.open_file import open_ledger
 
-        ledger = open_ledger(self.journal_path, tell)
-        if self.syncs and not self.resilient_parsing:  # The latter is completion.
-            self._keep_in_step(ledger)
+        ledger = open_ledger(self.journal_path, print_notice)
+        if self.auto_sync_enabled and not self.resilient_parsing:  # Shell completion parses resiliently.
+            self._start_auto_sync(ledger)
         return ledger
 
-    def _keep_in_step(self, ledger: Ledger) -> None:
-        from tracker.sync.auto import keep_in_step
+    def _start_auto_sync(self, ledger: Ledger) -> None:
+        from tracker.sync.auto import auto_sync
 
         def sync_and_tell(*, only_send: bool) -> bool:
-            result = keep_in_step(ledger, only_send=only_send)
+            result = auto_sync(ledger, only_send=only_send)
             if result and (result.arrivals or result.conflicts):
-                from tracker.views.sync import arrived
+                from tracker.views.sync import describe_arrivals
 
                 if self.newest_before_arrivals is None:
                     self.newest_before_arrivals = result.newest_before
-                tell("\n".join(arrived(result)))
+                print_notice("\n".join(describe_arrivals(result)))
             return result is not None
 
         if sync_and_tell(only_send=False):
@@ -113,101 +103,58 @@ class Run(typer.Context):
         return not self.as_json and bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
     def show(
-        self, result: object, view: Callable[..., None], *details: object, json: Shape = lambda whole: whole
+        self, result: object, view: Callable[..., None], *details: object, json: JsonConverter = lambda whole: whole
     ) -> None:
         if self.as_json:
             from tracker.views.as_json import dumps
 
             print(dumps(json(result)))
         else:
-            draw(view, result, *details)
+            print_view(view, result, *details)
 
     def report(self, result: object, sentence: str, path: object = None) -> None:
         """Show a result that takes one sentence, which may end in a path."""
-        self.show(result, lambda screen, _: screen.path(sentence, path) if path else screen.say(sentence))
+        self.show(result, lambda screen, _: screen.path(sentence, path) if path else screen.paragraph(sentence))
 
-    def show_if_journal(self, result: object, view: Callable[..., None], *details: object, **shape: Shape) -> None:
-        """Like `show`, but with no journal yet it shows how to start."""
+    def show_if_journal(
+        self, result: object, view: Callable[..., None], *details: object, **shape: JsonConverter
+    ) -> None:
+        """Show a result, or how to get started if there is no journal yet."""
         if self.as_json or self.ledger.store.exists():
             self.show(result, view, *details, **shape)
-        elif self._everywhere.practice:
-            draw(Screen.say, f"No practice yet. {mention('practice')} asks a round.")
+        elif self._global_options.practice:
+            print_view(Screen.paragraph, f"No practice yet. {inline_command('practice')} asks a round.")
         else:
-            from tracker.views.dashboard import no_journal
+            from tracker.views.dashboard import render_no_journal
 
-            draw(no_journal, self.journal.doctor())
+            print_view(render_no_journal, self.journal.doctor())
 
-    def note_answer(self, option: str) -> None:
-        """Show the command that would have needed none of the questions so far."""
+    def show_equivalent_command(self, option: str) -> None:
+        """Print the command that would have needed none of the prompts answered so far."""
         answers = self.meta.setdefault("answers", [])
         answers.append(option)
-        draw(Screen.path, "The same so far, in one go:", rerun(self.obj, " ".join(answers)))
+        print_view(Screen.path, "The same so far, in one go:", rerun_command(self.obj, " ".join(answers)))
 
-    def needs_terminal(self, missing: str) -> None:
+    def require_terminal(self, missing: str) -> None:
         if not self.is_interactive:
             raise InputError(f"{missing} is missing. `{self.command_path} --help` has an example.")
 
     def required[T](self, given: str | None, name: str, parse: Callable[[str], T]) -> T:
-        """An argument, which is asked for if it is missing and there is a terminal to ask on."""
+        """Parse a required argument, prompting for it if it is missing and there is a terminal."""
         if given is not None:
             return parse(given)
-        self.needs_terminal(f"The {name}")
-        return ask(name.capitalize(), parse)
+        self.require_terminal(f"The {name}")
+        return prompt(name.capitalize(), parse)
 
 
-def ask[T](label: str, parse: Callable[[str], T], start: str = "") -> T:
-    """Ask until `parse` takes the answer. `start` is already typed. The up arrow recalls a refused one."""
-    with suppress(ImportError):
-        import_module("readline")  # Loading it gives `input` line editing.
-    if width_of(label) > Screen().width - 20:
-        draw(Screen.say, f"{label}:")
-        label = ">"
-    prompt = f"{label} " if label == ">" else f"{label}: "
-    while True:
-        try:
-            return parse(_input(prompt, start))
-        except InputError as error:
-            draw(Screen.say, str(error), "warn")
-            start = ""
-
-
-def choose(question: str, keys: Mapping[str, str]) -> str:
-    """Wait for one of the keys."""
-
-    def offer(screen: Screen) -> None:
-        screen.say(question, "bold")
-        screen.keys(keys, "accent")
-
-    draw(offer)
-    while True:
-        key = typer.getchar()
-        if key not in keys:
-            key = key.lower()
-        if key in keys:
-            draw(Screen.say, f"→ {keys[key]}")
-            return key
-
-
-def confirming[T](run: Run, work: Callable[[bool], T], force: bool) -> T:
-    """`work` is given whether to go ahead with what may be a slip. A terminal is asked, if need be."""
+def run_with_confirmation[T](ctx: AppContext, work: Callable[[bool], T], force: bool) -> T:
+    """Call `work(force)`. If it needs confirming, ask on a terminal and call `work(True)`."""
     try:
         return work(force)
     except UnconfirmedError as doubt:
-        if not run.is_interactive:
+        if not ctx.is_interactive:
             raise
-        draw(Screen.say, doubt.cause)
-        if ask(f"{doubt.to_do.capitalize()}? [y/N]", str.strip).lower() not in ("y", "yes"):
+        print_view(Screen.paragraph, doubt.cause)
+        if prompt(f"{doubt.to_do.capitalize()}? [y/N]", str.strip).lower() not in ("y", "yes"):
             raise InputError("Nothing was changed.") from doubt
     return work(True)
-
-
-def unless_empty[T](parse: Callable[[str], T]) -> Callable[[str], T | None]:
-    """For a prompt that an empty answer skips."""
-    return lambda text: parse(text) if text.strip() else None
-
-
-def _input(prompt: str, start: str) -> str:
-    if start.endswith(("\r", "\n")):  # The whole answer came in one burst.
-        print(prompt + safe_lines(start.strip()))
-        return start.strip()
-    return start + input(prompt + start)  # Not as text to edit, which libedit would drop.

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from tracker.cli.base_commands import Plain
-from tracker.cli.context import Run, draw
-from tracker.cli.options import Text
+from tracker.cli.base_commands import BaseCommand
+from tracker.cli.context import AppContext
+from tracker.cli.options import OptionalText
+from tracker.cli.terminal import print_view
 from tracker.scoring.forecaster import Forecaster
 from tracker.shell import command
 from tracker.views import as_json, dashboard, scores
@@ -15,11 +16,11 @@ from tracker.views.screen import Screen
 app, PANEL = Typer(), "Try it"
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def demo(
-    run: Run,
+    ctx: AppContext,
     keep: Annotated[
-        Text, Option(metavar="FILE", description="Also save the demo as a new journal to play with.")
+        OptionalText, Option(metavar="FILE", description="Also save the demo as a new journal to play with.")
     ] = None,
 ) -> None:
     """A tour on a throwaway journal.
@@ -34,23 +35,25 @@ def demo(
     from tracker.importing.apply import import_contents, in_memory
     from tracker.journal.open_file import open_ledger
     from tracker.journal.output_files import check_output
-    from tracker.journal.reports import today
+    from tracker.journal.reports import build_dashboard
 
     if keep:
-        path = check_output(keep, run.journal_path, force=False)
+        path = check_output(keep, ctx.journal_path, force=False)
         import_contents(open_ledger(path), demo_contents(), "the demo")
-    run.ledger = in_memory(demo_contents(), run.journal_path, Forecaster.PERSON)
-    journal = run.journal
-    if run.as_json:
-        run.show(today(run.ledger), dashboard.today, json=as_json.today)
+    ctx.ledger = in_memory(demo_contents(), ctx.journal_path, Forecaster.PERSON)
+    journal = ctx.journal
+    if ctx.as_json:
+        ctx.show(build_dashboard(ctx.ledger), dashboard.render_dashboard, json=as_json.dashboard_json)
         return
     for typed, view, result in (
-        ("tracker", dashboard.today, today(run.ledger)),
-        ("tracker score --group tag", scores.score, journal.score(group="tag")),
-        ("tracker calibration", scores.calibration, journal.calibration()),
-        ("tracker history", scores.history, journal.history()),
+        ("tracker", dashboard.render_dashboard, build_dashboard(ctx.ledger)),
+        ("tracker score --group tag", scores.render_score, journal.score(group="tag")),
+        ("tracker calibration", scores.render_calibration, journal.calibration()),
+        ("tracker history", scores.render_history, journal.history()),
     ):
-        draw(Screen.say, f"$ {typed}", "warn")
-        draw(view, result)
+        print_view(Screen.paragraph, f"$ {typed}", "warn")
+        print_view(view, result)
         print()
-    draw(Screen.say, f"That was an invented journal. Start your own with:\n{command(dashboard.FIRST_ENTRY)}")
+    print_view(
+        Screen.paragraph, f"That was an invented journal. Start your own with:\n{command(dashboard.FIRST_ENTRY)}"
+    )

@@ -6,41 +6,43 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from tracker.cli import completion
-from tracker.cli.base_commands import Filtering, Plain, Stating
-from tracker.cli.context import Run
+from tracker.cli.base_commands import BaseCommand, FilterCommand, ForecastCommand
+from tracker.cli.context import AppContext
 from tracker.cli.options import (
     By,
     Criteria,
     Every,
-    Filters,
+    FilterOptions,
+    ForecastOptions,
     NewTags,
-    Stated,
-    Text,
-    Texts,
+    OptionalText,
+    TextList,
     Unit,
-    joined,
+    join_words,
     tag_option,
 )
-from tracker.cli.progress import working
-from tracker.cli.question_args import AnyId, AnyIds, act, named, one
+from tracker.cli.progress import show_progress
+from tracker.cli.question_args import AnyId, AnyIds, apply_to_each, select_question, select_questions
 from tracker.errors import InputError, quoted
 from tracker.views import questions, scores
-from tracker.views.formatting import count
+from tracker.views.formatting import pluralize
 
 app, PANEL = Typer(), "Correct"
 
 
-@app.command(cls=Stating, rich_help_panel=PANEL)
+@app.command(cls=ForecastCommand, rich_help_panel=PANEL)
 def edit(
-    run: Run,
+    ctx: AppContext,
     question: AnyIds = None,
-    corrected: Annotated[Text, Argument(metavar="PROBABILITY", description="The same as --probability.")] = None,
-    title: Annotated[Text, Option(metavar="TEXT", description="A new title.")] = None,
+    corrected: Annotated[
+        OptionalText, Argument(metavar="PROBABILITY", description="The same as --probability.")
+    ] = None,
+    title: Annotated[OptionalText, Option(metavar="TEXT", description="A new title.")] = None,
     by: By = None,
     criteria: Criteria = None,
     tag: NewTags = None,
-    untag: Annotated[Texts, tag_option(description="Take a tag off. Repeatable.")] = None,
-    probability: Annotated[Text, Option(metavar="P", description="Correct the latest forecast.")] = None,
+    untag: Annotated[TextList, tag_option(description="Take a tag off. Repeatable.")] = None,
+    probability: Annotated[OptionalText, Option(metavar="P", description="Correct the latest forecast.")] = None,
     first: Annotated[
         bool, Option("--first", description="Correct the first forecast, the scored one, instead.")
     ] = False,
@@ -58,17 +60,19 @@ def edit(
     """
     if corrected and probability:
         raise InputError("That gives two probabilities. Leave one out.")
-    stated, chosen = run.given(Stated), named(run, question, "all")
-    about = run.ledger.entry(chosen[0]) if stated.range else None
+    stated, chosen = ctx.options_group(ForecastOptions), select_questions(ctx, question, "all")
+    about = ctx.ledger.entry(chosen[0]) if stated.range else None
     belief = stated.belief(probability or corrected, about=about and about._replace(unit=unit or about.unit))
     parts: dict[str, Any] = {"title": title, "by": by, "criteria": criteria, "unit": unit, "first": first}
-    change = partial(run.journal.edit, **parts, every=every, tags=tag or (), untag=untag or (), probability=belief)
-    act(run, question, chosen, change)
+    change = partial(ctx.journal.edit, **parts, every=every, tags=tag or (), untag=untag or (), probability=belief)
+    apply_to_each(ctx, question, chosen, change)
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def note(
-    run: Run, question: AnyId = None, text: Annotated[Texts, Argument(metavar="TEXT", description="The note.")] = None
+    ctx: AppContext,
+    question: AnyId = None,
+    text: Annotated[TextList, Argument(metavar="TEXT", description="The note.")] = None,
 ) -> None:
     """Add a note to a question.
 
@@ -78,13 +82,15 @@ def note(
     Example:
       tracker note rain the radio disagrees
     """
-    run.show(
-        run.journal.note(one(run, question, "all"), run.required(joined(text), "note", str)), questions.echo, "Noted on"
+    ctx.show(
+        ctx.journal.note(select_question(ctx, question, "all"), ctx.required(join_words(text), "note", str)),
+        questions.render_echo,
+        "Noted on",
     )
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
-def delete(run: Run, question: AnyIds = None) -> None:
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
+def delete(ctx: AppContext, question: AnyIds = None) -> None:
     """Delete a question.
 
     `undo` brings it back. Its id is never used again, and importing its file again does not revive it.
@@ -93,16 +99,18 @@ def delete(run: Run, question: AnyIds = None) -> None:
     Example:
       tracker delete 1
     """
-    act(run, question, named(run, question, "all"), run.journal.delete, questions.deleted)
+    apply_to_each(ctx, question, select_questions(ctx, question, "all"), ctx.journal.delete, questions.render_deleted)
 
 
-@app.command(cls=Filtering, rich_help_panel=PANEL)
+@app.command(cls=FilterCommand, rich_help_panel=PANEL)
 def tags(
-    run: Run,
+    ctx: AppContext,
     rename: Annotated[
         tuple[str, str] | None,
         Option(
-            metavar="OLD NEW", description="Rename a tag, or merge it into another.", autocompletion=completion.tags
+            metavar="OLD NEW",
+            description="Rename a tag, or merge it into another.",
+            autocompletion=completion.complete_tags,
         ),
     ] = None,
 ) -> None:
@@ -117,15 +125,17 @@ def tags(
     """
     if rename:
         old, new = rename
-        renamed = run.journal.rename_tag(old, new)
-        sentence = f"Renamed {quoted(old)} to {quoted(new)} on {count(renamed, 'question')}."
-        run.report({"old": old, "new": new, "questions": renamed}, sentence)
+        renamed = ctx.journal.rename_tag(old, new)
+        sentence = f"Renamed {quoted(old)} to {quoted(new)} on {pluralize(renamed, 'question')}."
+        ctx.report({"old": old, "new": new, "questions": renamed}, sentence)
     else:
-        run.show_if_journal(run.journal.score(run.given(Filters).filter(), group="tag").groups, scores.tags)
+        ctx.show_if_journal(
+            ctx.journal.score(ctx.options_group(FilterOptions).filter(), group="tag").groups, scores.render_tags
+        )
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
-def undo(run: Run) -> None:
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
+def undo(ctx: AppContext) -> None:
     """Take back the last command.
 
     One step is one command, a whole import included. Run it again to go further back.
@@ -134,13 +144,13 @@ def undo(run: Run) -> None:
     Example:
       tracker undo
     """
-    with working("Undoing"):
-        step = run.journal.undo()
-    run.report({"undone": step}, f"Undid: {step}")
+    with show_progress("Undoing"):
+        step = ctx.journal.undo()
+    ctx.report({"undone": step}, f"Undid: {step}")
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
-def redo(run: Run) -> None:
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
+def redo(ctx: AppContext) -> None:
     """Do again what was undone.
 
     Possible until the next change to the journal.
@@ -150,6 +160,6 @@ def redo(run: Run) -> None:
       tracker undo
       tracker redo
     """
-    with working("Redoing"):
-        step = run.journal.redo()
-    run.report({"redone": step}, f"Redid: {step}")
+    with show_progress("Redoing"):
+        step = ctx.journal.redo()
+    ctx.report({"redone": step}, f"Redid: {step}")

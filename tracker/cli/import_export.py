@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from tracker import clock
-from tracker.cli.base_commands import Filtering, Importing
-from tracker.cli.context import Run, ask, choose, draw
-from tracker.cli.import_options import HowToRead
-from tracker.cli.options import At, By, DryRun, Filters, Force, NewTags, Output, Text, choices
-from tracker.cli.progress import working
-from tracker.errors import InputError, OldListError, listed
-from tracker.shell import option
+from tracker.cli.base_commands import FilterCommand, ImportCommand
+from tracker.cli.context import AppContext
+from tracker.cli.import_options import ImportOptions
+from tracker.cli.options import At, By, DryRun, FilterOptions, Force, NewTags, OptionalText, Output, choice_option
+from tracker.cli.progress import show_progress
+from tracker.cli.terminal import print_view, prompt, prompt_key
+from tracker.errors import InputError, OldListError, quoted_list
+from tracker.shell import format_option
 from tracker.views import files
-from tracker.views.screen import Screen, safe_lines
+from tracker.views.screen import Screen, escape_lines
 
 if TYPE_CHECKING:
     from tracker.formats.reading import Reading
@@ -26,11 +27,12 @@ if TYPE_CHECKING:
 app, PANEL = Typer(), "Bring and take away"
 
 
-@app.command("import", cls=Importing, rich_help_panel=PANEL)
+@app.command("import", cls=ImportCommand, rich_help_panel=PANEL)
 def import_(
-    run: Run,
+    ctx: AppContext,
     file: Annotated[
-        Text, Argument(metavar="FILE", description="CSV, XLSX, ODS, JSON, Markdown or text; - for standard input.")
+        OptionalText,
+        Argument(metavar="FILE", description="CSV, XLSX, ODS, JSON, Markdown or text; - for standard input."),
     ] = None,
     dry_run: DryRun = False,
     by: By = None,
@@ -63,43 +65,47 @@ def import_(
     from tracker.importing.apply import DoubtsError, import_contents
     from tracker.importing.plan import Choices
 
-    run.syncs = not dry_run
-    path = Path(run.required(file, "file", str))
+    ctx.auto_sync_enabled = not dry_run
+    path = Path(ctx.required(file, "file", str))
 
     def work(reading: Reading) -> Imported:
         try:
             return bring_in(reading, Defaults.of(by, at, tag or ()))
         except OldListError as old:
-            if not run.is_interactive:
+            if not ctx.is_interactive:
                 raise
-            draw(Screen.say, old.causes)
+            print_view(Screen.paragraph, old.causes)
             offered = old.offered or ""
-        day = ask(f"Made on [{offered}]" if offered else "Made on", lambda text: clock.past(text.strip() or offered))
-        run.note_answer(option("--at", day.isoformat()))
+        day = prompt(
+            f"Made on [{offered}]" if offered else "Made on", lambda text: clock.parse_past(text.strip() or offered)
+        )
+        ctx.show_equivalent_command(format_option("--at", day.isoformat()))
         return bring_in(reading, Defaults.of(by, day, tag or ()))
 
     def bring_in(reading: Reading, defaults: Defaults) -> Imported:
         choices = Choices(prefer_file, new)
-        with working("Reading"):
+        with show_progress("Reading"):
             contents = read_file(path, reading, "title", defaults)
-        if contents.guessed_words and run.is_interactive:
-            question = f"Do these words look right? {listed(contents.guessed_words)}"
-            if choose(question, {"y": "yes", "n": "no"}) == "n":
+        if contents.guessed_words and ctx.is_interactive:
+            question = f"Do these words look right? {quoted_list(contents.guessed_words)}"
+            if prompt_key(question, {"y": "yes", "n": "no"}) == "n":
                 raise InputError(f"Nothing was imported. Give the file's --encoding, such as {OTHER_ENCODINGS}.")
-        saving = partial(import_contents, run.ledger, contents, path.name)
+        saving = partial(import_contents, ctx.ledger, contents, path.name)
         try:
-            with working("Saving") as progress:
-                return saving(dry_run=dry_run, choices=choices, stops_at_doubts=run.is_interactive, progress=progress)
+            with show_progress("Saving") as progress:
+                return saving(dry_run=dry_run, choices=choices, stops_at_doubts=ctx.is_interactive, progress=progress)
         except DoubtsError as error:
             return saving(choices=choices._replace(answers=ask_about_rows(error.doubts)))
 
-    run.show(run.given(HowToRead).read(run, work), files.imported)
+    ctx.show(ctx.options_group(ImportOptions).read(ctx, work), files.render_import)
 
 
-@app.command(cls=Filtering, rich_help_panel=PANEL)
+@app.command(cls=FilterCommand, rich_help_panel=PANEL)
 def export(
-    run: Run,
-    format: Annotated[Text, choices("json", "csv", "ics", description="By FILE's ending, else json")] = None,
+    ctx: AppContext,
+    format: Annotated[
+        OptionalText, choice_option("json", "csv", "ics", description="By FILE's ending, else json")
+    ] = None,
     output: Output = None,
     force: Force = False,
 ) -> None:
@@ -114,14 +120,14 @@ def export(
       tracker export --format csv --tag work
     """
     if output is not None:
-        with working("Exporting"):
-            path = run.journal.export_file(output, format, run.given(Filters).filter(), force=force)
-        run.report({"path": path}, "Exported to", path)
+        with show_progress("Exporting"):
+            path = ctx.journal.export_file(output, format, ctx.options_group(FilterOptions).filter(), force=force)
+        ctx.report({"path": path}, "Exported to", path)
         return
-    if run.as_json and (format or "json").lower() != "json":
+    if ctx.as_json and (format or "json").lower() != "json":
         raise InputError(f"--json and --format {format} both want standard output. Drop one, or add -o FILE.")
     is_shown = sys.stdout.isatty()
-    with working("Reading"):
-        pieces = run.journal.export(format or "json", run.given(Filters).filter())
+    with show_progress("Reading"):
+        pieces = ctx.journal.export(format or "json", ctx.options_group(FilterOptions).filter())
     for piece in pieces:
-        sys.stdout.buffer.write((safe_lines(piece) if is_shown else piece).encode())
+        sys.stdout.buffer.write((escape_lines(piece) if is_shown else piece).encode())

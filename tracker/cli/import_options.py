@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tracker.cli.context import Run, ask, draw
-from tracker.cli.options import Text, Texts, choices
-from tracker.errors import BadRowsError, InputError, UnsettledError, WhoseForecastsError, listed, quoted
+from tracker.cli.context import AppContext
+from tracker.cli.options import OptionalText, TextList, choice_option
+from tracker.cli.terminal import print_view, prompt
+from tracker.errors import AmbiguousFileError, BadRowsError, InputError, WhoseForecastsError, quoted, quoted_list
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
@@ -17,44 +18,58 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class HowToRead:
-    map: Annotated[Texts, Option(metavar="FIELD=COLUMN", description="Which column holds a field. Repeatable.")] = None
-    scale: Annotated[Text, choices("percent", "fraction", description="The scale of the probabilities")] = None
-    dates: Annotated[Text, choices("dmy", "mdy", description="The order in dates like 03/04/2026")] = None
-    right_means: Annotated[Text, choices("happened", "called-it", description='What "right" means below 50%')] = None
-    me: Annotated[Text, Option(metavar="NAME", description="Your name, in a file with several people's.")] = None
-    sheet: Annotated[Text, Option(metavar="NAME", description="Which sheet of a workbook.")] = None
-    encoding: Annotated[Text, Option(metavar="NAME", description="If not UTF-8, UTF-16 or Windows-1252.")] = None
-    skip_bad: Annotated[bool, Option("--skip-bad", description="Leave out bad rows, and list them.")] = False
-    false_means: Annotated[Text, choices("open", "no", description="What FALSE means before the deadline")] = None
-    marks: Annotated[Texts, Option(metavar="MARK=OUTCOME,…", description="In a list: struck=no,🟢=yes,plain=open.")] = (
+class ImportOptions:
+    map: Annotated[TextList, Option(metavar="FIELD=COLUMN", description="Which column holds a field. Repeatable.")] = (
         None
     )
+    scale: Annotated[
+        OptionalText, choice_option("percent", "fraction", description="The scale of the probabilities")
+    ] = None
+    dates: Annotated[OptionalText, choice_option("dmy", "mdy", description="The order in dates like 03/04/2026")] = None
+    right_means: Annotated[
+        OptionalText, choice_option("happened", "called-it", description='What "right" means below 50%')
+    ] = None
+    me: Annotated[OptionalText, Option(metavar="NAME", description="Your name, in a file with several people's.")] = (
+        None
+    )
+    sheet: Annotated[OptionalText, Option(metavar="NAME", description="Which sheet of a workbook.")] = None
+    encoding: Annotated[OptionalText, Option(metavar="NAME", description="If not UTF-8, UTF-16 or Windows-1252.")] = (
+        None
+    )
+    skip_bad: Annotated[bool, Option("--skip-bad", description="Leave out bad rows, and list them.")] = False
+    false_means: Annotated[
+        OptionalText, choice_option("open", "no", description="What FALSE means before the deadline")
+    ] = None
+    marks: Annotated[
+        TextList, Option(metavar="MARK=OUTCOME,…", description="In a list: struck=no,🟢=yes,plain=open.")
+    ] = None
 
-    def read[T](self, run: Run, work: Callable[[Reading], T]) -> T:
+    def read[T](self, ctx: AppContext, work: Callable[[Reading], T]) -> T:
         """Do `work` with these options. On a terminal, ask about what they leave open and do it again."""
-        from tracker.cli.import_prompts import settled
+        from tracker.cli.import_prompts import prompt_for_reading
         from tracker.formats.reading import Reading
 
-        marks = _pairs([pair for text in self.marks or () for pair in text.split(",")], "--marks", "struck=no")
-        reading = replace(Reading(**vars(self)), map=_pairs(self.map or (), "--map", "title=Question"), marks=marks)
+        marks = _parse_pairs([pair for text in self.marks or () for pair in text.split(",")], "--marks", "struck=no")
+        reading = replace(
+            Reading(**vars(self)), map=_parse_pairs(self.map or (), "--map", "title=Question"), marks=marks
+        )
         while True:
             try:
                 return work(reading)
-            except (WhoseForecastsError, UnsettledError, BadRowsError) as doubt:
-                if not run.is_interactive:
+            except (WhoseForecastsError, AmbiguousFileError, BadRowsError) as doubt:
+                if not ctx.is_interactive:
                     raise
                 if isinstance(doubt, WhoseForecastsError):
-                    draw(Screen.say, f"The file has forecasts by {listed(doubt.names, most=100)}.")
-                    return ask("Which is you", partial(_as_me, work, reading))
-                reading = settled(run, reading, doubt)
+                    print_view(Screen.paragraph, f"The file has forecasts by {quoted_list(doubt.names, most=100)}.")
+                    return prompt("Which is you", partial(_run_as_forecaster, work, reading))
+                reading = prompt_for_reading(ctx, reading, doubt)
 
 
-def _as_me[T](work: Callable[[Reading], T], reading: Reading, name: str) -> T:
+def _run_as_forecaster[T](work: Callable[[Reading], T], reading: Reading, name: str) -> T:
     return work(replace(reading, me=name))
 
 
-def _pairs(texts: Iterable[str], option: str, example: str) -> dict[str, str]:
+def _parse_pairs(texts: Iterable[str], option: str, example: str) -> dict[str, str]:
     pairs = {}
     for text in texts:
         name, equals, value = text.partition("=")

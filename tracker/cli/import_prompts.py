@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tracker.cli.context import Run, choose, draw
-from tracker.errors import BadRowsError, InputError, Mark, UnknownMarksError, UnsettledError
-from tracker.formats.reading import CHOICES, Reading
-from tracker.shell import option
+from tracker.cli.context import AppContext
+from tracker.cli.terminal import print_view, prompt_key
+from tracker.errors import AmbiguousFileError, BadRowsError, InputError, ListMark, UnknownMarksError
+from tracker.formats.reading import OPTION_CHOICES, Reading
+from tracker.shell import format_option
 from tracker.views import files
 from tracker.views.screen import Screen
 
@@ -16,70 +17,74 @@ if TYPE_CHECKING:
 _MEANINGS = {meaning[0]: meaning for meaning in ("yes", "no", "ambiguous", "open", "right", "wrong", "plain", "skip")}
 
 
-def settled(run: Run, reading: Reading, doubt: UnsettledError | BadRowsError) -> Reading:
-    """With the user's answers. A doubt that no key can settle is raised again."""
+def prompt_for_reading(ctx: AppContext, reading: Reading, doubt: AmbiguousFileError | BadRowsError) -> Reading:
+    """Return `reading` with the user's answers added. Re-raise an error that no single key can settle."""
     if isinstance(doubt, UnknownMarksError | BadRowsError) and doubt.marks:
-        return replace(reading, marks={**reading.marks, **_ask_about_marks(run, doubt.marks)})
+        return replace(reading, marks={**reading.marks, **_ask_about_marks(ctx, doubt.marks)})
     if isinstance(doubt, BadRowsError):
-        _ask_about_bad_rows(run, doubt.problems)
+        _ask_about_bad_rows(ctx, doubt.problems)
         return replace(reading, skip_bad=True)
     blank, cause = next(iter(doubt.by_option.items()))
     name = blank.split()[0]
     field = name.removeprefix("--").replace("-", "_")
-    if field not in CHOICES or getattr(reading, field):
+    if field not in OPTION_CHOICES or getattr(reading, field):
         raise doubt
-    keys = {choice[0]: choice for choice in CHOICES[field]}
-    answer = keys[choose(cause, keys)]
-    run.note_answer(option(name, answer))
+    keys = {choice[0]: choice for choice in OPTION_CHOICES[field]}
+    answer = keys[prompt_key(cause, keys)]
+    ctx.show_equivalent_command(format_option(name, answer))
     return replace(reading, **{field: answer})  # type: ignore[arg-type]
 
 
-def _ask_about_marks(run: Run, marks: list[Mark]) -> dict[str, str]:
+def _ask_about_marks(ctx: AppContext, marks: list[ListMark]) -> dict[str, str]:
     shown = [f"{mark.name}: {mark.example}" for mark in marks]
-    draw(Screen.some, "Marks, which authors mean differently", shown)
-    draw(Screen.say, "One that is plain changes nothing, and its lines are read as they stand.", "dim")
+    print_view(Screen.bullet_list, "Marks, which authors mean differently", shown)
+    print_view(Screen.paragraph, "One that is plain changes nothing, and its lines are read as they stand.", "dim")
     meanings: dict[str, str] = {}
     for name, lines in marks:
         has_own_lines = 1 < len(lines) == len(dict(lines))
-        key = choose(f"What does {name} mean?", _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS)
+        key = prompt_key(
+            f"What does {name} mean?", _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS
+        )
         if key != "e":
             meanings[name] = _MEANINGS[key]
             continue
         keys = {key: meaning for key, meaning in _MEANINGS.items() if meaning != "plain"}
         for number, text in lines:
             if str(number) not in meanings:
-                meanings[str(number)] = keys[choose(f"Line {number}: {text}", keys)]
-    run.note_answer(option("--marks", ",".join(f"{mark}={meaning}" for mark, meaning in meanings.items())))
+                meanings[str(number)] = keys[prompt_key(f"Line {number}: {text}", keys)]
+    ctx.show_equivalent_command(
+        format_option("--marks", ",".join(f"{mark}={meaning}" for mark, meaning in meanings.items()))
+    )
     return meanings
 
 
-def _ask_about_bad_rows(run: Run, problems: list[str]) -> None:
-    draw(Screen.some, "Bad rows", problems)
-    if choose("Take the rest without them?", {"s": "skip them", "q": "quit, to mend the file"}) == "q":
+def _ask_about_bad_rows(ctx: AppContext, problems: list[str]) -> None:
+    print_view(Screen.bullet_list, "Bad rows", problems)
+    if prompt_key("Take the rest without them?", {"s": "skip them", "q": "quit, to mend the file"}) == "q":
         raise InputError("Nothing has changed.")
-    run.note_answer("--skip-bad")
+    ctx.show_equivalent_command("--skip-bad")
 
 
 def ask_about_rows(doubts: list[Doubt]) -> dict[str, str]:
-    """By each row's uid: that of the question which it is, or NEW. One that is skipped has no answer."""
+    """Ask which stored question each doubtful row is. Return that question's uid, or NEW, by the row's uid."""
     from tracker.importing.plan import NEW
 
     answers: dict[str, str] = {}
     for_all = ""
-    for place, (row, candidates) in enumerate(doubts, 1):
+    for index, (row, candidates) in enumerate(doubts, 1):
         free = [each for each in candidates if each.uid not in answers.values()][:9]
         key = for_all
         if not key or (key == "s" and len(free) != 1):
-            draw(files.doubt, row, free, f"{place}/{len(doubts)}")
+            print_view(files.render_doubt, row, free, f"{index}/{len(doubts)}")
             same = (
                 {"s": "the same"}
                 if len(free) == 1
                 else {str(at): f"it is #{each.id}" for at, each in enumerate(free, 1)}
             )
             keys = same | {"n": "new", "k": "skip"}
-            if place < len(doubts):
+            if index < len(doubts):
                 keys |= {key.upper(): f"{meaning}, for all" for key, meaning in keys.items() if key.isalpha()}
-            key = choose("Which is it? If it is the same, the question is corrected from the file.", keys)
+            key = prompt_key("Which is it? If it is the same, the question is corrected from the file.", keys)
             if key.isupper():
                 key = for_all = key.lower()
         if key == "n":

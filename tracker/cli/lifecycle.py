@@ -1,14 +1,15 @@
-"""The commands that follow a question up."""
+"""The commands `update`, `resolve`, `reopen` and `snooze`."""
 
 from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.base_commands import Plain, Stating
-from tracker.cli.context import Run, ask, draw
-from tracker.cli.options import At, By, Probability, Stated, Text, Texts, Why, joined
-from tracker.cli.question_args import OpenId, OpenIds, ResolvedIds, act, named, one
+from tracker.cli.base_commands import BaseCommand, ForecastCommand
+from tracker.cli.context import AppContext
+from tracker.cli.options import At, By, ForecastOptions, OptionalText, Probability, TextList, Why, join_words
+from tracker.cli.question_args import OpenId, OpenIds, ResolvedIds, apply_to_each, select_question, select_questions
+from tracker.cli.terminal import print_view, prompt
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Outcome
 from tracker.views import questions
@@ -19,12 +20,17 @@ app, PANEL = Typer(), "Forecast"
 
 def read_update(entry: Entry, crowd: float | None, text: str) -> Belief:
     kind = KINDS[entry.kind]
-    return kind.believe(kind.parse(text, entry.unit)._replace(crowd=crowd), entry.belief)
+    return kind.complete_belief(kind.parse(text, entry.unit)._replace(crowd=crowd), entry.belief)
 
 
-@app.command(cls=Stating, rich_help_panel=PANEL)
+@app.command(cls=ForecastCommand, rich_help_panel=PANEL)
 def update(
-    run: Run, question: OpenId = None, probability: Probability = None, why: Why = None, by: By = None, at: At = None
+    ctx: AppContext,
+    question: OpenId = None,
+    probability: Probability = None,
+    why: Why = None,
+    by: By = None,
+    at: At = None,
 ) -> None:
     """Add a new forecast to a question.
 
@@ -34,30 +40,30 @@ def update(
     Example:
       tracker update rain 85 --why "Clouds are gathering"
     """
-    which = one(run, question, "open")
-    entry = run.ledger.entry(which)
-    belief = run.given(Stated).belief(joined(probability), at, entry)
-    if belief.says_nothing:
-        run.needs_terminal("The probability")
+    which = select_question(ctx, question, "open")
+    entry = ctx.ledger.entry(which)
+    belief = ctx.options_group(ForecastOptions).belief(join_words(probability), at, entry)
+    if belief.is_empty:
+        ctx.require_terminal("The probability")
         which = entry
-        draw(Screen.say, entry.title, "bold")
-        belief = ask(KINDS[entry.kind].prompt, partial(read_update, entry, belief.crowd))
-    run.show(run.journal.update(which, belief, by=by, why=why, at=at), questions.forecast)
+        print_view(Screen.paragraph, entry.title, "bold")
+        belief = prompt(KINDS[entry.kind].prompt, partial(read_update, entry, belief.crowd))
+    ctx.show(ctx.journal.update(which, belief, by=by, why=why, at=at), questions.render_forecast)
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def resolve(
-    run: Run,
+    ctx: AppContext,
     question: OpenIds = None,
     outcome: Annotated[
-        Texts,
+        TextList,
         Argument(
             metavar="OUTCOME",
             description="yes, no, an option, other, a number, a day, or ambiguous.",
             autocompletion=lambda: ["yes", "no", "other", "ambiguous"],
         ),
     ] = None,
-    note: Annotated[Text, Option(metavar="TEXT", description="What you learned.")] = None,
+    note: Annotated[OptionalText, Option(metavar="TEXT", description="What you learned.")] = None,
     at: At = None,
 ) -> None:
     """Record what happened.
@@ -70,21 +76,21 @@ def resolve(
     """
     from tracker.journal.queries import has_few_answers
 
-    chosen = named(run, question, "open")
-    answer: Outcome | None = joined(outcome)
+    chosen = select_questions(ctx, question, "open")
+    answer: Outcome | None = join_words(outcome)
     if answer is None:
-        run.needs_terminal("The outcome")
-        entries = [run.ledger.entry(which) for which in chosen]
+        ctx.require_terminal("The outcome")
+        entries = [ctx.ledger.entry(which) for which in chosen]
         chosen = list(entries)
-        draw(Screen.say, "\n".join(entry.title for entry in entries), "bold")
+        print_view(Screen.paragraph, "\n".join(entry.title for entry in entries), "bold")
         entry, kind = entries[0], KINDS[entries[0].kind]
-        answer = ask(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief, unit=entry.unit))
-    change = partial(run.journal.resolve, outcome=answer, note=note, at=at)
-    act(run, question, chosen, change, questions.resolved, has_few_answers(run.ledger))
+        answer = prompt(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief, unit=entry.unit))
+    change = partial(ctx.journal.resolve, outcome=answer, note=note, at=at)
+    apply_to_each(ctx, question, chosen, change, questions.render_resolved, has_few_answers(ctx.ledger))
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
-def reopen(run: Run, question: ResolvedIds = None) -> None:
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
+def reopen(ctx: AppContext, question: ResolvedIds = None) -> None:
     """Take a resolution back.
 
     The old outcome stays in the timeline.
@@ -93,14 +99,21 @@ def reopen(run: Run, question: ResolvedIds = None) -> None:
     Example:
       tracker reopen 2
     """
-    act(run, question, named(run, question, "resolved"), run.journal.reopen, questions.echo, "Reopened")
+    apply_to_each(
+        ctx,
+        question,
+        select_questions(ctx, question, "resolved"),
+        ctx.journal.reopen,
+        questions.render_echo,
+        "Reopened",
+    )
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def snooze(
-    run: Run,
+    ctx: AppContext,
     question: OpenIds = None,
-    day: Annotated[Texts, Argument(metavar="DAY", description="A week on unless given; none takes it off.")] = None,
+    day: Annotated[TextList, Argument(metavar="DAY", description="A week on unless given; none takes it off.")] = None,
 ) -> None:
     """Bring a question up on a later day.
 
@@ -110,4 +123,6 @@ def snooze(
     Example:
       tracker snooze 1 next friday
     """
-    act(run, question, named(run, question, "open"), partial(run.journal.snooze, until=joined(day)))
+    apply_to_each(
+        ctx, question, select_questions(ctx, question, "open"), partial(ctx.journal.snooze, until=join_words(day))
+    )

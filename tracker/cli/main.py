@@ -7,8 +7,8 @@ import sys
 from contextvars import copy_context
 from typing import NoReturn
 
-from tracker.errors import TrackerError, UnsettledError
-from tracker.shell import rerun
+from tracker.errors import AmbiguousFileError, TrackerError
+from tracker.shell import rerun_command
 
 REFUSED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -38,8 +38,8 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if "--debug" in arguments:
             raise
-        if isinstance(error, UnsettledError):
-            return _refuse(f"{error.causes}\nRun: {rerun(arguments, error.options)}")
+        if isinstance(error, AmbiguousFileError):
+            return _refuse(f"{error.causes}\nRun: {rerun_command(arguments, error.options)}")
         if isinstance(error, TrackerError):
             return _refuse(str(error))
         if isinstance(error, MemoryError):
@@ -58,7 +58,7 @@ def _dispatch(arguments: list[str]) -> int:
     from tracker.cli.app import app
 
     typer_patches.skip_coercion()
-    completion.mend_installers()
+    completion.patch_installers()
     try:
         status = typer.main.get_command(app).main(arguments, "tracker", standalone_mode=False, obj=arguments)
     except SystemExit as stop:  # How Typer ends completion, and a write to a closed pipe.
@@ -69,7 +69,7 @@ def _dispatch(arguments: list[str]) -> int:
         context = getattr(misuse, "ctx", None)
         message = " ".join(misuse.format_message().split())
         if message.startswith("No such command") and _looks_like_an_entry(arguments):
-            _refuse(f"{message}\nTo log it as a forecast, run: {rerun(['add', *arguments])}")
+            _refuse(f"{message}\nTo log it as a forecast, run: {rerun_command(['add', *arguments])}")
             return MISUSED
         advice = "Put quotes around text that has spaces. " if "extra argument" in message else ""
         _refuse(f"{message}\n{advice}See `{context.command_path if context else 'tracker'} --help`.")
@@ -83,7 +83,7 @@ def _looks_like_an_entry(arguments: list[str]) -> bool:
 
 
 def _refuse(message: str) -> int:
-    from tracker.views.screen import safe_lines
+    from tracker.views.screen import escape_lines
 
-    print(safe_lines(message), file=sys.stderr)
+    print(escape_lines(message), file=sys.stderr)
     return REFUSED

@@ -1,24 +1,27 @@
-"""The commands that look after the file."""
+"""The commands `backup`, `restore`, `doctor` and `purge`."""
 
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.base_commands import Plain
-from tracker.cli.context import Run, confirming, draw
-from tracker.cli.options import Force, Text
-from tracker.cli.progress import working
+from tracker.cli.base_commands import BaseCommand
+from tracker.cli.context import AppContext, run_with_confirmation
+from tracker.cli.options import Force, OptionalText
+from tracker.cli.progress import show_progress
+from tracker.cli.terminal import print_view
 from tracker.errors import InputError, JournalError
 from tracker.views import files, sync
-from tracker.views.formatting import count
+from tracker.views.formatting import pluralize
 
 app, PANEL = Typer(), "Keep it safe"
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def backup(
-    run: Run,
-    file: Annotated[Text, Argument(metavar="FILE", description="Where to, if not the folder of backups.")] = None,
+    run: AppContext,
+    file: Annotated[
+        OptionalText, Argument(metavar="FILE", description="Where to, if not the folder of backups.")
+    ] = None,
     force: Force = False,
 ) -> None:
     """Copy the journal.
@@ -29,16 +32,18 @@ def backup(
     Example:
       tracker backup copy.db
     """
-    run.syncs = False
-    with working("Copying"):
+    run.auto_sync_enabled = False
+    with show_progress("Copying"):
         path = run.journal.backup(file, force=force)
     run.report({"path": path}, "Backed up to", path)
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def restore(
-    run: Run,
-    file: Annotated[Text, Argument(metavar="FILE", description="A path, or a name that `doctor` lists.")] = None,
+    run: AppContext,
+    file: Annotated[
+        OptionalText, Argument(metavar="FILE", description="A path, or a name that `doctor` lists.")
+    ] = None,
     force: Annotated[bool, Option("--force", description="Even if it shares no question with the journal.")] = False,
 ) -> None:
     """Put a backup in the journal's place.
@@ -53,18 +58,18 @@ def restore(
     """
     from tracker.journal import maintenance
 
-    run.syncs = False
+    run.auto_sync_enabled = False
     source = run.required(file, "backup file", str)
 
     def work(is_sure: bool) -> maintenance.Restored:
-        with working("Restoring"):
-            return maintenance.restore(run.ledger, source, force=is_sure)
+        with show_progress("Restoring"):
+            return maintenance.restore_journal(run.ledger, source, force=is_sure)
 
-    run.show(confirming(run, work, force), files.restored)
+    run.show(run_with_confirmation(run, work, force), files.render_restored)
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
-def doctor(run: Run) -> None:
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
+def doctor(run: AppContext) -> None:
     """Find and check the journal and its backups.
 
     Reads every one from end to end. The exit status is 1 if the journal fails.
@@ -73,17 +78,17 @@ def doctor(run: Run) -> None:
     Example:
       tracker doctor
     """
-    run.syncs = False
-    with working("Checking"):
+    run.auto_sync_enabled = False
+    with show_progress("Checking"):
         health = run.journal.doctor()
-    run.show(health, files.health)
+    run.show(health, files.render_health)
     if health.problem:
         raise JournalError(health.problem)
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def purge(
-    run: Run, force: Annotated[bool, Option("--force", description="Go ahead; it cannot be undone.")] = False
+    run: AppContext, force: Annotated[bool, Option("--force", description="Go ahead; it cannot be undone.")] = False
 ) -> None:
     """Be rid of deleted text for good.
 
@@ -94,17 +99,17 @@ def purge(
     Example:
       tracker purge --force
     """
-    run.syncs = False
-    with working("Purging"):
+    run.auto_sync_enabled = False
+    with show_progress("Purging"):
         result = run.journal.purge(dry_run=not force)
-    backups = count(result.backups_removed, "backup")
+    backups = pluralize(result.backups_removed, "backup")
     if result.manual_backups:
         backups += f", including {', '.join(result.manual_backups)},"
     if not force:
         raise InputError(f"purge forgets every undo step and removes {backups} for good.\nTo go ahead, add --force.")
     said = f"Forgot all undo steps, and replaced {backups} with a fresh one."
     if result.sync and not run.as_json:
-        draw(sync.synced, result.sync)
+        print_view(sync.render_sync_result, result.sync)
         if others := result.sync.deleted_text_in:
             said += f" Deleted text is still in {', '.join(others)}: purge on those computers too, or remove the files."
     from tracker.inbox.memory import file_of

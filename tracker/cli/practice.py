@@ -6,19 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
-from tracker.cli.base_commands import Plain
-from tracker.cli.context import Run, ask, draw, tell
-from tracker.cli.options import Text, choices
+from tracker.cli.base_commands import BaseCommand
+from tracker.cli.context import AppContext
+from tracker.cli.options import OptionalText, choice_option
+from tracker.cli.terminal import print_notice, print_view, prompt
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_whole_number
 from tracker.practice.facts import SUBJECTS
 from tracker.questions.records import Belief
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.store.location import practice_path
 from tracker.views import practice as views
 
 if TYPE_CHECKING:
-    from tracker.practice.sampling import Poser
+    from tracker.practice.sampling import PracticeQuestion
 
 LONGEST_ROUND = 1_000
 _PROMPTS = {"binary": "Probability", "range": "80% range"}
@@ -26,12 +27,12 @@ _PROMPTS = {"binary": "Probability", "range": "80% range"}
 app, PANEL = Typer(), "Try it"
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def practice(
-    run: Run,
-    kind: Annotated[Text, choices(*_PROMPTS, description="Only of this kind")] = None,
+    ctx: AppContext,
+    kind: Annotated[OptionalText, choice_option(*_PROMPTS, description="Only of this kind")] = None,
     count: Annotated[str, Option(metavar="N", description="How many questions.")] = "10",
-    subject: Annotated[Text, choices(*SUBJECTS, description="Only on")] = None,
+    subject: Annotated[OptionalText, choice_option(*SUBJECTS, description="Only on")] = None,
 ) -> None:
     """A round of questions whose answers are known.
 
@@ -44,30 +45,32 @@ def practice(
     from tracker.journal.journal import Journal
     from tracker.journal.open_file import open_ledger
     from tracker.journal.queries import has_few_answers
-    from tracker.practice.answers import answer, next_posers
+    from tracker.practice.answers import next_questions, save_answer
 
     length = parse_whole_number(count, "a count")
     if not 0 < length <= LONGEST_ROUND:
         raise InputError(f"A round has 1 to {LONGEST_ROUND:,} questions. Give another --count.")
-    run.name_journal_in_commands(is_practice=True)
-    ledger = open_ledger(practice_path(run.journal_path), tell)
-    posers, answered = next_posers(ledger, kind, subject), []
-    if not run.is_interactive:
-        raise InputError(f"practice needs a terminal. In a script, {mention('score --practice')} gives its results.")
+    ctx.set_printed_options(is_practice=True)
+    ledger = open_ledger(practice_path(ctx.journal_path), print_notice)
+    practice_questions, answered = next_questions(ledger, kind, subject), []
+    if not ctx.is_interactive:
+        raise InputError(
+            f"practice needs a terminal. In a script, {inline_command('score --practice')} gives its results."
+        )
     widths: list[float] = []
-    draw(views.opening)
-    for place, poser in enumerate(islice(posers, length), 1):
-        draw(views.card, poser, place, length)
-        belief = ask(_PROMPTS[poser.kind], partial(_read, poser))
+    print_view(views.render_instructions)
+    for index, practice_question in enumerate(islice(practice_questions, length), 1):
+        print_view(views.render_practice_card, practice_question, index, length)
+        belief = prompt(_PROMPTS[practice_question.kind], partial(_read, practice_question))
         if belief is None:
             break
-        answered.append(answer(ledger, poser, belief))
-        draw(views.revealed, answered[-1], poser, has_few_answers(ledger))
-        if poser.kind == "range":
-            widths.append(poser.share_held(belief))
+        answered.append(save_answer(ledger, practice_question, belief))
+        print_view(views.render_practice_answer, answered[-1], practice_question, has_few_answers(ledger))
+        if practice_question.kind == "range":
+            widths.append(practice_question.share_held(belief))
     if answered:
-        draw(views.finished, answered, widths, Journal(ledger).score())
+        print_view(views.render_round_summary, answered, widths, Journal(ledger).score())
 
 
-def _read(poser: Poser, text: str) -> Belief | None:
-    return None if text.strip().lower() in ("q", "quit") else poser.read(text)
+def _read(practice_question: PracticeQuestion, text: str) -> Belief | None:
+    return None if text.strip().lower() in ("q", "quit") else practice_question.read(text)

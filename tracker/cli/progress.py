@@ -8,8 +8,8 @@ from itertools import count
 
 
 @contextmanager
-def working(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """Shows the seconds so far, and the share done if the block reports how many of how many. It must ask nothing."""
+def show_progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """Show the elapsed time on a terminal, and the share done if the block reports it. The block must not prompt."""
     is_done, share = threading.Event(), ""
 
     def report(done: int, total: int) -> None:

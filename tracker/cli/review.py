@@ -9,18 +9,19 @@ import typer
 from typer import Typer
 
 from tracker import clock
-from tracker.cli.add import ask_afresh
-from tracker.cli.base_commands import Filtering
-from tracker.cli.context import Run, ask, draw, unless_empty
-from tracker.cli.inbox import go_through
+from tracker.cli.add import prompt_next_in_series
+from tracker.cli.base_commands import FilterCommand
+from tracker.cli.context import AppContext
+from tracker.cli.inbox import review_inbox
 from tracker.cli.lifecycle import read_update
-from tracker.cli.options import Filters
+from tracker.cli.options import FilterOptions
+from tracker.cli.terminal import print_view, prompt, skip_if_empty
 from tracker.errors import InputError, TrackerError
 from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.parsing.text import clean_note
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, Outcome
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.views import questions
 from tracker.views import review as views
 from tracker.views.screen import Screen
@@ -28,14 +29,14 @@ from tracker.views.screen import Screen
 if TYPE_CHECKING:
     from tracker.store.undo import Step
 
-MOST_IDLE = 10
-BAD_MISS = 0.6  # A Brier score: about 80% on what did not happen.
+MAX_IDLE = 10
+BAD_MISS_BRIER = 0.6  # This is the score of about 80% on what did not happen.
 
 app, PANEL = Typer(), "Keep up"
 
 
-@app.command(cls=Filtering, rich_help_panel=PANEL)
-def review(run: Run) -> None:
+@app.command(cls=FilterCommand, rich_help_panel=PANEL)
+def review(ctx: AppContext) -> None:
     """Go through what is due, one key an answer.
 
     It starts with the inbox. Your probability stays hidden until you answer. Every answer is saved at once, so stop
@@ -45,35 +46,37 @@ def review(run: Run) -> None:
     Example:
       tracker review --tag work
     """
-    if not run.is_interactive:
-        raise InputError(f"review needs a terminal. In a script, use {mention('due')} and {mention('resolve')}.")
+    if not ctx.is_interactive:
+        raise InputError(
+            f"review needs a terminal. In a script, use {inline_command('due')} and {inline_command('resolve')}."
+        )
     from tracker.journal import queries
 
-    where = run.given(Filters).filter()
-    if not run.given(Filters).are_given:
-        _start_with_the_inbox(run)
-    due = [each.id for each in queries.due(run.ledger, where)]
-    idle = [each.id for each in queries.idle(run.ledger, where, MOST_IDLE)]
-    ready = [each.id for each in queries.ready(run.ledger, where)]
+    where = ctx.options_group(FilterOptions).filter()
+    if not ctx.options_group(FilterOptions).are_given:
+        _start_with_the_inbox(ctx)
+    due = [each.id for each in queries.list_due(ctx.ledger, where)]
+    idle = [each.id for each in queries.list_idle(ctx.ledger, where, MAX_IDLE)]
+    ready = [each.id for each in queries.list_ready(ctx.ledger, where)]
     if due or idle or ready:
-        Walk(run, due, idle, ready).go()
+        ReviewSession(ctx, due, idle, ready).go()
     else:
-        run.show_if_journal("Nothing is due.", Screen.say)
+        ctx.show_if_journal("Nothing is due.", Screen.paragraph)
 
 
-def _start_with_the_inbox(run: Run) -> None:
+def _start_with_the_inbox(ctx: AppContext) -> None:
     from tracker.inbox.memory import file_of
 
     try:
-        if path := file_of(run.ledger):
-            go_through(run, path)
+        if path := file_of(ctx.ledger):
+            review_inbox(ctx, path)
     except InputError as error:
-        draw(Screen.say, str(error), "warn")
+        print_view(Screen.paragraph, str(error), "warn")
 
 
-class Walk:
-    def __init__(self, run: Run, due: list[int], idle: list[int], ready: list[int]) -> None:
-        self.run, self.journal, self.ledger = run, run.journal, run.ledger
+class ReviewSession:
+    def __init__(self, ctx: AppContext, due: list[int], idle: list[int], ready: list[int]) -> None:
+        self.run, self.journal, self.ledger = ctx, ctx.journal, ctx.ledger
         self.queue, self.idle = due + idle, idle
         self.ready = ready  # The latest of each series whose new period has not been offered yet.
         self.place = 0
@@ -92,10 +95,10 @@ class Walk:
             try:
                 self._offer() if self.place < len(self.queue) else self._last_chance()
             except TrackerError as error:
-                draw(Screen.say, str(error), "warn")
+                print_view(Screen.paragraph, str(error), "warn")
                 self.place += 1
         still_due = [each for each in self.journal.due() if each.id not in self.fresh]
-        draw(views.finished, sum(resolved for _, _, resolved in self.steps), len(still_due))
+        print_view(views.render_review_summary, sum(resolved for _, _, resolved in self.steps), len(still_due))
 
     def _offer(self) -> None:
         entry = self.ledger.entry(self.queue[self.place])
@@ -106,7 +109,7 @@ class Walk:
         answers = kind.answer_keys(entry.belief) | {"a": AMBIGUOUS}
         # In the evening of its last day, a question is as good as overdue.
         is_late = kind.can_be_late and not entry.every and entry.due is not None and entry.due <= clock.today()
-        draw(views.card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers, is_late)
+        print_view(views.render_card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers, is_late)
         actions: dict[str, Callable[[Entry], None]] = {
             "s": self._snooze,
             "u": self._update,
@@ -134,36 +137,36 @@ class Walk:
         if self.ready:
             return self._ask_afresh(self.ready[0])
         if self.steps:
-            draw(views.last_chance)
+            print_view(views.render_undo_offer)
             if typer.getchar().lower() == "z":
                 return self._undo()
         return self._quit()
 
     def _type_outcome(self, entry: Entry, start: str) -> None:
         kind = KINDS[entry.kind]
-        outcome = ask(
-            kind.outcome_prompt, unless_empty(partial(kind.resolve, belief=entry.belief, unit=entry.unit)), start
+        outcome = prompt(
+            kind.outcome_prompt, skip_if_empty(partial(kind.resolve, belief=entry.belief, unit=entry.unit)), start
         )
         if outcome is not None:
             self._resolve(entry, outcome)
 
     def _resolve(self, entry: Entry, outcome: Outcome) -> None:
         question = self.journal.resolve(entry, outcome)
-        draw(views.revealed, question, entry, self.is_new_to_scores)
+        print_view(views.render_answer, question, entry, self.is_new_to_scores)
         self._saved(resolved=True)
-        if (question.brier or 0) >= BAD_MISS:
+        if (question.brier or 0) >= BAD_MISS_BRIER:
             self._lesson(entry)
         if entry.id in self.ready and self.ledger.entry(entry).resolution:
             self._ask_afresh(entry.id)
 
     def _ask_afresh(self, number: int) -> None:
         self.ready.remove(number)
-        if asked := ask_afresh(self.run, self.ledger.entry(number)):
+        if asked := prompt_next_in_series(self.run, self.ledger.entry(number)):
             self.fresh.add(asked.id)
             self.steps.append((self.place, self.ledger.last_step, False))
 
     def _lesson(self, entry: Entry) -> None:
-        text = ask("What did you miss? (Enter skips)", _read_lesson)
+        text = prompt("What did you miss? (Enter skips)", _read_lesson)
         if text.lower() == "z":
             self._undo()
         elif len(text) > 1:  # One letter was meant for the next card.
@@ -171,52 +174,52 @@ class Walk:
             self.steps.append((self.place, self.ledger.last_step, False))
 
     def _snooze(self, entry: Entry) -> None:
-        draw(views.kept_open, self.journal.snooze(entry))
+        print_view(views.render_still_open, self.journal.snooze(entry))
         self._saved()
 
     def _late(self, entry: Entry) -> None:
         """It did not happen in time, which is a NO. Whether it will by a later day is a new question."""
-        draw(Screen.say, "That makes this one NO. Now ask it afresh.", "dim")
-        by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w") or "none")
-        if belief := ask("Probability by then", unless_empty(partial(read_update, entry, None))):
+        print_view(Screen.paragraph, "That makes this one NO. Now ask it afresh.", "dim")
+        by = prompt("New deadline [1w]", lambda text: clock.parse_deadline(text.strip() or "1w") or "none")
+        if belief := prompt("Probability by then", skip_if_empty(partial(read_update, entry, None))):
             with self.journal.together(f"mark #{entry.id} late and ask it afresh"):
                 missed, fresh = self.journal.resolve(entry, "no"), self.journal.again(entry, belief, by=by)
-            draw(views.revealed, missed, entry, self.is_new_to_scores)
-            draw(questions.echo, fresh)
+            print_view(views.render_answer, missed, entry, self.is_new_to_scores)
+            print_view(questions.render_echo, fresh)
             self._saved(resolved=True)
 
     def _update(self, entry: Entry) -> None:
-        belief = ask(KINDS[entry.kind].prompt, unless_empty(partial(read_update, entry, None)))
+        belief = prompt(KINDS[entry.kind].prompt, skip_if_empty(partial(read_update, entry, None)))
         if belief is None:
             return
         today, by = clock.today(), None
         has_run_out = entry.due and (entry.due <= today or entry.is_overdue(clock.now()))
         if has_run_out and not KINDS[entry.kind].deadline(belief):
-            by = ask("New deadline [1w]", lambda text: clock.deadline(text.strip() or "1w") or "none")
-        why = ask("Why (optional)", clean_note)
-        draw(questions.forecast, self.journal.update(entry, belief, by=by, why=why))
+            by = prompt("New deadline [1w]", lambda text: clock.parse_deadline(text.strip() or "1w") or "none")
+        why = prompt("Why (optional)", clean_note)
+        print_view(questions.render_forecast, self.journal.update(entry, belief, by=by, why=why))
         self._saved()
 
     def _note(self, entry: Entry) -> None:
-        if text := ask("Note", clean_note):
+        if text := prompt("Note", clean_note):
             self.journal.note(entry, text)
             self.steps.append((self.place, self.ledger.last_step, False))
 
     def _undo(self, _: Entry | None = None) -> None:
-        from tracker.journal.writes import swap_step
+        from tracker.journal.writes import undo_or_redo
 
         try:
             if not self.steps:
                 raise InputError("There is nothing to undo in this review.")
-            undone = swap_step(self.ledger, undone=False, only=self.steps[-1][1])
+            undone = undo_or_redo(self.ledger, undone=False, only=self.steps[-1][1])
         except InputError as error:
-            draw(Screen.say, str(error), "warn")
+            print_view(Screen.paragraph, str(error), "warn")
         else:
             self.place = self.steps.pop()[0]
-            draw(Screen.say, f"Undid: {undone}")
+            print_view(Screen.paragraph, f"Undid: {undone}")
 
     def _skip(self, _: Entry) -> None:
-        draw(Screen.say, "→ Skipped.")
+        print_view(Screen.paragraph, "→ Skipped.")
         self.place += 1
 
     def _quit(self, _: Entry | None = None) -> None:

@@ -10,79 +10,83 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
-from tracker.cli.base_commands import Scoring
-from tracker.cli.context import Run, Shape
-from tracker.cli.import_options import HowToRead
-from tracker.cli.options import Filters, Force, Output, Text, choices
-from tracker.cli.progress import working
+from tracker.cli.base_commands import ScoreCommand
+from tracker.cli.context import AppContext, JsonConverter
+from tracker.cli.import_options import ImportOptions
+from tracker.cli.options import FilterOptions, Force, OptionalText, Output, choice_option
+from tracker.cli.progress import show_progress
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_whole_number
 from tracker.views import as_json, files, scores
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
-    from tracker.formats.reading import Contents, Reading
+    from tracker.formats.reading import FileContents, Reading
     from tracker.scoring.columns import Columns
 
-File = Annotated[
-    Text,
+FileOption = Annotated[
+    OptionalText,
     Option(
         "--file", metavar="FILE", description="Work on this file alone. `import --help` has the options for reading it."
     ),
 ]
-Method = Annotated[str, choices("first", "time", "last", "every", "fatebook", description="How updates are scored")]
+Method = Annotated[
+    str, choice_option("first", "time", "last", "every", "fatebook", description="How updates are scored")
+]
 
 app, PANEL = Typer(), "See how you are doing"
 
 
-def _read_file(run: Run, file: str | None, needs: str | None = "outcome") -> Contents | None:
-    how = run.given(HowToRead)
+def _read_file(ctx: AppContext, file: str | None, needs: str | None = "outcome") -> FileContents | None:
+    how = ctx.options_group(ImportOptions)
     if file is None:
         if any(vars(how).values()):
             raise InputError("Options such as --map say how to read a file. Add --file FILE, or leave them out.")
         return None
     from tracker.formats.catalog import read_file
 
-    def read(reading: Reading) -> Contents:
-        with working("Reading"):
+    def read(reading: Reading) -> FileContents:
+        with show_progress("Reading"):
             return read_file(file, reading, needs)
 
-    contents = how.read(run, read)
-    if not run.as_json or contents.bad_rows:
+    contents = how.read(ctx, read)
+    if not ctx.as_json or contents.bad_rows:
         screen = Screen()
-        files.how_read(screen, contents)
+        files.render_reading(screen, contents)
         print(screen.text(), end="\n\n", file=sys.stderr)
     return contents
 
 
-def _show(
-    run: Run,
-    contents: Contents | None,
+def _score_and_show(
+    ctx: AppContext,
+    contents: FileContents | None,
     work: Callable[[Columns], object],
     view: Callable[..., None],
     *details: object,
-    **shape: Shape,
+    **shape: JsonConverter,
 ) -> None:
-    where = run.given(Filters).filter()
+    where = ctx.options_group(FilterOptions).filter()
     if contents:
         from tracker.importing.file_columns import columns_of
 
-        with working("Scoring"):
+        with show_progress("Scoring"):
             result = work(columns_of(contents, where))
-        run.show(result, view, *details, **shape)
+        ctx.show(result, view, *details, **shape)
     else:
-        with working("Scoring"):
-            result = work(run.ledger.columns(where))
-        run.show_if_journal(result, view, *details, **shape)
+        with show_progress("Scoring"):
+            result = work(ctx.ledger.columns(where))
+        ctx.show_if_journal(result, view, *details, **shape)
 
 
-@app.command(cls=Scoring, rich_help_panel=PANEL)
+@app.command(cls=ScoreCommand, rich_help_panel=PANEL)
 def score(
-    run: Run,
+    ctx: AppContext,
     method: Method = "first",
-    group: Annotated[Text, choices("tag", "horizon", "month", "quarter", "year", description="Also score by")] = None,
+    group: Annotated[
+        OptionalText, choice_option("tag", "horizon", "month", "quarter", "year", description="Also score by")
+    ] = None,
     details: Annotated[bool, Option("--details", description="Show the other figures too.")] = False,
-    file: File = None,
+    file: FileOption = None,
 ) -> None:
     """Brier score, skill and a verdict.
 
@@ -96,23 +100,23 @@ def score(
     """
     from tracker.scoring import results
 
-    _show(
-        run,
-        _read_file(run, file),
-        partial(results.score, method=method, group=group),
-        scores.score,
+    _score_and_show(
+        ctx,
+        _read_file(ctx, file),
+        partial(results.compute_score, method=method, group=group),
+        scores.render_score,
         details,
-        json=as_json.score,
+        json=as_json.score_json,
     )
 
 
-@app.command(cls=Scoring, rich_help_panel=PANEL)
+@app.command(cls=ScoreCommand, rich_help_panel=PANEL)
 def calibration(
-    run: Run,
-    per: Annotated[Text, choices("month", "quarter", "year", description="Show it over time, by")] = None,
-    method: Annotated[str, choices("first", "last", "every", description="Which forecasts count")] = "first",
+    ctx: AppContext,
+    per: Annotated[OptionalText, choice_option("month", "quarter", "year", description="Show it over time, by")] = None,
+    method: Annotated[str, choice_option("first", "last", "every", description="Which forecasts count")] = "first",
     details: Annotated[bool, Option("--details", description="Show where the score comes from too.")] = False,
-    file: File = None,
+    file: FileOption = None,
 ) -> None:
     """How often each probability came true.
 
@@ -124,11 +128,17 @@ def calibration(
     """
     from tracker.scoring import results
 
-    _show(run, _read_file(run, file), partial(results.calibration, per=per, method=method), scores.calibration, details)
+    _score_and_show(
+        ctx,
+        _read_file(ctx, file),
+        partial(results.compute_calibration, per=per, method=method),
+        scores.render_calibration,
+        details,
+    )
 
 
-@app.command(cls=Scoring, rich_help_panel=PANEL)
-def history(run: Run, method: Method = "first", file: File = None) -> None:
+@app.command(cls=ScoreCommand, rich_help_panel=PANEL)
+def history(ctx: AppContext, method: Method = "first", file: FileOption = None) -> None:
     """The running Brier score and skill.
 
     In order of resolution.
@@ -139,14 +149,20 @@ def history(run: Run, method: Method = "first", file: File = None) -> None:
     """
     from tracker.scoring import results
 
-    _show(run, _read_file(run, file), partial(results.history, method=method), scores.history, json=as_json.history)
+    _score_and_show(
+        ctx,
+        _read_file(ctx, file),
+        partial(results.compute_history, method=method),
+        scores.render_history,
+        json=as_json.history_json,
+    )
 
 
-@app.command(cls=Scoring, rich_help_panel=PANEL)
+@app.command(cls=ScoreCommand, rich_help_panel=PANEL)
 def distribution(
-    run: Run,
+    ctx: AppContext,
     min_bettors: Annotated[str, Option(metavar="N", description="For Manifold's markets: the fewest to count.")] = "50",
-    file: File = None,
+    file: FileOption = None,
 ) -> None:
     """How your probabilities are spread.
 
@@ -157,28 +173,31 @@ def distribution(
       tracker distribution
     """
     from tracker.scoring import results
-    from tracker.scoring.distribution import describe
+    from tracker.scoring.distribution import fit_distribution
 
     fewest = parse_whole_number(min_bettors, "a number of bettors")
-    contents = _read_file(run, file, needs=None)
+    contents = _read_file(ctx, file, needs=None)
     if contents and contents.markets is not None:
-        if run.given(Filters).are_given:
+        if ctx.options_group(FilterOptions).are_given:
             raise InputError("Filters choose among your questions, not among markets. Leave them out.")
-        run.show(describe([price for price, bettors in contents.markets if bettors >= fewest]), scores.distribution)
+        ctx.show(
+            fit_distribution([price for price, bettors in contents.markets if bettors >= fewest]),
+            scores.render_distribution,
+        )
         return
-    _show(run, contents, results.distribution, scores.distribution)
+    _score_and_show(ctx, contents, results.compute_distribution, scores.render_distribution)
 
 
-@app.command(cls=Scoring, rich_help_panel=PANEL)
+@app.command(cls=ScoreCommand, rich_help_panel=PANEL)
 def report(
-    run: Run,
+    ctx: AppContext,
     output: Output = None,
     with_text: Annotated[
         bool, Option("--with-text", description="With -o, include your titles, reasons and tags.")
     ] = False,
     force: Force = False,
     method: Method = "first",
-    file: File = None,
+    file: FileOption = None,
 ) -> None:
     """All of these on one offline page.
 
@@ -194,16 +213,16 @@ def report(
     from tracker.journal.output_files import check_output, report_path, starts_with, write_output
     from tracker.views import page
 
-    if contents := _read_file(run, file):
+    if contents := _read_file(ctx, file):
         from tracker.importing.apply import in_memory
 
-        run.ledger = in_memory(contents, run.journal_path)
-    journal, where = run.journal, run.given(Filters).filter()
-    if output is None and not run.ledger.store.exists():
-        run.show_if_journal({"path": None}, Screen.say)
+        ctx.ledger = in_memory(contents, ctx.journal_path)
+    journal, where = ctx.journal, ctx.options_group(FilterOptions).filter()
+    if output is None and not ctx.ledger.store.exists():
+        ctx.show_if_journal({"path": None}, Screen.paragraph)
         return
-    with working("Scoring"):
-        result = reports.report(run.ledger, where, method)
+    with show_progress("Scoring"):
+        result = reports.build_report(ctx.ledger, where, method)
     if output:
         target = Path(output)
     elif file:
@@ -211,14 +230,14 @@ def report(
     else:
         target = report_path(journal.path)
     if target.suffix.lower() in (".md", ".markdown"):  # It may have been added to, so replacing it needs --force.
-        text = page.render_markdown(result, where, reports.everything(run.ledger, where) if with_text else None)
+        text = page.render_markdown(result, where, reports.load_questions(ctx.ledger, where) if with_text else None)
     else:
-        text = page.render(result, where, with_text=with_text or output is None)
-        force = force or starts_with(check_output(target, journal.path, force=True), page.OPENING.encode())
+        text = page.render_html(result, where, with_text=with_text or output is None)
+        force = force or starts_with(check_output(target, journal.path, force=True), page.REPORT_SIGNATURE.encode())
     path = write_output(target, [text], journal.path, force=force)
-    run.report({"path": path}, "The report is at", path)
+    ctx.report({"path": path}, "The report is at", path)
     # Without a terminal, the fallback could be a text browser that waits for input.
-    if output is None and not run.as_json and (run.is_interactive or "BROWSER" in os.environ):
+    if output is None and not ctx.as_json and (ctx.is_interactive or "BROWSER" in os.environ):
         import webbrowser
 
         webbrowser.open(path.as_uri())

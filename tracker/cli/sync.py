@@ -4,24 +4,25 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from tracker.cli.base_commands import Plain
-from tracker.cli.context import Run, choose, confirming, draw
-from tracker.cli.options import DryRun, Text
-from tracker.cli.progress import working
+from tracker.cli.base_commands import BaseCommand
+from tracker.cli.context import AppContext, run_with_confirmation
+from tracker.cli.options import DryRun, OptionalText
+from tracker.cli.progress import show_progress
+from tracker.cli.terminal import print_view, prompt_key
 from tracker.errors import InputError
 from tracker.views import sync as views
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
-    from tracker.sync.results import Sync
+    from tracker.sync.results import SyncResult
 
 app, PANEL = Typer(), "Bring and take away"
 
 
-@app.command(cls=Plain, rich_help_panel=PANEL)
+@app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def sync(
-    run: Run,
-    folder: Annotated[Text, Argument(metavar="FOLDER", description="Needed only the first time.")] = None,
+    ctx: AppContext,
+    folder: Annotated[OptionalText, Argument(metavar="FOLDER", description="Needed only the first time.")] = None,
     dry_run: DryRun = False,
     force: Annotated[bool, Option("--force", description="Confirm a folder that may be a slip.")] = False,
     keep_restored: Annotated[
@@ -43,35 +44,35 @@ def sync(
     """
     from tracker.sync.manual import set_mode
 
-    run.syncs = False
+    ctx.auto_sync_enabled = False
     modes = [mode for mode, is_given in (("manual", manual), ("auto", auto), ("off", off)) if is_given]
     if len(modes) > 1 or (modes and dry_run) or (off and folder):
         raise InputError("Give one of --manual, --auto and --off, without --dry-run. --off takes no folder.")
     if modes and folder is None and not keep_restored:
-        run.report({"folder": set_mode(run.ledger, *modes), "mode": modes[0]}, views.MODES[modes[0]])
+        ctx.report({"folder": set_mode(ctx.ledger, *modes), "mode": modes[0]}, views.MODE_DESCRIPTIONS[modes[0]])
         return
-    if run.is_interactive and not (dry_run or keep_restored):
-        keep_restored = _would_keep_restored(run, folder)
+    if ctx.is_interactive and not (dry_run or keep_restored):
+        keep_restored = _prompt_keep_restored(ctx, folder)
 
-    def work(is_sure: bool) -> Sync:
-        with working("Syncing"):
-            return run.journal.sync(folder, dry_run=dry_run, force=is_sure, keep_restored=keep_restored)
+    def work(is_sure: bool) -> SyncResult:
+        with show_progress("Syncing"):
+            return ctx.journal.sync(folder, dry_run=dry_run, force=is_sure, keep_restored=keep_restored)
 
-    result = confirming(run, work, force or dry_run)
+    result = run_with_confirmation(ctx, work, force or dry_run)
     for mode in modes:
-        set_mode(run.ledger, mode)
-    run.show(result, views.synced, manual)
+        set_mode(ctx.ledger, mode)
+    ctx.show(result, views.render_sync_result, manual)
 
 
-def _would_keep_restored(run: Run, folder: str | None) -> bool:
-    from tracker.sync.auto import standing
+def _prompt_keep_restored(ctx: AppContext, folder: str | None) -> bool:
+    from tracker.sync.auto import sync_status
 
-    now = standing(run.ledger, may_look=False)
+    now = sync_status(ctx.ledger, check_folder=False)
     if not now or now.mode != "paused":
         return False
-    arrivals = run.journal.sync(folder, dry_run=True, force=True).arrivals
+    arrivals = ctx.journal.sync(folder, dry_run=True, force=True).arrivals
     if not arrivals:
         return False
-    draw(Screen.some, "Since the backup that you restored, the folder has these changes", arrivals)
+    print_view(Screen.bullet_list, "Since the backup that you restored, the folder has these changes", arrivals)
     keys = {"k": "keep what was restored, and send it", "f": "take the folder's"}
-    return choose("Which should stand?", keys) == "k"
+    return prompt_key("Which should stand?", keys) == "k"

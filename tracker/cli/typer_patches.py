@@ -1,4 +1,4 @@
-"""The one way in which we cut across Typer for speed. docs/speed.md says what it saves."""
+"""A patch to Typer that shortens start-up. docs/speed.md says what it saves."""
 
 from types import SimpleNamespace
 

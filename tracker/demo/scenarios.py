@@ -3,19 +3,19 @@
 from typing import NamedTuple
 
 
-class Plot(NamedTuple):
+class Scenario(NamedTuple):
     tag: str
     title: str  # With a gap for each of `subjects`, which the other texts may name too.
     subjects: str
-    chance: float  # Of YES, before anything particular is known.
+    chance: float  # The probability of YES, before anything particular is known.
     reason_for: str
     reason_against: str
     lesson_of_no: str
     lesson_of_yes: str
 
 
-PLOTS = [
-    Plot(
+SCENARIOS = [
+    Scenario(
         "work",
         "Will {} ship on schedule?",
         "the search page|the billing export|the mobile login|the new onboarding|the audit log|offline mode"
@@ -26,7 +26,7 @@ PLOTS = [
         "Testing is where the time goes. Ask what is untested.",
         "A team that cuts scope can make any date.",
     ),
-    Plot(
+    Scenario(
         "work",
         "Will {} renew?",
         "the bakery chain|the dental group|the city library|the ferry line|the language school"
@@ -37,7 +37,7 @@ PLOTS = [
         "A friendly user is not the person who holds the budget.",
         "Switching costs them more than I allow for.",
     ),
-    Plot(
+    Scenario(
         "work",
         "Will my {} be approved first time?",
         "hiring plan|training budget|storage proposal|conference trip|on-call rota|tooling request|roadmap draft",
@@ -47,7 +47,7 @@ PLOTS = [
         "A nod in the corridor is no approval.",
         "Small requests go through unread.",
     ),
-    Plot(
+    Scenario(
         "work",
         "Will the {} accept our offer?",
         "designer|data analyst|support lead|tester|product manager|backend developer",
@@ -57,7 +57,7 @@ PLOTS = [
         "I forgot about counter-offers.",
         "Remote days counted for more than pay.",
     ),
-    Plot(
+    Scenario(
         "health",
         "Will I finish the {} without walking?",
         "river loop|hill route|club 10 km|trail race|long Sunday run|coast path run",
@@ -67,7 +67,7 @@ PLOTS = [
         "I judged by my best day, not my usual one.",
         "Company carries me further than I think.",
     ),
-    Plot(
+    Scenario(
         "health",
         "Will I keep off {} for a fortnight?",
         "coffee|late screens|takeaways|sweets|beer|the snooze button",
@@ -77,7 +77,7 @@ PLOTS = [
         "Resolve on day one says little about day nine.",
         "Telling someone made the difference.",
     ),
-    Plot(
+    Scenario(
         "home",
         "Will the {} come on the agreed day?",
         "plumber|electrician|roofer|sofa delivery|boiler engineer|window fitter|chimney sweep",
@@ -87,7 +87,7 @@ PLOTS = [
         "A confirmation is cheap when an earlier job overruns.",
         "A vague promise is not a broken one.",
     ),
-    Plot(
+    Scenario(
         "home",
         "Will the {} survive being planted out?",
         "tomatoes|sweet peas|courgettes|dahlias|runner beans|lettuces",
@@ -97,7 +97,7 @@ PLOTS = [
         "Slugs. It is always slugs.",
         "Plants are tougher than they look.",
     ),
-    Plot(
+    Scenario(
         "world",
         "Will the council approve the {}?",
         "cycle lane|new school|parking charge|library hours|market move|bus gate|skate park",
@@ -107,7 +107,7 @@ PLOTS = [
         "Putting it off counts as NO, and councils like to.",
         "Loud objectors are few.",
     ),
-    Plot(
+    Scenario(
         "world",
         "Will the {} strike go ahead?",
         "rail|bus|postal|airport|refuse|ferry",

@@ -6,18 +6,18 @@ from random import Random
 from typing import NamedTuple
 
 from tracker import clock
-from tracker.demo.scenarios import PLOTS
-from tracker.formats.reading import Contents
+from tracker.demo.scenarios import SCENARIOS
+from tracker.formats.reading import FileContents
 from tracker.questions.kinds import kind_of
 from tracker.questions.records import Belief, Entry, Outcome, Resolution
-from tracker.questions.rules.lifecycle import known_forecasts, new_entry
-from tracker.questions.rules.recurrence import as_member
+from tracker.questions.rules.lifecycle import forecasts_with_stable_uids, new_entry
+from tracker.questions.rules.recurrence import join_series
 
 SEED = 10
 _CHORES = ("the write-up", "the slide deck", "the budget draft", "the grant report", "the test plan", "the handbook")
 
 
-def demo_contents() -> Contents:
+def demo_contents() -> FileContents:
     random, now = Random(SEED), clock.now()
     today = clock.day_of(now)
     entries: list[Entry] = []
@@ -26,15 +26,15 @@ def demo_contents() -> Contents:
             asked_at = clock.start_of(today - timedelta(days=days_ago)) + timedelta(hours=8 + number)
             entries.append(_question(random, min(asked_at, now), now, len(entries)))
     entries += (_daily_walk(random, today - timedelta(days=days_ago)) for days_ago in range(18, 0, -1))
-    return Contents("the demo", sorted(entries, key=lambda entry: entry.asked_at))
+    return FileContents("the demo", sorted(entries, key=lambda entry: entry.asked_at))
 
 
 def _daily_walk(random: Random, day: date) -> Entry:
     morning, evening = (clock.start_of(day) + timedelta(hours=hour) for hour in (7, 21))
-    forecasts = known_forecasts([(Belief(random.choice([0.6, 0.7, 0.8])), morning, morning, None)])
+    forecasts = forecasts_with_stable_uids([(Belief(random.choice([0.6, 0.7, 0.8])), morning, morning, None)])
     resolution = Resolution("yes" if random.random() < 0.6 else "no", evening, evening)
     entry = new_entry("", "Will I walk at lunch today?", "binary", forecasts, due=day, tags=("health",))
-    return as_member(entry._replace(resolution=resolution), "day")
+    return join_series(entry._replace(resolution=resolution), "day")
 
 
 def _question(random: Random, asked_at: datetime, now: datetime, number: int) -> Entry:
@@ -55,7 +55,7 @@ def _question(random: Random, asked_at: datetime, now: datetime, number: int) ->
         f"demo-{number}",
         story.title,
         kind_of(story.beliefs[0]).name,
-        known_forecasts(stated),
+        forecasts_with_stable_uids(stated),
         due=due,
         tags=(story.tag,),
         unit=story.unit,
@@ -63,7 +63,7 @@ def _question(random: Random, asked_at: datetime, now: datetime, number: int) ->
     )
 
 
-class _Story(NamedTuple):
+class _Draft(NamedTuple):
     title: str
     tag: str
     beliefs: list[Belief]
@@ -73,18 +73,18 @@ class _Story(NamedTuple):
     lesson: str | None = None
 
 
-def _yes_or_no(random: Random) -> _Story:
-    plot = random.choice(PLOTS)
-    subject = random.choice(plot.subjects.split("|"))
-    log_odds = math.log(plot.chance / (1 - plot.chance)) + random.gauss(0, 0.9)
+def _yes_or_no(random: Random) -> _Draft:
+    scenario = random.choice(SCENARIOS)
+    subject = random.choice(scenario.subjects.split("|"))
+    log_odds = math.log(scenario.chance / (1 - scenario.chance)) + random.gauss(0, 0.9)
     happened = random.random() < 1 / (1 + math.exp(-log_odds))
     views = [log_odds, log_odds + random.gauss(0.5 if happened else -0.5, 0.6)][: random.choice([1, 1, 1, 2])]
     stated = [min(max(round(20 / (1 + math.exp(-2 * view))) / 20, 0.05), 0.95) for view in views]
-    why = (plot.reason_for if stated[0] >= 0.5 else plot.reason_against).format(subject)
-    lesson = plot.lesson_of_yes if happened else plot.lesson_of_no
-    return _Story(
-        plot.title.format(subject),
-        plot.tag,
+    why = (scenario.reason_for if stated[0] >= 0.5 else scenario.reason_against).format(subject)
+    lesson = scenario.lesson_of_yes if happened else scenario.lesson_of_no
+    return _Draft(
+        scenario.title.format(subject),
+        scenario.tag,
         [Belief(each) for each in stated],
         "yes" if happened else "no",
         why=why,
@@ -92,21 +92,21 @@ def _yes_or_no(random: Random) -> _Story:
     )
 
 
-def _choice(random: Random) -> _Story:
+def _choice(random: Random) -> _Draft:
     options = dict(zip(["Coast", "Hills", "City"], random.sample([0.55, 0.25, 0.1], 3), strict=True))
     outcome = random.choices([*options, "other"], [*options.values(), 0.1])[0]
-    return _Story("Where will we go for the day out?", "home", [Belief(options=options)], outcome)
+    return _Draft("Where will we go for the day out?", "home", [Belief(options=options)], outcome)
 
 
-def _range(random: Random) -> _Story:
+def _range(random: Random) -> _Draft:
     guess = random.randint(3, 10)
     belief, hours = Belief(low=guess - 1.0, high=guess + 2.0, confidence=0.8), guess * random.lognormvariate(0.15, 0.25)
-    return _Story(f"How long will {random.choice(_CHORES)} take?", "work", [belief], round(hours, 1), "hours")
+    return _Draft(f"How long will {random.choice(_CHORES)} take?", "work", [belief], round(hours, 1), "hours")
 
 
-def _days(random: Random, asked_on: date) -> _Story:
+def _days(random: Random, asked_on: date) -> _Draft:
     guess = random.randint(5, 14)
     low, high, day = (asked_on + timedelta(round(guess * each)) for each in (0.7, 1.4, random.lognormvariate(0.4, 0.3)))
-    return _Story(
+    return _Draft(
         f"When will {random.choice(_CHORES)} be signed off?", "work", [Belief(low=low, high=high, confidence=0.8)], day
     )

@@ -5,19 +5,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from tracker.errors import BadRowsError, InputError, listed
+from tracker.errors import BadRowsError, InputError, quoted_list
 from tracker.formats import fatebook, manifold, own_csv, own_json, predictionbook, spreadsheet
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
-from tracker.formats.reading import Contents, Reading
-from tracker.formats.source import Source
+from tracker.formats.reading import FileContents, Reading
+from tracker.formats.source import SourceFile
 from tracker.formats.tables.headers import NAMES
 from tracker.formats.tables.loading import has_header, is_delimited, read_table
 from tracker.formats.tables.table import Table
-from tracker.shell import mention
+from tracker.shell import inline_command
 
 # A reader gives None for a file that is not its own.
-DOCUMENT_READERS: list[Callable[[Source], Contents | None]] = [own_json.read, manifold.read]
-TABLE_READERS: list[Callable[[Table, Reading], Contents | None]] = [own_csv.read, fatebook.read, predictionbook.read]
+DOCUMENT_READERS: list[Callable[[SourceFile], FileContents | None]] = [own_json.read, manifold.read]
+TABLE_READERS: list[Callable[[Table, Reading], FileContents | None]] = [
+    own_csv.read,
+    fatebook.read,
+    predictionbook.read,
+]
 
 OTHER_ENCODINGS = "mac_roman or cp1250"
 _PROSE = (".md", ".markdown", ".html", ".htm")
@@ -27,19 +31,20 @@ _READABLE = "It reads CSV, XLSX, ODS, JSON, and lists or tables in Markdown, HTM
 
 def read_file(
     path: str | os.PathLike[str], reading: Reading | None, needs: str | None, defaults: Defaults = NO_DEFAULTS
-) -> Contents:
-    """`needs` is a field that a table of no known format must have, besides the probability."""
+) -> FileContents:
+    """Read a file of any known format. `needs` is a field that a plain table must have, besides the probability."""
     reading = reading or Reading()
-    source = Source(Path(path).expanduser(), reading)
+    source = SourceFile(Path(path).expanduser(), reading)
     contents = _contents(source, needs, defaults)
     if words := source.guessed_words:
         remark = (
-            f"Read as Windows-1252: {listed(words)}. If that is garbled, give --encoding, such as {OTHER_ENCODINGS}."
+            f"Read as Windows-1252: {quoted_list(words)}. "
+            f"If that is garbled, give --encoding, such as {OTHER_ENCODINGS}."
         )
         contents = replace(contents, guessed_words=words, remarks=[*contents.remarks, remark])
     if needs and contents.markets is not None:
         raise InputError(
-            f"These are Manifold's prices, not your forecasts. See them with {mention('distribution --file')},\n"
+            f"These are Manifold's prices, not your forecasts. See them with {inline_command('distribution --file')},\n"
             "or record a price beside a forecast of your own with --crowd."
         )
     if contents.bad_rows and not reading.skip_bad:
@@ -48,7 +53,7 @@ def read_file(
     return replace(contents, defaults=defaults)
 
 
-def _contents(source: Source, needs: str | None, defaults: Defaults) -> Contents:
+def _contents(source: SourceFile, needs: str | None, defaults: Defaults) -> FileContents:
     for read_document in DOCUMENT_READERS:
         if contents := read_document(source):
             source.reading.refuse_me(contents.format)
@@ -56,9 +61,9 @@ def _contents(source: Source, needs: str | None, defaults: Defaults) -> Contents
     if source.suffix in _UNREADABLE:
         raise InputError(f"tracker cannot read {source.suffix[1:].upper()} files. {_READABLE}")
     if _may_be_prose(source):
-        from tracker.formats.prose.document import Document
+        from tracker.formats.prose.document import ProseDocument
 
-        document = Document(source, needs, defaults)
+        document = ProseDocument(source, needs, defaults)
         if document.table is not None:
             # The document has named its columns by their fields already.
             reading = replace(source.reading, map={field: "" for field in NAMES if field not in document.table.header})
@@ -76,13 +81,13 @@ def _contents(source: Source, needs: str | None, defaults: Defaults) -> Contents
     return _from_table(read_table(source), source.reading, needs, defaults)
 
 
-def _may_be_prose(source: Source) -> bool:
+def _may_be_prose(source: SourceFile) -> bool:
     if source.is_workbook or source.documents or source.suffix in (".csv", ".tsv"):
         return False
     return source.suffix in _PROSE or not has_header(source)
 
 
-def _from_table(table: Table, reading: Reading, needs: str | None, defaults: Defaults) -> Contents:
+def _from_table(table: Table, reading: Reading, needs: str | None, defaults: Defaults) -> FileContents:
     for read in TABLE_READERS:
         if contents := read(table, reading):
             return contents

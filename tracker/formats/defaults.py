@@ -17,19 +17,19 @@ class Defaults(NamedTuple):
 
     @classmethod
     def of(cls, by: str | date | None, at: str | date | None, tags: str | Iterable[str]) -> Self:
-        asked = None if at is None else clock.past(at)
+        asked = None if at is None else clock.parse_past(at)
         if by is None:
             due = None
         elif asked:
-            due = clock.deadline(by, clock.earliest(asked))
+            due = clock.parse_deadline(by, clock.first_moment(asked))
         else:
-            due = clock.deadline(by, not_before=date.min)
+            due = clock.parse_deadline(by, not_before=date.min)
         return cls(due, asked, clean_tags(tags))
 
     def added_to(self, entry: Entry, now: datetime) -> Entry:
-        """Only a sheet or a list can lack dates, so its reader sees to `at`."""
+        """Return the entry with the default deadline and tags. The sheet reader applies `at` itself."""
         if self.by and not entry.due and self.by >= entry.asked_on:
-            entry = entry._replace(**lifecycle.deadline(self.by))
+            entry = entry._replace(**lifecycle.deadline_fields(self.by))
         # As the user's own change, which a later version of the file then leaves alone.
         return edits.retag(entry, self.tags, (), now) if self.tags else entry
 

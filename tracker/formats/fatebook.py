@@ -9,18 +9,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tracker import clock
-from tracker.errors import InputError, WhoseForecastsError, listed, quoted
-from tracker.formats.reading import Contents, Hints, Reading, uid_from
-from tracker.formats.tables.headers import find
+from tracker.errors import InputError, WhoseForecastsError, quoted, quoted_list
+from tracker.formats.reading import FileContents, Hints, Reading, uid_from
+from tracker.formats.tables.headers import find_column
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome
-from tracker.formats.tables.probabilities import or_none, read_chances
+from tracker.formats.tables.probabilities import nan_to_none, read_probabilities
 from tracker.formats.tables.table import Table
 from tracker.formats.tables.times import read_times
 from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
 from tracker.questions.kinds.choice import MAX_OPTIONS, OTHER, RESERVED, remainder
 from tracker.questions.records import Belief, Entry, Forecast, Note, Resolution
-from tracker.questions.rules.lifecycle import known_forecasts, new_entry
+from tracker.questions.rules.lifecycle import forecasts_with_stable_uids, new_entry
 
 _HEADERS = {
     "title": ("Question title",),
@@ -40,7 +40,7 @@ _HEADERS = {
 _ESSENTIAL = ("title", "author", "probability", "forecast time", "created")
 
 
-class Row(NamedTuple):
+class FatebookRow(NamedTuple):
     title: str
     option: str
     author: str
@@ -56,19 +56,19 @@ class Row(NamedTuple):
     tags: tuple[str, ...]
 
 
-def read(table: Table, reading: Reading) -> Contents | None:
-    columns = {field: find(table, *names) for field, names in _HEADERS.items()}
+def read(table: Table, reading: Reading) -> FileContents | None:
+    columns = {field: find_column(table, *names) for field, names in _HEADERS.items()}
     if columns["author"] is None or columns["created"] is None:
         return None
     if absent := [_HEADERS[field][0] for field in _ESSENTIAL if columns[field] is None]:
-        raise InputError(f"This Fatebook export lacks the column {listed(absent)}. Export it again.")
+        raise InputError(f"This Fatebook export lacks the column {quoted_list(absent)}. Export it again.")
     reading.refuse_map("Fatebook's export")
     rows, bad_rows = _rows(table, columns, reading), table.bad_rows()
-    me = _whose(rows, reading.me)
+    me = _choose_author(rows, reading.me)
     named = {field: table.header[at] for field, at in columns.items() if at is not None and field != "score"}
     entries, hints, remarks = [], [], [f"Took the forecasts of {me}, as fractions, with times in UTC."]
 
-    questions: dict[tuple[datetime, str], list[Row]] = defaultdict(list)
+    questions: dict[tuple[datetime, str], list[FatebookRow]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row.asked_at, row.made_at)):
         questions[row.asked_at, row.title].append(row)
     left_out = 0
@@ -80,27 +80,29 @@ def read(table: Table, reading: Reading) -> Contents | None:
             hints.append(Hints(uid_if_titled=partial(_uid, mine[0].asked_at, option), other_forms=other_forms))
     if left_out:
         remarks.append(f"Left out {left_out:,} rows that are other people's or hidden.")
-    return Contents("Fatebook's export", entries, named, remarks, bad_rows, hints)
+    return FileContents("Fatebook's export", entries, named, remarks, bad_rows, hints)
 
 
 def _uid(asked_at: datetime, option: str, title: str) -> str:
-    """`option` is that of a question made from one option."""
+    """Return a question's uid. `option` is set if the question was made from one option of a choice."""
     if not option:
         return uid_from("fatebook", title, asked_at)
     return uid_from(_uid(asked_at, "", title.removesuffix(f": {option}")), option)
 
 
-def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> list[Row]:
+def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> list[FatebookRow]:
     def times(field: str) -> list[datetime | None]:
         return [_in_utc(when) if when else None for when in read_times(table, columns[field], reading.dates).tolist()]
 
     rows = list(
         map(
-            Row,
+            FatebookRow,
             table.read(columns["title"], clean_title),
             table.read(columns["option"], lambda text: text and clean_line(text, "option's name")),
             table.read(columns["author"], partial(unicodedata.normalize, "NFC")),
-            or_none(read_chances(table, columns["probability"], reading.scale, is_forced=True, blanks=[""])[0]),
+            nan_to_none(
+                read_probabilities(table, columns["probability"], reading.scale, is_forced=True, blanks=[""])[0]
+            ),
             times("forecast time"),
             times("created"),
             times("due"),
@@ -131,7 +133,7 @@ def _in_utc(when: date) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _whose(rows: list[Row], me: str | None) -> str:
+def _choose_author(rows: list[FatebookRow], me: str | None) -> str:
     names = sorted({row.author for row in rows if row.author or row.probability is not None})  # Hidden ones have none.
     if me is None:
         if len(names) > 1:
@@ -139,12 +141,12 @@ def _whose(rows: list[Row], me: str | None) -> str:
         return "".join(names)
     matches = [me] if me in names else [name for name in names if name.casefold() == me.strip().casefold()]
     if len(matches) != 1:
-        raise InputError(f"No forecast in the file is by {quoted(me)}. Give --me one of {listed(names)}.")
+        raise InputError(f"No forecast in the file is by {quoted(me)}. Give --me one of {quoted_list(names)}.")
     return matches[0]
 
 
-def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[tuple[Entry, str, tuple[str, ...]]]:
-    """One of Fatebook's questions is one here too, unless its options are not exclusive."""
+def _questions(mine: list[FatebookRow], everyones: list[FatebookRow]) -> Iterator[tuple[Entry, str, tuple[str, ...]]]:
+    """Yield the entries for one Fatebook question: one, or one for each option if the options are not exclusive."""
     first = mine[0]
     uid = _uid(first.asked_at, "", first.title)
     if not first.option:
@@ -174,8 +176,8 @@ def _questions(mine: list[Row], everyones: list[Row]) -> Iterator[tuple[Entry, s
         yield _binary(uid_from(uid, option), title, rows), option, (uid,)
 
 
-def _exclusive_forecasts(rows: list[Row]) -> tuple[Forecast, ...]:
-    """The options as they stood after each change, or nothing if they cannot be one choice."""
+def _exclusive_forecasts(rows: list[FatebookRow]) -> tuple[Forecast, ...]:
+    """Return the options as they stood after each change, or nothing if they cannot be one choice."""
     standing: dict[str, float] = {}
     forecasts = []
     for made_at, changes in groupby(rows, key=lambda row: row.made_at):
@@ -185,25 +187,25 @@ def _exclusive_forecasts(rows: list[Row]) -> tuple[Forecast, ...]:
         if named := {name: chance for name, chance in standing.items() if name.casefold() != OTHER}:
             forecasts.append((Belief(options=named), made_at, clock.now(), None))
     names = {name.casefold() for name in named}
-    return known_forecasts(forecasts) if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else ()
+    return forecasts_with_stable_uids(forecasts) if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else ()
 
 
-def _binary(uid: str, title: str, rows: list[Row]) -> Entry:
+def _binary(uid: str, title: str, rows: list[FatebookRow]) -> Entry:
     now, last = clock.now(), rows[-1]
-    forecasts = known_forecasts((Belief(row.probability), row.made_at, now, None) for row in rows)
+    forecasts = forecasts_with_stable_uids((Belief(row.probability), row.made_at, now, None) for row in rows)
     resolution = Resolution(last.outcome, last.resolved_at, now) if last.resolved_at and last.outcome != OPEN else None
     return _entry(uid, title, "binary", last, forecasts, resolution)
 
 
-def _day_meant(midnight: datetime) -> date:
-    """The deadline is a midnight in an unstated zone, which is taken to lie from UTC−10 to UTC+13:45."""
+def _deadline_day(midnight: datetime) -> date:
+    """Return the day of a deadline that is a midnight in an unstated zone, from UTC−10 to UTC+13:45."""
     return (midnight + timedelta(hours=13, minutes=45)).date()
 
 
 def _entry(
-    uid: str, title: str, kind: str, row: Row, forecasts: tuple[Forecast, ...], resolution: Resolution | None
+    uid: str, title: str, kind: str, row: FatebookRow, forecasts: tuple[Forecast, ...], resolution: Resolution | None
 ) -> Entry:
-    due = row.due and _day_meant(row.due)
+    due = row.due and _deadline_day(row.due)
     asked_at = min(row.asked_at, forecasts[0].made_at, resolution.resolved_at if resolution else row.asked_at)
     notes = (Note(row.note, asked_at),) if row.note else ()
     return new_entry(

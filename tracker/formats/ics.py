@@ -38,5 +38,5 @@ def write(entries: Sequence[Entry], edition: int) -> Iterator[str]:
 
 
 def _text(text: str) -> str:
-    """The format has no way to write control characters."""
+    """Replace control characters, which iCalendar cannot hold."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)

@@ -9,22 +9,22 @@ import orjson
 from tracker.parsing.days import BACKWARD, check_moment, check_year, parse_span
 from tracker.questions.records import EPOCH, Belief, Correction, Entry, Forecast, Note, Resolution
 from tracker.questions.rules import timeline
-from tracker.questions.rules.lifecycle import known_forecasts
+from tracker.questions.rules.lifecycle import forecasts_with_stable_uids
 
-VERSION = 2  # Of the JSON export and of the sync file, which both hold such objects.
-MANGLED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+VERSION = 2  # The JSON export and the sync file share this version number.
+MALFORMED_ERRORS = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 _MOMENTS = ("asked_at", "closes_at", "made_at", "recorded_at", "resolved_at")
 _DAYS = ("asked_on", "due", "snoozed_until")
 
 
-def encode(document: object) -> str:
-    """With nothing in it that a terminal would act on."""
+def encode_json(document: object) -> str:
+    """Return JSON text in which anything that a terminal would act on is escaped."""
     text = orjson.dumps(document).decode()
     return text if text.isprintable() else json.dumps(orjson.loads(text), separators=(",", ":"))
 
 
 def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:
-    """The words of a correction depend on the time zone, so sync leaves them out."""
+    """Convert an entry to a JSON object. Sync leaves out `in_words`, as that wording depends on the time zone."""
     document: dict[str, Any] = {"id": entry.id}
     document.update(
         zip(entry._fields, entry, strict=True),
@@ -34,7 +34,7 @@ def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:
         ],
         resolution=entry.resolution and entry.resolution._asdict(),
         notes=[note._asdict() for note in entry.notes],
-        corrections=[timeline.as_json(entry if in_words else None, each) for each in entry.corrections],
+        corrections=[timeline.correction_to_json(entry if in_words else None, each) for each in entry.corrections],
     )
     return document
 
@@ -53,10 +53,10 @@ def from_document(document: dict[str, Any]) -> Entry:
 
 
 def _forecasts(documents: list[dict[str, Any]]) -> tuple[Forecast, ...]:
-    """Version 1 gave them no uids."""
+    """Parse a question's forecasts, making up stable uids for version 1, which stored none."""
     documents.sort(key=lambda each: each["made_at"])
     stated = ((Belief.from_json(each), each["made_at"], each["recorded_at"], each.get("why")) for each in documents)
-    pairs = zip(known_forecasts(stated), documents, strict=True)
+    pairs = zip(forecasts_with_stable_uids(stated), documents, strict=True)
     return tuple(forecast._replace(uid=each.get("uid", forecast.uid)) for forecast, each in pairs)
 
 

@@ -3,16 +3,16 @@
 from typing import Any
 
 from tracker.errors import InputError
-from tracker.formats.reading import Contents
-from tracker.formats.source import Source
+from tracker.formats.reading import FileContents
+from tracker.formats.source import SourceFile
 from tracker.parsing.numbers import check_number, check_probability
 
 
-def read(source: Source) -> Contents | None:
+def read(source: SourceFile) -> FileContents | None:
     match source.documents:
         case [[{"outcomeType": _}, *_] as markets]:
             found = (_market(number, market) for number, market in enumerate(markets, 1))
-            return Contents("Manifold's markets", [], markets=list(filter(None, found)))
+            return FileContents("Manifold's markets", [], markets=list(filter(None, found)))
     return None
 
 

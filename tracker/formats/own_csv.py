@@ -13,17 +13,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tracker import clock
-from tracker.errors import InputError, listed, quoted
-from tracker.formats.reading import Contents, Reading
-from tracker.formats.tables.headers import find
-from tracker.formats.tables.probabilities import or_none, read_chances
+from tracker.errors import InputError, quoted, quoted_list
+from tracker.formats.reading import FileContents, Reading
+from tracker.formats.tables.headers import find_column
+from tracker.formats.tables.probabilities import nan_to_none, read_probabilities
 from tracker.formats.tables.table import Table
-from tracker.formats.tables.times import day_in, read_times
-from tracker.formats.validation import checked, in_order_of_id
+from tracker.formats.tables.times import calendar_day, read_times
+from tracker.formats.validation import sort_by_exported_id, validate_entry
 from tracker.parsing.numbers import parse_whole_number
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Resolution
-from tracker.questions.rules.lifecycle import known_forecasts
+from tracker.questions.rules.lifecycle import forecasts_with_stable_uids
 from tracker.scoring.columns import NEVER, NO_DEADLINE
 
 TEXT, CHANCE, NUMBER, DAY, MOMENT = "str", "float64", "Float64", "datetime64[s]", "datetime64[us, UTC]"
@@ -67,8 +67,8 @@ _NOT_IN_FIRST_RELEASE = list(COLUMNS)[list(COLUMNS).index("asked_on") :]
 _FORMULA = r"(?='*[-=+@])"
 
 
-def frame(tables: Mapping[str, Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
-    """From the journal's tables, as the reader of columns gives them."""
+def build_frame(tables: Mapping[str, Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
+    """Build the data frame, one row a forecast, from the journal's tables as arrays."""
     asked, made, answers = (_typed(tables[name]) for name in ("questions", "forecasts", "resolutions"))
     tags, options = defaultdict(list), defaultdict[int, dict[str, float]](dict)
     for question_id, name in sorted(_rows(tables["tags"], "question_id", "name")):
@@ -84,7 +84,7 @@ def frame(tables: Mapping[str, Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
         .merge(answers.drop(columns="id"), how="left", on="question_id")
         .merge(asked, left_on="question_id", right_on="id")
     )
-    counts_days = table["kind"].isin([name for name, kind in KINDS.items() if kind.counts_days])
+    counts_days = table["kind"].isin([name for name, kind in KINDS.items() if kind.uses_dates])
     for name, day_name in DAY_COLUMNS.items():
         table[day_name] = pd.to_datetime(table[name].where(counts_days), unit="D")
         table[name] = table[name].mask(counts_days)
@@ -96,7 +96,7 @@ def _rows(table: Mapping[str, NDArray[Any]], *names: str) -> Iterator[tuple[Any,
 
 
 def _typed(rows: Mapping[str, NDArray[Any]]) -> pd.DataFrame:
-    """With true times, and true gaps where the reader has a stand-in."""
+    """Convert arrays to a frame with real dates, and with nulls in place of the sentinel values."""
     columns: dict[str, Any] = {}
     for name, values in rows.items():
         if COLUMNS.get(name) == MOMENT:
@@ -119,7 +119,7 @@ def write(table: pd.DataFrame) -> Iterator[str]:
 
 
 def _as_cells(column: pd.Series[Any], kind: str) -> list[object]:
-    """`to_csv` would take five times as long over the times."""
+    """Format a column as CSV cells. `to_csv` would take five times as long over the times."""
     cells, is_given = np.full(len(column), "", object), column.notna().to_numpy()
     given = column[is_given]
     if kind == MOMENT:
@@ -136,12 +136,12 @@ def _as_text(text: str) -> str:
     return re.sub(f"^{_FORMULA}", "'", text)
 
 
-def read(table: Table, reading: Reading) -> Contents | None:
-    columns = {name: find(table, name) for name in COLUMNS}
+def read(table: Table, reading: Reading) -> FileContents | None:
+    columns = {name: find_column(table, name) for name in COLUMNS}
     if any(columns[name] is None for name in ("uid", "kind", "made_at", "asked_at")):
         return None
     if absent := [name for name, column in columns.items() if column is None and name not in _NOT_IN_FIRST_RELEASE]:
-        raise InputError(f"This export of tracker's lacks the column {listed(absent)}. Export it again.")
+        raise InputError(f"This export of tracker's lacks the column {quoted_list(absent)}. Export it again.")
     reading.refuse_map("tracker's own CSV")
     reading.refuse_me("tracker's own CSV")
     values = [_read_column(table, name, column, reading) for name, column in columns.items()]
@@ -158,19 +158,19 @@ def read(table: Table, reading: Reading) -> Contents | None:
     entries = []
     for rows in questions.values():
         try:
-            entries.append(checked(_entry(list(rows.values()))))
+            entries.append(validate_entry(_entry(list(rows.values()))))
         except InputError as error:
             for number in rows:
                 table.reject(number, str(error))
-    return Contents("tracker's CSV", in_order_of_id(entries), bad_rows=table.bad_rows())
+    return FileContents("tracker's CSV", sort_by_exported_id(entries), bad_rows=table.bad_rows())
 
 
 def _read_column(table: Table, name: str, column: int | None, reading: Reading) -> Sequence[Any]:
     kind = COLUMNS[name]
     if kind == CHANCE:
-        return or_none(read_chances(table, column, reading.scale)[0])
+        return nan_to_none(read_probabilities(table, column, reading.scale)[0])
     if kind.startswith("datetime"):
-        convert = clock.earliest if kind == MOMENT else day_in
+        convert = clock.first_moment if kind == MOMENT else calendar_day
         return [when and convert(when) for when in read_times(table, column, reading.dates).tolist()]
 
     def parse(text: str) -> object:
@@ -194,7 +194,7 @@ def _entry(rows: list[dict[str, Any]]) -> Entry:
         raise InputError("Rows with this uid disagree about their question. Make them agree.")
     outcome = first["outcome"] or first["value"]
     in_time = sorted(rows, key=lambda row: row["made_at"])
-    forecasts = known_forecasts(
+    forecasts = forecasts_with_stable_uids(
         (Belief(*map(row.get, Belief._fields)), row["made_at"], now, row["why"]) for row in in_time
     )
     forecasts = tuple(

@@ -4,26 +4,26 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tracker.errors import InputError, quoted
-from tracker.formats.json_codec import MANGLED, VERSION, encode, from_document, to_document
-from tracker.formats.reading import BadRow, Contents
-from tracker.formats.validation import checked, in_order_of_id
+from tracker.formats.json_codec import MALFORMED_ERRORS, VERSION, encode_json, from_document, to_document
+from tracker.formats.reading import BadRow, FileContents
+from tracker.formats.validation import sort_by_exported_id, validate_entry
 from tracker.questions.records import Entry
 
 if TYPE_CHECKING:
-    from tracker.formats.source import Source
+    from tracker.formats.source import SourceFile
 
 FORMAT = "forecast-tracker"
 
 
 def write(entries: Sequence[Entry]) -> Iterator[str]:
-    """One question a line, so that two exports can be compared with diff."""
+    """Yield the export with one question a line, so that two exports can be compared with diff."""
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "questions": ['
     for number, entry in enumerate(entries):
-        yield f"{',' if number else ''}\n{encode(to_document(entry))}"
+        yield f"{',' if number else ''}\n{encode_json(to_document(entry))}"
     yield "\n]}\n"
 
 
-def read(source: Source) -> Contents | None:
+def read(source: SourceFile) -> FileContents | None:
     whole = source.documents[0] if source.documents else None
     if not isinstance(whole, dict) or whole.get("format") != FORMAT:
         return None
@@ -38,12 +38,12 @@ def read(source: Source) -> Contents | None:
     bad_rows = []
     for number, document in enumerate(whole["questions"], 1):
         try:
-            entry = checked(from_document(document))
+            entry = validate_entry(from_document(document))
             if entry.uid in entries:
                 raise InputError("An earlier question has the same uid. Remove one of them.")
-        except MANGLED as error:
+        except MALFORMED_ERRORS as error:
             problem = error if isinstance(error, InputError) else f"A field is missing or wrong: {quoted(error)}."
             bad_rows.append(BadRow(number, f"Question {number} of the file: {problem}"))
         else:
             entries[entry.uid] = entry
-    return Contents("tracker's JSON", in_order_of_id(list(entries.values())), bad_rows=bad_rows, is_whole=True)
+    return FileContents("tracker's JSON", sort_by_exported_id(list(entries.values())), bad_rows=bad_rows, is_whole=True)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from tracker.formats.reading import Contents, Reading
+from tracker.formats.reading import FileContents, Reading
 from tracker.formats.spreadsheet import Sheet
-from tracker.formats.tables.headers import find
+from tracker.formats.tables.headers import find_column
 from tracker.formats.tables.table import Table
 from tracker.questions.records import Note
 
@@ -20,13 +20,13 @@ _PAGE = 100
 _SHARED = "From PredictionBook: this probability is the mean of everyone who forecast, and may not be yours."
 
 
-def read(table: Table, reading: Reading) -> Contents | None:
-    if None in (find(table, _COLUMNS["title"]), find(table, _COLUMNS["probability"])):
+def read(table: Table, reading: Reading) -> FileContents | None:
+    if None in (find_column(table, _COLUMNS["title"]), find_column(table, _COLUMNS["probability"])):
         return None
-    present = {field: name for field, name in _COLUMNS.items() if find(table, name) is not None}
+    present = {field: name for field, name in _COLUMNS.items() if find_column(table, name) is not None}
     known = replace(reading, map=present | dict(reading.map), scale=reading.scale or "percent", false_means="no")
     sheet = Sheet(table, known)
-    contents, visibility = sheet.read(), sheet.table.cells(find(table, "visibility"))
+    contents, visibility = sheet.read(), sheet.table.cells(find_column(table, "visibility"))
     entries = [
         entry if shown_to.lower() == "visible_to_creator" else entry._replace(notes=(Note(_SHARED, entry.asked_at),))
         for entry, shown_to in zip(contents.entries, visibility[sheet.questions.first], strict=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from tracker.errors import InputError, Mark, one_of
+from tracker.errors import InputError, ListMark, check_choice
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
 from tracker.parsing.outcomes import AMBIGUOUS, NO, YES
 from tracker.questions.records import Entry
@@ -16,7 +16,7 @@ from tracker.questions.records import Entry
 if TYPE_CHECKING:
     from tracker.scoring.columns import Columns
 
-CHOICES = {
+OPTION_CHOICES = {
     "scale": ("percent", "fraction"),
     "dates": ("dmy", "mdy"),
     "right_means": ("happened", "called-it"),
@@ -40,10 +40,10 @@ class Reading:
     marks: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name, choices in CHOICES.items():
+        for name, choices in OPTION_CHOICES.items():
             value = getattr(self, name)
             if value is not None:
-                setattr(self, name, one_of(value, choices, f"--{name.replace('_', '-')}"))
+                setattr(self, name, check_choice(value, choices, f"--{name.replace('_', '-')}"))
 
     def refuse_me(self, format: str) -> None:
         if self.me:
@@ -59,7 +59,7 @@ class BadRow(NamedTuple):
     problem: str
 
 
-class Age(NamedTuple):
+class ListAge(NamedTuple):
     """What shows a list to be old."""
 
     sign: str
@@ -84,7 +84,7 @@ class Hints(NamedTuple):
     """What a file that is not tracker's own leaves unsure about a question."""
 
     stated: RowFacts | None = None  # None if its uid comes from a lasting id.
-    has_own_deadline: bool = True  # Rather than one from its title or --by.
+    has_own_deadline: bool = True  # False if the deadline comes from its title or from --by.
     resolution_is_dated: bool = True
     unticked: str | None = None  # If its NO is a FALSE that may mean open: "open" if so, or "unsettled".
     uid_if_titled: Callable[[str], str] | None = None  # For a uid that holds the title besides the lasting id.
@@ -92,7 +92,7 @@ class Hints(NamedTuple):
 
 
 @dataclass
-class Lazily[T]:
+class LazyItems[T]:
     """Items that are made as they are needed, so that a million are never held at once."""
 
     count: int
@@ -106,19 +106,23 @@ class Lazily[T]:
 
 
 @dataclass
-class Contents:
+class FileContents:
     format: str
-    entries: list[Entry] | Lazily[Entry]
+    entries: list[Entry] | LazyItems[Entry]
     columns: dict[str, str] = field(default_factory=dict)  # What each field was taken from.
     remarks: list[str] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
-    hints: list[Hints] | Lazily[Hints] | None = None  # One for each entry, unless the file is tracker's own.
-    counts: Counter[str] | None = None  # Of each outcome, if the reader has them with no need of entries.
-    guessed_words: list[str] = field(default_factory=list)  # As read in Windows-1252, which other encodings pass for.
-    bad_marks: list[Mark] = field(default_factory=list)  # Which would mend some of the bad rows, once explained.
-    age: Age | None = None  # Of an old list whose rows have no dates, and are given none.
+    hints: list[Hints] | LazyItems[Hints] | None = None  # One for each entry, unless the file is tracker's own.
+    counts: Counter[str] | None = None  # A count of each outcome, if the reader has that without building entries.
+    guessed_words: list[str] = field(
+        default_factory=list
+    )  # Words that were decoded as Windows-1252, which may be the wrong guess.
+    bad_marks: list[ListMark] = field(
+        default_factory=list
+    )  # Marks that would fix some of the bad rows, once explained.
+    age: ListAge | None = None  # Set for an old list that has no dates, and was given none.
     is_whole: bool = False  # Whether it holds all that a journal does about each question.
-    as_columns: Callable[[], Columns] | None = None  # If the reader has them with no need of entries.
+    as_columns: Callable[[], Columns] | None = None  # Set if the reader can give columns without building entries.
     defaults: Defaults = NO_DEFAULTS
     markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.
 
@@ -137,6 +141,6 @@ def _outcome_word(entry: Entry) -> str:
 
 
 def uid_from(*stated: object) -> str:
-    """The same for the same facts, so that a question is known again when its file comes back."""
+    """Hash some facts into a uid, so that a question is recognised when its file is imported again."""
     text = unicodedata.normalize("NFC", "\0".join(map(str, stated)))
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()

@@ -14,8 +14,8 @@ from charset_normalizer import CharsetMatch, from_bytes
 
 from tracker.errors import InputError, quoted
 from tracker.formats.reading import Reading
-from tracker.shell import mention
-from tracker.store.files import SQLITE_OPENING
+from tracker.shell import inline_command
+from tracker.store.files import SQLITE_HEADER
 
 MAX_BYTES = 2**30
 MAX_UNPACKED_BYTES = 2**31
@@ -29,26 +29,28 @@ _GARBLED = 0.6  # The library's "chaos" is near 0 for Western text, and about 1 
 _OPENS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*(?:[\[{]|\]\s*\Z))')
 
 
-def past_limit(what: str, limit: int) -> InputError:
+def limit_error(what: str, limit: int) -> InputError:
     return InputError(f"The file is past the limit of {limit:,} {what}. Split it, or trim what is not needed.")
 
 
-class Source:
+class SourceFile:
     def __init__(self, path: Path, reading: Reading) -> None:
         self.name, self.suffix, self.reading = path.name, path.suffix.lower(), reading
-        self.guessed_words: list[str] = []  # Some that are right only if the file really is Windows-1252.
+        self.guessed_words: list[str] = []  # These words are right only if the file really is Windows-1252.
         try:
             with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
                 size = 0 if str(path) == "-" else path.stat().st_size
                 if size > MAX_BYTES:
-                    raise past_limit("bytes", MAX_BYTES)
+                    raise limit_error("bytes", MAX_BYTES)
                 self.data = file.read(size or MAX_BYTES + 1)  # A pipe has no size.
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
         if len(self.data) > MAX_BYTES:
-            raise past_limit("bytes", MAX_BYTES)
-        if self.data.startswith(SQLITE_OPENING):
-            raise InputError(f"{path} is a database. Open a journal with --db, or a backup with {mention('restore')}.")
+            raise limit_error("bytes", MAX_BYTES)
+        if self.data.startswith(SQLITE_HEADER):
+            raise InputError(
+                f"{path} is a database. Open a journal with --db, or a backup with {inline_command('restore')}."
+            )
 
     @property
     def is_workbook(self) -> bool:
@@ -64,7 +66,7 @@ class Source:
         if text is None or "\0" in text:
             raise InputError("The file is not UTF-8, UTF-16 or Windows-1252 text. If it is text, give --encoding.")
         if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
-            raise past_limit("lines", MAX_ROWS)
+            raise limit_error("lines", MAX_ROWS)
         return text.removeprefix("\ufeff")
 
     def _decode(self) -> str | None:
@@ -76,11 +78,11 @@ class Source:
 
     @cached_property
     def documents(self) -> list[Any]:
-        """The file's JSON value, or one for each of its lines; none if the file is not JSON."""
+        """Return the file's JSON value, or one for each of its lines; none if the file is not JSON."""
         if self.is_workbook or not (self.suffix.startswith(".json") or _OPENS_JSON.match(self.text)):
             return []
         if self.text.count("{") + self.text.count("[") > 4 * MAX_ROWS:
-            raise past_limit("JSON objects and arrays", 4 * MAX_ROWS)
+            raise limit_error("JSON objects and arrays", 4 * MAX_ROWS)
         found, decoder, gap = [], json.JSONDecoder(), re.compile(r"\S")
         try:
             start = gap.search(self.text)
@@ -89,7 +91,7 @@ class Source:
                 found.append(value)
                 start = gap.search(self.text, end)
         except RecursionError:
-            raise past_limit("levels of nesting", MAX_NESTING) from None
+            raise limit_error("levels of nesting", MAX_NESTING) from None
         except ValueError as error:
             raise InputError(f"The file is not valid JSON. {error}. Mend it or export it again.") from None
         return found

@@ -10,24 +10,24 @@ from itertools import islice, repeat
 import numpy as np
 
 from tracker import clock
-from tracker.errors import InputError, listed, quoted
+from tracker.errors import InputError, quoted, quoted_list
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
-from tracker.formats.reading import Contents, Hints, Lazily, Reading, RowFacts, uid_from
+from tracker.formats.reading import FileContents, Hints, LazyItems, Reading, RowFacts, uid_from
 from tracker.formats.tables import headers
 from tracker.formats.tables.outcomes import OPEN
-from tracker.formats.tables.probabilities import or_none
-from tracker.formats.tables.questions import Questions
-from tracker.formats.tables.rows import OUTCOMES, Rows
+from tracker.formats.tables.probabilities import nan_to_none
+from tracker.formats.tables.questions import SheetQuestions
+from tracker.formats.tables.rows import OUTCOME_CODES, SheetRows
 from tracker.formats.tables.table import Table
-from tracker.formats.tables.times import bare_if_midnight
+from tracker.formats.tables.times import date_if_midnight
 from tracker.formats.tables.uids import lasting_ids, uids_of
 from tracker.parsing.outcomes import NO, YES
-from tracker.parsing.text import clean_note, clean_tags, fold
+from tracker.parsing.text import clean_note, clean_tags, fold_text
 from tracker.questions.records import EPOCH, NO_BATCH, Belief, Entry, Forecast, Note, Resolution, as_day
-from tracker.questions.rules.lifecycle import known_forecasts
+from tracker.questions.rules.lifecycle import forecasts_with_stable_uids
 from tracker.scoring import columns
-from tracker.scoring.columns import BY_DAY, NEVER, NO_DEADLINE, NOT_REPEATED, Columns, Flags, Ints, Members
-from tracker.scoring.groups import split
+from tracker.scoring.columns import BY_DAY, NEVER, NO_DEADLINE, NOT_REPEATED, Bools, Columns, IndexGroups, Ints
+from tracker.scoring.groups import group_indexes
 
 _WHOSE = ("forecaster", "user", "person", "name")
 
@@ -39,13 +39,13 @@ class Sheet:
         if reading.me:
             table = _rows_of(reading.me, table, reading)
         self.table, self._reading, self._defaults, self._now = table, reading, defaults, clock.now()
-        self.rows = Rows(table, reading, needs, self._now)
-        self.questions = Questions(self.rows, reading, defaults, self._now)
+        self.rows = SheetRows(table, reading, needs, self._now)
+        self.questions = SheetQuestions(self.rows, reading, defaults, self._now)
 
-    def read(self) -> Contents:
+    def read(self) -> FileContents:
         count, bad_rows = len(self.questions.first), self.table.bad_rows()
-        entries, hints = Lazily(count, self._entries), Lazily(count, self._hints)
-        return Contents(
+        entries, hints = LazyItems(count, self._entries), LazyItems(count, self._hints)
+        return FileContents(
             "a table",
             entries,
             self.rows.sources,
@@ -53,39 +53,39 @@ class Sheet:
             bad_rows,
             hints,
             as_columns=self._columns,
-            counts=Counter(dict(zip(OUTCOMES, np.bincount(self.questions.outcome).tolist(), strict=False))),
+            counts=Counter(dict(zip(OUTCOME_CODES, np.bincount(self.questions.outcome).tolist(), strict=False))),
         )
 
     def _remarks(self) -> Iterator[str]:
-        used = {at for found in self.rows.columns.values() for at in found} | {headers.find(self.table, "uuid")}
+        used = {at for found in self.rows.columns.values() for at in found} | {headers.find_column(self.table, "uuid")}
         if unused := [name for at, name in enumerate(self.table.header) if name and at not in used]:
-            yield f"Not used: {listed(unused, most=50)}. --map FIELD=COLUMN takes one."
-        whose = headers.find(self.table, *_WHOSE)
+            yield f"Not used: {quoted_list(unused, most=50)}. --map FIELD=COLUMN takes one."
+        whose = headers.find_column(self.table, *_WHOSE)
         if whose is not None and whose not in used and len(self.table.distinct(whose).values) > 1:
             yield f"Everyone under {quoted(self.table.header[whose])} is taken together. --me NAME picks one."
         if "outcome" not in self.rows.columns:
             yield "No column looks like the outcome, so every question is open."
         asked = self.questions
         is_running = (asked.now < asked.closes_at) & (asked.closes_at < NEVER)
-        if early := int((is_running & (asked.outcome == OUTCOMES.index(NO))).sum()):
+        if early := int((is_running & (asked.outcome == OUTCOME_CODES.index(NO))).sum()):
             yield f"Resolved NO before the deadline: {early:,}. Leave an open question's outcome blank."
 
     @cached_property
     def _titles(self) -> list[str]:
-        """Of each question."""
+        """Return each question's title."""
         first = self.questions.first
         if self.rows.title:
             return list(self.rows.title.array(str, object)[first].tolist())
         return [self.table.place(row).title() for row in first.tolist()]
 
     @cached_property
-    def _unticked(self) -> Flags:
-        """A FALSE with no deadline beside it, though the journal may have one."""
+    def _unticked(self) -> Bools:
+        """Flag each FALSE that has no deadline in the file, and so may be an unticked box."""
         asked = self.questions
-        found: Flags = (
+        found: Bools = (
             self.rows.is_unticked[asked.last] & (asked.stated_due == NO_DEADLINE) & ~asked.resolution_is_dated
         )
-        found &= (asked.outcome == OUTCOMES.index(NO)) & (self._reading.false_means != NO)
+        found &= (asked.outcome == OUTCOME_CODES.index(NO)) & (self._reading.false_means != NO)
         return found
 
     def _hints(self) -> Iterator[Hints]:
@@ -98,7 +98,7 @@ class Sheet:
             self._titles, *map(_one_by_one, own), flags, strict=True
         ):
             stated = RowFacts(
-                created=bare_if_midnight(rows.created.written[earliest]),
+                created=date_if_midnight(rows.created.written[earliest]),
                 due=None if due == NO_DEADLINE else as_day(due),
                 id=rows.id[row],
                 former_title=former_titles[row] if former_titles else title,
@@ -109,20 +109,20 @@ class Sheet:
     def _entries(self) -> Iterator[Entry]:
         rows, asked, now, day = self.rows, self.questions, self._now, cache(as_day)
         made, notes = asked.forecast_rows, self.table.notes
-        beliefs = map(cache(Belief), rows.probability[made].tolist(), or_none(rows.crowd[made]), strict=True)
+        beliefs = map(cache(Belief), rows.probability[made].tolist(), nan_to_none(rows.crowd[made]), strict=True)
         whys = rows.why.array(lambda why: why, object)[made].tolist()
         forecasts = zip(beliefs, map(_moment, asked.made_at.tolist()), repeat(now), whys, strict=False)
         own = asked.first, asked.starts, asked.lengths, asked.asked_at, asked.asked_on, asked.due, asked.closes_at
         facts = zip(*map(_one_by_one, (*own, asked.outcome, asked.resolved_at)), strict=True)
         for uid, title, fact in zip(uids_of(asked, self._titles, self._defaults), self._titles, facts, strict=True):
             row, start, count, asked_at, asked_on, due, closes_at, outcome, resolved_at = fact
-            history, tags = known_forecasts(islice(forecasts, count)), rows.tags[row] or ()
+            history, tags = forecasts_with_stable_uids(islice(forecasts, count)), rows.tags[row] or ()
             if count > 1:
                 its_rows = made[start : start + count].tolist()
                 history = _named_as_written(history, [rows.created.written[each] for each in its_rows])
                 tags = clean_tags({tag for each in its_rows for tag in rows.tags[each] or ()})
             note = clean_note(notes[row]) if notes else None
-            is_open = OUTCOMES[outcome] == OPEN
+            is_open = OUTCOME_CODES[outcome] == OPEN
             yield Entry(
                 uid,
                 title,
@@ -134,7 +134,7 @@ class Sheet:
                 closes_at=None if due == NO_DEADLINE else _moment(closes_at),
                 tags=tags,
                 batch=batch_of(rows.id[row]) if asked_at == asked.now else None,
-                resolution=None if is_open else Resolution(OUTCOMES[outcome], _moment(resolved_at), now),
+                resolution=None if is_open else Resolution(OUTCOME_CODES[outcome], _moment(resolved_at), now),
                 notes=(Note(note, now),) if note else (),
             )
 
@@ -147,7 +147,7 @@ class Sheet:
         )
         titles = rows.title.array(str, object)[asked.first] if rows.title else None
         questions = columns.binary_questions(
-            np.array([{YES: 1, NO: 0}.get(word, np.nan) for word in OUTCOMES])[asked.outcome],
+            np.array([{YES: 1, NO: 0}.get(word, np.nan) for word in OUTCOME_CODES])[asked.outcome],
             titles,
             **{name: getattr(asked, name) for name in ("asked_at", "asked_on", "due", "closes_at", "resolved_at")},
             batch=columns.number_batches(batch, asked.asked_on),
@@ -157,34 +157,36 @@ class Sheet:
         tags = self._tags(question)
         return Columns(questions, forecasts, columns.NO_OPTIONS, asked.now, tags, len(tags), is_dated=BY_DAY in batch)
 
-    def _tags(self, question: Ints) -> Members:
+    def _tags(self, question: Ints) -> IndexGroups:
         found = defaultdict(list)
         if any(self.rows.tags.values):
-            for code, places in split(self.rows.tags.codes[self.questions.forecast_rows]).items():
+            for code, indexes in group_indexes(self.rows.tags.codes[self.questions.forecast_rows]).items():
                 for tag in self.rows.tags.values[code] or ():
-                    found[tag].append(question[places])
+                    found[tag].append(question[indexes])
         return {tag: np.unique(np.concatenate(found[tag])) for tag in sorted(found)}
 
 
 def _rows_of(me: str, table: Table, reading: Reading) -> Table:
-    column = headers.find(table, *_WHOSE)
+    column = headers.find_column(table, *_WHOSE)
     if column is None:
         reading.refuse_me("a table or a list")
     names = table.distinct(column)
-    is_mine = names.array(lambda name: fold(name) == fold(me.strip()), bool)
+    is_mine = names.array(lambda name: fold_text(name) == fold_text(me.strip()), bool)
     if not is_mine.any():
-        raise InputError(f"No row is by {quoted(me)}. Give --me one of {listed(sorted(filter(None, names.values)))}.")
+        raise InputError(
+            f"No row is by {quoted(me)}. Give --me one of {quoted_list(sorted(filter(None, names.values)))}."
+        )
     header = ["" if at == column else name for at, name in enumerate(table.header)]  # Lest "name" pass for the title.
     return replace(table.where(is_mine), header=header)
 
 
 def batch_of(row_id: str) -> int:
-    """For a row with no date."""
+    """Return the batch number of a row that has no date."""
     return int(uid_from(row_id)[:12], 16) + 1 if row_id else NO_BATCH
 
 
 def _named_as_written(forecasts: tuple[Forecast, ...], times: list[date | None]) -> tuple[Forecast, ...]:
-    """A time with no offset is another moment in each zone, so a uid holds it as the file has it."""
+    """Build forecast uids from times as the file wrote them, so that they do not depend on the time zone."""
     named = []
     for forecast, written in zip(forecasts, times, strict=True):
         ties, has_time, _ = forecast.uid.partition("-")

@@ -1,17 +1,17 @@
 """An entry from one of tracker's own files, held to the rules of one that was typed."""
 
-from tracker.errors import InputError, one_of
+from tracker.errors import InputError, check_choice
 from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, Forecast, Note
-from tracker.questions.rules.lifecycle import in_order
+from tracker.questions.rules.lifecycle import sort_forecasts
 from tracker.questions.rules.recurrence import parse_every
-from tracker.questions.rules.timeline import as_json
+from tracker.questions.rules.timeline import correction_to_json
 
 
-def checked(entry: Entry) -> Entry:
-    """A time in the future passes: a wrong clock may have put it in the journal, whose export must come back."""
-    kind = KINDS[one_of(entry.kind, KINDS, "The kind")]
+def validate_entry(entry: Entry) -> Entry:
+    """Return the entry cleaned, or refuse it. Future times pass, as a journal with a wrong clock must still import."""
+    kind = KINDS[check_choice(entry.kind, KINDS, "The kind")]
     if not entry.forecasts:
         raise InputError("The question has no forecast. Give it one, or remove it.")
     if (entry.due is None) != (entry.closes_at is None):
@@ -23,8 +23,8 @@ def checked(entry: Entry) -> Entry:
         raise InputError("Two forecasts have the same uid. Remove one of them.")
 
     forecasts: list[Forecast] = []
-    for each in in_order(entry.forecasts):
-        belief = kind.believe(each.belief, forecasts[-1].belief if forecasts else None)
+    for each in sort_forecasts(entry.forecasts):
+        belief = kind.complete_belief(each.belief, forecasts[-1].belief if forecasts else None)
         forecasts.append(each._replace(belief=belief, why=clean_note(each.why, "reason")))
     kind.check_history([each.belief for each in forecasts])
     if resolution := entry.resolution:
@@ -45,15 +45,15 @@ def checked(entry: Entry) -> Entry:
         notes=tuple(Note(text, note.made_at) for note in entry.notes if (text := clean_note(note.text))),
     )
     for correction in entry.corrections:  # Each must be one that the timeline can show.
-        shown = as_json(entry, correction)
+        shown = correction_to_json(entry, correction)
         clean_line(correction.field, "correction"), *(clean_note(shown[key]) for key in ("old", "new", "source"))
         if correction.field == "tags" and not all(isinstance(shown[key], list) for key in ("old_value", "new_value")):
             raise InputError("A correction of the tags does not hold two lists. Export the file again.")
     return entry
 
 
-def in_order_of_id(exported: list[Entry]) -> list[Entry]:
-    """A new journal takes the ids of an export, unless some are missing or repeated."""
+def sort_by_exported_id(exported: list[Entry]) -> list[Entry]:
+    """Keep the ids of an export for a new journal, or clear them all if any is missing or repeated."""
     if len({entry.id for entry in exported} - {0}) == len(exported):
         return sorted(exported, key=lambda entry: entry.id)
     return [entry._replace(id=0) for entry in exported]

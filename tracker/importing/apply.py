@@ -8,13 +8,13 @@ from pathlib import Path
 
 from tracker import clock
 from tracker.errors import InputError, OldListError, quoted
-from tracker.formats.reading import Age, BadRow, Contents
+from tracker.formats.reading import BadRow, FileContents, ListAge
 from tracker.importing.file_columns import columns_of
 from tracker.importing.plan import NO_CHOICES, Choices, Doubt, plan_import
 from tracker.questions.records import Entry
 from tracker.scoring.forecaster import Forecaster
 from tracker.store import entries
-from tracker.store.database import Memory
+from tracker.store.database import MemoryStore
 from tracker.store.ledger import Ledger
 
 SAMPLE, LISTED_WHOLE = 5, 200  # Rows that a dry run shows.
@@ -46,7 +46,7 @@ class DoubtsError(InputError):
 
 def import_contents(
     ledger: Ledger,
-    contents: Contents,
+    contents: FileContents,
     name: str,
     *,
     dry_run: bool = False,
@@ -93,16 +93,16 @@ def import_contents(
     )
 
 
-def _old_list(contents: Contents, age: Age) -> OldListError:
-    """A graded post bears the day of its grading, so that is not offered."""
+def _old_list(contents: FileContents, age: ListAge) -> OldListError:
+    """Return the error for an old list. A graded post is dated by its grading, so that day is not offered."""
     is_graded = contents.outcomes["open"] < len(contents.entries)
     cause = f'This list is old, as {age.sign}. Say when it was made, so that words like "this year" count from then.'
     return OldListError(cause, str(age.day) if age.day and not is_graded else None)
 
 
-def in_memory(contents: Contents, real_journal: Path, forecaster: Forecaster = Forecaster.UNKNOWN) -> Ledger:
-    """A journal of one file. Its questions are stored only once something needs more than their scores."""
-    store = Memory(real_journal)
+def in_memory(contents: FileContents, real_journal: Path, forecaster: Forecaster = Forecaster.UNKNOWN) -> Ledger:
+    """Return an in-memory journal of one file. Its questions are stored only if more than scores is needed."""
+    store = MemoryStore(real_journal)
     store.filling = partial(import_contents, Ledger(store), replace(contents, age=None), "a file")
     store.columns = partial(columns_of, contents)
     return Ledger(store, forecaster=forecaster)

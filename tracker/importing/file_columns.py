@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from tracker.formats.reading import Contents
-from tracker.parsing.text import fold
+from tracker.formats.reading import FileContents
+from tracker.parsing.text import fold_text
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, as_number
-from tracker.scoring.columns import Columns, Flags
+from tracker.scoring.columns import Bools, Columns
 
 
-def columns_of(contents: Contents, where: Filter) -> Columns:
+def columns_of(contents: FileContents, where: Filter) -> Columns:
     columns = contents.as_columns() if contents.as_columns else _from_entries(list(contents.entries))
     if where == EVERYTHING:
         return columns
@@ -32,18 +32,18 @@ def columns_of(contents: Contents, where: Filter) -> Columns:
 
 
 def _from_entries(found: list[Entry]) -> Columns:
-    """For a format with whole histories, which the journal's own reader knows how to lay out."""
+    """Build columns by storing the entries in memory, for formats that hold whole histories."""
     from tracker.store import entries
     from tracker.store.columns import read_columns
-    from tracker.store.database import Memory
+    from tracker.store.database import MemoryStore
 
-    with closing(Memory(Path())) as store, store.write() as connection:
+    with closing(MemoryStore(Path())) as store, store.write() as connection:
         for chunk in entries.chunks(found):
-            entries.insert(connection, chunk)
+            entries.insert_entries(connection, chunk)
         return read_columns(connection, EVERYTHING)
 
 
-def _with_any(columns: Columns, tags: tuple[str, ...]) -> Flags:
+def _with_any(columns: Columns, tags: tuple[str, ...]) -> Bools:
     has_one = np.zeros(len(columns.questions.id), bool)
     for tag in columns.tags.keys() & tags:
         has_one[columns.tags[tag]] = True
@@ -54,4 +54,4 @@ def _searched_text(entry: Entry) -> str:
     texts = [entry.title, entry.criteria, entry.resolution.note if entry.resolution else None]
     texts += [*entry.tags, *(entry.belief.options or ())]
     texts += [*(each.why for each in entry.forecasts), *(note.text for note in entry.notes)]
-    return fold("\n".join(filter(None, texts)))
+    return fold_text("\n".join(filter(None, texts)))

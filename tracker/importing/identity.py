@@ -14,7 +14,7 @@ from tracker.formats.spreadsheet import batch_of
 from tracker.formats.tables.uids import uid_as_read_plainly
 from tracker.importing.likeness import Fit, Row, details, fit_in_time, is_imported, probabilities, titles
 from tracker.importing.pairing import pair_up
-from tracker.parsing.titles import comparable
+from tracker.parsing.titles import normalize_title
 from tracker.questions.records import Entry
 from tracker.store import entries
 from tracker.store.filtering import EVERY_QUESTION
@@ -34,7 +34,7 @@ class Matches:
 
 class Identifier:
     def __init__(self, connection: Connection, defaults: Defaults) -> None:
-        self.held = {entry.uid: entry for entry in entries.load(connection, EVERY_QUESTION)}
+        self.held = {entry.uid: entry for entry in entries.load_entries(connection, EVERY_QUESTION)}
         self.deleted = entries.deleted_uids(connection)
         self._defaults, self._matches = defaults, Matches()
 
@@ -74,11 +74,11 @@ class Identifier:
         """Gives the rows that are left, each with the questions that it may be."""
         rows_of, questions_of = defaultdict(list), defaultdict(list)
         for row in rows:
-            rows_of[comparable(row.entry.title)].append(row)
+            rows_of[normalize_title(row.entry.title)].append(row)
         claimed = {entry.uid for entry in self._matches.known.values()}
         for entry in self.held.values() if rows else ():
             if entry.belief.probability is not None and entry.uid not in claimed:
-                for title in {comparable(each) for each in titles(entry)}:
+                for title in {normalize_title(each) for each in titles(entry)}:
                     questions_of[title].append(entry)
         pairs, left = [], []
         for title, own in rows_of.items():

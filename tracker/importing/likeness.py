@@ -7,12 +7,12 @@ from typing import NamedTuple
 from tracker import clock
 from tracker.formats.defaults import Defaults
 from tracker.formats.reading import RowFacts, uid_from
-from tracker.formats.tables.times import day_in
+from tracker.formats.tables.times import calendar_day
 from tracker.formats.tables.uids import uid_as_read_plainly
-from tracker.parsing.deadlines import deadline_in
+from tracker.parsing.deadlines import deadline_in_title
 from tracker.parsing.numbers import parse_probability
 from tracker.questions.records import Entry
-from tracker.questions.rules.timeline import MATCHED
+from tracker.questions.rules.timeline import MATCHED_ROW
 
 _SOON = timedelta(days=31)  # Between writing a list and importing it.
 _A_LIST_RUNS = timedelta(days=400)
@@ -47,7 +47,7 @@ class Fit(Enum):
 
 def fit(row: Row, entry: Entry, defaults: Defaults) -> Fit:
     if row.entry.uid == entry.uid or any(
-        each.field == MATCHED and each.new == row.entry.uid for each in entry.corrections
+        each.field == MATCHED_ROW and each.new == row.entry.uid for each in entry.corrections
     ):
         return Fit.SURE
     in_time = fit_in_time(row, entry, defaults)
@@ -126,7 +126,7 @@ def _fit_of_times(row: Row, entry: Entry) -> Fit:
     if not gap:
         return Fit.SURE
     # A time with no offset may have been read in another zone.
-    if created.tzinfo or day_in(created) != entry.asked_on or gap % _ZONE_STEP:
+    if created.tzinfo or calendar_day(created) != entry.asked_on or gap % _ZONE_STEP:
         return Fit.NONE
     if entry.uid in row.former_uids(1) or entry.uid.partition("-")[0] == row.entry.uid.partition("-")[0]:
         return Fit.SURE
@@ -138,7 +138,7 @@ def _fit_of_other_deadline(row: Row, entry: Entry, due: date) -> Fit:
         is_running = not entry.resolution and not entry.is_overdue(clock.now())
         return Fit.MAYBE if is_running and row.probability in probabilities(entry) else Fit.NONE
     # While the row was open, its title gave the deadline in place of --by.
-    asked = clock.local(entry.asked_at)
-    in_title = {deadline_in(words, asked) for words in (row.entry.title, row.entry.title.rpartition(" … ")[2])}
+    asked = clock.to_local(entry.asked_at)
+    in_title = {deadline_in_title(words, asked) for words in (row.entry.title, row.entry.title.rpartition(" … ")[2])}
     is_this_list = entry.asked_on <= due <= entry.asked_on + _A_LIST_RUNS
     return Fit.SURE if is_this_list and in_title & deadlines(entry) else Fit.NONE

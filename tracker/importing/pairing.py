@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tracker.formats.defaults import Defaults
 from tracker.importing.likeness import Fit, Row, deadlines, fit, probabilities, titles
 from tracker.questions.records import FILE, Entry
-from tracker.questions.rules.timeline import NOTED
+from tracker.questions.rules.timeline import FILE_NOTE
 
 MOST_COMPARISONS = 250_000
 
@@ -170,7 +170,7 @@ def _outcome(entry: Entry) -> object:
 
 def _facts(entry: Entry) -> _Facts:
     first = entry.forecasts[0]
-    filled_in = [each.new for each in entry.corrections if each.field == NOTED]
+    filled_in = [each.new for each in entry.corrections if each.field == FILE_NOTE]
     taggings = [tuple(each.old) for each in entry.corrections if each.field == "tags"]
     from_file = [tuple(each.new) for each in entry.corrections if each.field == "tags" and each.source == FILE]
     return _Facts(

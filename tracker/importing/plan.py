@@ -10,18 +10,18 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from tracker import clock
-from tracker.errors import UnsettledError, listed, quoted
-from tracker.formats.reading import Contents, Hints, Lazily, uid_from
+from tracker.errors import AmbiguousFileError, quoted, quoted_list
+from tracker.formats.reading import FileContents, Hints, LazyItems, uid_from
 from tracker.formats.tables.missing_values import may_be_unticked, unticked_cause
 from tracker.importing.identity import Identifier, Matches
 from tracker.importing.refresh import Refresh, closing_time
-from tracker.local_days import microseconds
+from tracker.local_days import to_microseconds
 from tracker.questions.records import FILE, Entry
-from tracker.questions.rules.timeline import MATCHED, NOTED, noting
-from tracker.shell import mention
+from tracker.questions.rules.timeline import FILE_NOTE, MATCHED_ROW, record_correction
+from tracker.shell import inline_command
 from tracker.store import entries
 from tracker.sync.merge import merge, new_conflicts
-from tracker.sync.versions import current, first_version, parts_of
+from tracker.sync.versions import first_version, latest_versions, parts_of
 
 MOST_NAMED = 10
 NEW = "new"
@@ -45,17 +45,17 @@ NO_CHOICES = Choices()
 
 @dataclass
 class Plan:
-    new: list[Entry] | Lazily[Entry]
+    new: list[Entry] | LazyItems[Entry]
     changed: list[Entry] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
 
-def plan_import(connection: Connection, contents: Contents, choices: Choices) -> Plan:
+def plan_import(connection: Connection, contents: FileContents, choices: Choices) -> Plan:
     filled = partial(contents.defaults.added_to, now=clock.now())
     if entries.next_id(connection) == 1 and not entries.deleted_uids(connection):
-        return Plan(Lazily(len(contents.entries), lambda: map(filled, contents.entries)))
+        return Plan(LazyItems(len(contents.entries), lambda: map(filled, contents.entries)))
     rows = list(zip(contents.entries, contents.hints or repeat(Hints()), strict=False))
     identifier = Identifier(connection, contents.defaults)
     matches, held = identifier.identify(rows), identifier.held
@@ -86,9 +86,9 @@ def plan_import(connection: Connection, contents: Contents, choices: Choices) ->
 
     corrected = [each.id for each in plan.changed if _was_corrected(held[each.uid], each)]
     if corrected:
-        plan.remarks.append(f"Corrected from the file, as {mention('show')} tells: {_some(corrected)}.")
+        plan.remarks.append(f"Corrected from the file, as {inline_command('show')} tells: {_some(corrected)}.")
     if matches.deleted:
-        titles = listed([rows[place][0].title for place in sorted(matches.deleted)], most=3)
+        titles = quoted_list([rows[place][0].title for place in sorted(matches.deleted)], most=3)
         plan.remarks.append(f"Not brought back, as you deleted them: {titles}.")
     if namesakes := {entry.title for entry in new} & {entry.title for entry in held.values()}:
         plan.remarks.append(f"Added as new, though the journal has a question of that title: {len(namesakes):,}.")
@@ -115,7 +115,7 @@ def _settle_doubts(matches: Matches, uids: list[str], choices: Choices) -> set[i
 def _merge(plan: Plan, ours: Entry, theirs: Entry, prefer_file: bool) -> None:
     """For tracker's own JSON, by the rules of sync."""
     versions = first_version(ours), first_version(theirs)
-    merged = (merge(current(versions), versions[1].entry if prefer_file else None) or ours)._replace(id=ours.id)
+    merged = (merge(latest_versions(versions), versions[1].entry if prefer_file else None) or ours)._replace(id=ours.id)
     if parts_of(merged) != parts_of(ours):
         plan.changed.append(merged)
     plan.remarks += [f"{ours.label} was changed on both sides: {each}." for each in new_conflicts(ours, merged)]
@@ -127,14 +127,14 @@ def _refresh(
     now = clock.now()
     if not hints.has_own_deadline:
         theirs = theirs._replace(due=None, closes_at=None)
-    if hints.unticked and not ours.resolution and may_be_unticked(closing_time(ours), microseconds(now)):
+    if hints.unticked and not ours.resolution and may_be_unticked(closing_time(ours), to_microseconds(now)):
         if hints.unticked != "open":
-            raise UnsettledError(unticked_cause(quoted(ours.title)))
+            raise AmbiguousFileError(unticked_cause(quoted(ours.title)))
         theirs = theirs._replace(resolution=None)
     refresh = Refresh(
         ours, theirs, now, tags_in_use, prefer_file=prefer_file or was_chosen, is_dated=hints.resolution_is_dated
     )
-    entry = noting(refresh.entry, MATCHED, None, theirs.uid, now, FILE) if was_chosen else refresh.entry
+    entry = record_correction(refresh.entry, MATCHED_ROW, None, theirs.uid, now, FILE) if was_chosen else refresh.entry
     if entry != ours:
         plan.changed.append(entry)
     if refresh.conflicts:
@@ -143,7 +143,7 @@ def _refresh(
 
 def _was_corrected(before: Entry, after: Entry) -> bool:
     added = after.corrections[len(before.corrections) :]
-    return any(each.source == FILE and each.field not in (MATCHED, NOTED) for each in added)
+    return any(each.source == FILE and each.field not in (MATCHED_ROW, FILE_NOTE) for each in added)
 
 
 def _some(ids: list[int]) -> str:

@@ -11,22 +11,22 @@ from typing import Any
 
 from tracker import clock
 from tracker.errors import InputError, quoted
-from tracker.formats.tables.missing_values import undated_resolution
-from tracker.local_days import microseconds
+from tracker.formats.tables.missing_values import default_resolution_time
+from tracker.local_days import to_microseconds
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import EPOCH, FILE, WRITTEN_FIELDS, Entry, Forecast, Note, plain_day
+from tracker.questions.records import EPOCH, FILE, TEXT_FIELDS, Entry, Forecast, Note, to_iso
 from tracker.questions.rules import edits, lifecycle
-from tracker.questions.rules.timeline import NOTED, in_words, noting
+from tracker.questions.rules.timeline import FILE_NOTE, describe_value, record_correction
 from tracker.scoring.columns import NEVER
 
 
 class Refresh:
-    """`entry` is the result, and `conflicts` says where it still differs from the file."""
+    """Applies a file's version of a question to the stored one, giving `entry` and the remaining `conflicts`."""
 
     def __init__(
         self, ours: Entry, theirs: Entry, now: datetime, tags_in_use: set[str], *, prefer_file: bool, is_dated: bool
     ) -> None:
-        """`is_dated` is whether the file says when the question was resolved."""
+        """`is_dated` says whether the file gives the time of the resolution."""
         self.entry, self.conflicts = ours, list[str]()
         self._theirs, self._now, self._prefer_file = theirs, now, prefer_file
         if ours.kind != theirs.kind:
@@ -38,34 +38,34 @@ class Refresh:
         self._take_outcome(is_dated)
         self._take_notes()
 
-    def _settles(self, difference: str) -> bool:
-        """Whether the file has its way in a conflict, which is noted if not."""
+    def _file_wins(self, difference: str) -> bool:
+        """Return whether the file has its way in a conflict, which is noted if not."""
         if not self._prefer_file:
             self.conflicts.append(difference)
         return self._prefer_file
 
-    def _arrives(self, field: str, ours: Any, theirs: Any) -> bool:
+    def _should_take(self, field: str, ours: Any, theirs: Any) -> bool:
         if theirs in (None, ours):
             return False
         changes = [each for each in self.entry.corrections if each.field == field]
         if not changes or changes[-1].source == FILE:
             return True
         is_stale = any(each.old == theirs for each in changes)
-        return not is_stale and self._settles(f"{field} ({quoted(in_words(self.entry, field, theirs))})")
+        return not is_stale and self._file_wins(f"{field} ({quoted(describe_value(self.entry, field, theirs))})")
 
     def _take_fields(self) -> None:
-        for field in WRITTEN_FIELDS:
+        for field in TEXT_FIELDS:
             value = getattr(self._theirs, field)
-            if self._arrives(field, getattr(self.entry, field), value):
-                self.entry = edits.correct(self.entry, field, value, self._now, FILE)
+            if self._should_take(field, getattr(self.entry, field), value):
+                self.entry = edits.correct_text(self.entry, field, value, self._now, FILE)
         follows_the_forecasts = KINDS[self.entry.kind].deadline(self.entry.belief)
-        if not follows_the_forecasts and self._arrives(
-            "deadline", plain_day(self.entry.due), plain_day(self._theirs.due)
+        if not follows_the_forecasts and self._should_take(
+            "deadline", to_iso(self.entry.due), to_iso(self._theirs.due)
         ):
             self.entry = edits.move_deadline(self.entry, self._theirs.due, self._now, FILE)
 
     def _take_tags(self, in_use: set[str]) -> None:
-        """The file's, with whatever the user has since put on or taken off."""
+        """Take the file's tags, keeping any that the user has since added or removed."""
         tags, ours = set(self._theirs.tags), set(self.entry.tags)
         changes = [each for each in self.entry.corrections if each.field == "tags"]
         for each in changes:
@@ -75,7 +75,7 @@ class Refresh:
             return
         # 0.1.0 kept no record of renaming a tag, which took its old name off every question.
         may_be_renamed = "-" not in self.entry.uid and ours - tags and tags - in_use
-        if not may_be_renamed or self._settles(f"the tags ({', '.join(self._theirs.tags)})"):
+        if not may_be_renamed or self._file_wins(f"the tags ({', '.join(self._theirs.tags)})"):
             self.entry = edits.retag(self.entry, tags, ours - tags, self._now, FILE)
 
     def _take_forecasts(self) -> None:
@@ -84,10 +84,10 @@ class Refresh:
             for theirs, ours in list(_paired(self.entry, self._theirs, self._now)):
                 if ours is None:
                     added.append(theirs)
-                elif ours.belief != theirs.belief and self._settles(f"a forecast ({describe(theirs.belief)})"):
+                elif ours.belief != theirs.belief and self._file_wins(f"a forecast ({describe(theirs.belief)})"):
                     place = self.entry.forecasts.index(ours)
                     self.entry = edits.correct_forecast(self.entry, place, theirs.belief, self._now, FILE)
-            if added and (not self.entry.resolution or self._settles("having more forecasts")):
+            if added and (not self.entry.resolution or self._file_wins("having more forecasts")):
                 taken = {each.uid for each in self.entry.forecasts}
                 added = [each._replace(uid=f"{each.uid}-{len(taken)}") if each.uid in taken else each for each in added]
                 self.entry = lifecycle.with_forecasts(self.entry, [*self.entry.forecasts, *added])
@@ -102,10 +102,10 @@ class Refresh:
         difference = f"the outcome ({KINDS[entry.kind].describe_outcome(resolution.outcome)})"
         if resolution.outcome in set(self._theirs.belief.options or ()) - set(entry.belief.options or ()):
             self.conflicts.append(difference)
-        elif not entry.was_ever_resolved or self._settles(difference):
+        elif not entry.was_ever_resolved or self._file_wins(difference):
             if not is_dated or resolution.resolved_at < entry.asked_at:
                 resolution = resolution._replace(resolved_at=_when_resolved(entry, self._now))
-            entry = lifecycle.reopen(entry, self._now, FILE) if entry.resolution else entry
+            entry = lifecycle.reopen_entry(entry, self._now, FILE) if entry.resolution else entry
             self.entry = entry._replace(resolution=resolution, snoozed_until=None)
 
     def _take_notes(self) -> None:
@@ -116,7 +116,7 @@ class Refresh:
         for note in {note.text: note for note in (*reasons, *theirs.notes) if note.text not in known}.values():
             if note.made_at != theirs.asked_at or theirs.batch is not None:
                 notes.append(Note(note.text, self._now))
-                ours = noting(ours, NOTED, None, note.text, self._now, FILE)
+                ours = record_correction(ours, FILE_NOTE, None, note.text, self._now, FILE)
                 continue
             # Fatebook's comments are one note, which grows from one export to the next.
             same_thread = [old for old in ours.notes if old.made_at == note.made_at and old not in theirs.notes]
@@ -126,16 +126,18 @@ class Refresh:
 
 
 def closing_time(entry: Entry) -> int:
-    return microseconds(entry.closes_at) if entry.closes_at else NEVER
+    return to_microseconds(entry.closes_at) if entry.closes_at else NEVER
 
 
 def _when_resolved(entry: Entry, now: datetime) -> datetime:
-    last, has_updates = microseconds(entry.forecasts[-1].made_at), len(entry.forecasts) > 1
-    return EPOCH + int(undated_resolution(last, closing_time(entry), has_updates, microseconds(now))) * clock.TICK
+    last, has_updates = to_microseconds(entry.forecasts[-1].made_at), len(entry.forecasts) > 1
+    return (
+        EPOCH + int(default_resolution_time(last, closing_time(entry), has_updates, to_microseconds(now))) * clock.TICK
+    )
 
 
 def _paired(ours: Entry, theirs: Entry, now: datetime) -> Iterator[tuple[Forecast, Forecast | None]]:
-    """Each of the file's forecasts, and the journal's that was made at the same time, if any."""
+    """Return each of the file's forecasts, and the journal's that was made at the same time, if any."""
     first_imported = [each for each in ours.forecasts if each.uid == theirs.forecasts[0].uid]
     if first_imported and len(theirs.forecasts) == 1 and theirs.forecasts[0].made_at == theirs.asked_at:
         yield theirs.forecasts[0], first_imported[0]

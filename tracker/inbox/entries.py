@@ -6,7 +6,7 @@ from datetime import date, datetime
 from tracker import clock
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_probability
-from tracker.parsing.question_line import Typed, read_entry
+from tracker.parsing.question_line import QuestionLine, parse_question_line
 from tracker.parsing.titles import without_markup
 from tracker.questions.kinds.choice import parse_options
 from tracker.questions.records import Belief, Entry
@@ -30,16 +30,16 @@ def entry_of(words: str, when: date | datetime, uid: str) -> Entry:
             raise InputError(f"An inbox line cannot have --{name}.")
         given.setdefault("by" if name == "due" else name, []).append(value.strip(f" '{_QUOTES}"))
     one = {name: values[-1] for name, values in given.items()}
-    now = clock.said_at(when)
+    now = clock.reference_time(when)
     typed = _read(without_markup(text), now, has_forecast="range" in given or "option" in given)
     if typed.by and "by" in one:
         raise InputError("It gives two deadlines.")
     crowd, confidence = (parse_probability(one[name]) if name in one else None for name in ("crowd", "confidence"))
     stated = Belief(crowd=crowd, options=parse_options(given.get("option", ())) or None, confidence=confidence)
     belief, unit = belief_and_unit(typed._replace(range=typed.range or one.get("range")), stated, now, one.get("unit"))
-    if belief.says_nothing:
+    if belief.is_empty:
         raise InputError("It has no probability that is plainly set apart from the question.")
-    entry = creation.asked(
+    entry = creation.build_question(
         typed.title,
         belief,
         by=typed.by or one.get("by"),
@@ -50,18 +50,18 @@ def entry_of(words: str, when: date | datetime, uid: str) -> Entry:
         unit=unit,
     )
     first = entry.forecasts[0]
-    forecasts = lifecycle.known_forecasts([(first.belief, first.made_at, first.recorded_at, first.why)])
+    forecasts = lifecycle.forecasts_with_stable_uids([(first.belief, first.made_at, first.recorded_at, first.why)])
     return entry._replace(uid=uid, forecasts=forecasts)
 
 
-def _read(text: str, now: datetime, *, has_forecast: bool) -> Typed:
+def _read(text: str, now: datetime, *, has_forecast: bool) -> QuestionLine:
     """As in a list, if punctuation sets the probability off, and otherwise as a shell would pass it."""
     arguments = [
         quoted or word
         for quoted, word in re.findall(rf"^[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}](?= \d| \+|$)|(\S+)", text)
     ]
     if arguments == text.split():
-        whole = read_entry([text], now, has_forecast=has_forecast)
+        whole = parse_question_line([text], now, has_forecast=has_forecast)
         if whole.probability is not None:
             return whole
-    return read_entry(arguments, now, has_forecast=has_forecast)
+    return parse_question_line(arguments, now, has_forecast=has_forecast)

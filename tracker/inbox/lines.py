@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tracker.errors import InputError
 from tracker.inbox.stamps import split_stamp
 from tracker.questions.digests import digest_of_text
-from tracker.store.files import within
+from tracker.store.files import with_timeout
 
 MAX_BYTES = 2_000_000
 PATIENCE_SECONDS = 0.9
@@ -30,7 +30,9 @@ class Line(NamedTuple):
 def read_lines(path: Path) -> list[list[Line]]:
     """Those of each file."""
     try:
-        return [list(_lines(text, changed_at)) for text, changed_at in within(PATIENCE_SECONDS, lambda: _texts(path))]
+        return [
+            list(_lines(text, changed_at)) for text, changed_at in with_timeout(PATIENCE_SECONDS, lambda: _texts(path))
+        ]
     except OSError as error:
         raise InputError(f"The inbox {error.filename or path} cannot be read: {error.strerror}.") from error
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from tracker import clock
 from tracker.errors import InputError, JournalError
 from tracker.inbox.lines import Line, read_lines
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.store.ledger import Ledger
 from tracker.store.models import deleted_questions, questions
 from tracker.store.settings import read_setting, save_setting
@@ -29,13 +29,15 @@ class Unsettled(NamedTuple):
 
 
 def remember(ledger: Ledger, path: Path | None) -> None:
-    from tracker.store.installation import place_of
+    from tracker.store.installation import installation_id
 
     if path:
         read_lines(path)
     with ledger.store.write(create=bool(path)) as connection:
         earlier = read_setting(connection, _SETTING) or {"seen": {}, "returns": {}}
-        save_setting(connection, _SETTING, earlier | {"file": path and str(path), "place": place_of(ledger.path)})
+        save_setting(
+            connection, _SETTING, earlier | {"file": path and str(path), "place": installation_id(ledger.path)}
+        )
 
 
 def file_of(ledger: Ledger) -> Path | None:
@@ -45,15 +47,15 @@ def file_of(ledger: Ledger) -> Path | None:
         state = read_setting(connection, _SETTING)
     if not (state and state["file"]):
         return None
-    from tracker.store.installation import place_of
+    from tracker.store.installation import installation_id
 
-    return Path(state["file"]) if state["place"] == place_of(ledger.path) else None
+    return Path(state["file"]) if state["place"] == installation_id(ledger.path) else None
 
 
 def require_file(ledger: Ledger) -> Path:
     if path := file_of(ledger):
         return path
-    raise InputError(f"No inbox is set on this computer. Name its file with {mention('inbox FILE')}.")
+    raise InputError(f"No inbox is set on this computer. Name its file with {inline_command('inbox FILE')}.")
 
 
 def look(ledger: Ledger, path: Path) -> list[Unsettled]:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from tracker import clock
 from tracker.errors import InputError, quoted
-from tracker.parsing.days import MONTH, WEEKDAY, parse_when, with_bare_offset
+from tracker.parsing.days import MONTH, WEEKDAY, parse_when, strip_zone_name
 
 _DAY = (
     rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|(?:(?:{WEEKDAY})\.?,? )?(?:\d\d?[-/.]\d\d?[-/.]\d{{2,4}}|\d\d?/\d\d?(?=,? \d\d?:)"
@@ -36,7 +36,7 @@ def read_stamp(day: str, time: str, seen_at: datetime) -> date | datetime:
     written = quoted(f"{day} {time}")
     if not re.search(r"\d{4}", day):
         raise InputError(f"{written} does not give the year in full.")
-    when = parse_when(day, clock.local(seen_at))
+    when = parse_when(day, clock.to_local(seen_at))
     if re.search(r"(?<!GM)[A-Z]T$", time):
         raise InputError(f"{written} names a time zone that could be one of several.")
     if time:
@@ -44,9 +44,9 @@ def read_stamp(day: str, time: str, seen_at: datetime) -> date | datetime:
 
         time = re.sub(r"(?i)^(\d\d?)[.h]", r"\1:", time)
         try:
-            when = parser.parse(f"{when} {with_bare_offset(time)}")
+            when = parser.parse(f"{when} {strip_zone_name(time)}")
         except ValueError:
             raise InputError(f"{written} is not a time.") from None
-    if clock.earliest(when) > seen_at:
+    if clock.first_moment(when) > seen_at:
         raise InputError(f"{written} lay in the future.")
     return when

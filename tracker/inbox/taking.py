@@ -11,7 +11,7 @@ from tracker.inbox import memory
 from tracker.inbox.entries import entry_of
 from tracker.inbox.memory import Unsettled
 from tracker.inbox.stamps import read_stamp
-from tracker.parsing.days import say_day
+from tracker.parsing.days import format_day
 from tracker.questions.records import Entry, Question
 from tracker.store import entries
 from tracker.store.ledger import Ledger
@@ -65,7 +65,10 @@ def take(ledger: Ledger, new: Sequence[Entry]) -> list[Question]:
     if not new:
         return []
     with ledger.step() as step:
-        held = {*entries.by_uid(step.connection, (each.uid for each in new)), *entries.deleted_uids(step.connection)}
+        held = {
+            *entries.load_by_uid(step.connection, (each.uid for each in new)),
+            *entries.deleted_uids(step.connection),
+        }
         added = [ledger.add(each) for each in new if each.uid not in held]
         step.description = f"take {len(added):,} from the inbox"
     return added
@@ -94,7 +97,7 @@ def _offer(ledger: Ledger, found: Unsettled) -> Offer:
         reason = "The same words have come through the inbox before."
     if found.may_correct:
         with ledger.reading() as connection:
-            if earlier := entries.get(connection, uid=found.may_correct):
+            if earlier := entries.get_entry(connection, uid=found.may_correct):
                 reason = f"It may be a correction of {earlier.label}, which had the same date and time."
                 is_untouched = len(earlier.forecasts) == 1 and not (
                     earlier.resolution or earlier.notes or earlier.corrections
@@ -116,6 +119,9 @@ def _when(found: Unsettled) -> tuple[date | datetime, str]:
         when = read_stamp(line.day or line.heading, line.time, seen_at)
     except InputError as error:
         return changed_on, f"It has no date: {error}"
-    if line.heading and changed_on - clock.day_of(clock.earliest(when)) > FRESH_HEADING:
-        return when, f"It stands under {quoted(line.heading)}, but the file changed as late as {say_day(changed_on)}."
+    if line.heading and changed_on - clock.day_of(clock.first_moment(when)) > FRESH_HEADING:
+        return (
+            when,
+            f"It stands under {quoted(line.heading)}, but the file changed as late as {format_day(changed_on)}.",
+        )
     return when, ""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Entry
-from tracker.scoring.forecaster import FEWEST_ANSWERS, RECENT, Forecaster
+from tracker.scoring.forecaster import MIN_ANSWERS, RECENT_QUESTIONS, Forecaster
 from tracker.store import listing
 from tracker.store.ledger import Ledger
 
@@ -23,14 +23,14 @@ class Advice(NamedTuple):
     tells_of_others: bool = False  # Until then, whether to say how other people's confident forecasts fare.
 
 
-def advise(ledger: Ledger, entry: Entry, *, needs_figure: bool = True) -> Advice:
-    """Without `needs_figure`, the adjusted figure is left out where the screen would not give it."""
+def advice_for(ledger: Ledger, entry: Entry, *, needs_figure: bool = True) -> Advice:
+    """Return the advice on a question's forecast. Without `needs_figure`, skip an estimate that would not be shown."""
     measure, stated = KINDS[entry.kind].measure, entry.belief.probability
     if measure == Measure.OPTIONS:
         return Advice()
     with ledger.reading() as connection:
-        earlier = listing.asked_up_to(connection, entry, RECENT)
-        is_early = sum(each.status == "resolved" for each in earlier) < FEWEST_ANSWERS
+        earlier = listing.asked_before(connection, entry, RECENT_QUESTIONS)
+        is_early = sum(each.status == "resolved" for each in earlier) < MIN_ANSWERS
         tells_of_others = (
             is_early
             and ledger.forecaster is Forecaster.PERSON
@@ -39,18 +39,20 @@ def advise(ledger: Ledger, entry: Entry, *, needs_figure: bool = True) -> Advice
         )
         if is_early and (stated is None or not needs_figure):
             return Advice(tells_of_others=tells_of_others)
-        from tracker.local_days import microseconds
+        from tracker.local_days import to_microseconds
         from tracker.scoring.analysis import Analysis
         from tracker.scoring.conclusions import advice, range_advice
         from tracker.store.columns import read_questions
 
         columns = read_questions(connection, [each.id for each in earlier])
-    analysis = Analysis(replace(columns.before(microseconds(entry.asked_at), entry.id), forecaster=ledger.forecaster))
+    analysis = Analysis(
+        replace(columns.before(to_microseconds(entry.asked_at), entry.id), forecaster=ledger.forecaster)
+    )
     if stated is None:
         if measure == Measure.DAY:
-            return Advice(track_record=range_advice.advise_on_dates(analysis, entry.belief, entry.asked_on))
-        return Advice(track_record=range_advice.advise_on_range(analysis, entry.belief))
-    record = advice.advise_on_chance(analysis, stated, entry.tags, entry.title, entry.series)
+            return Advice(track_record=range_advice.suggest_dates(analysis, entry.belief, entry.asked_on))
+        return Advice(track_record=range_advice.suggest_range(analysis, entry.belief))
+    record = advice.estimate_probability(analysis, stated, entry.tags, entry.title, entry.series)
     assert isinstance(record.suggested, float)
-    is_worth_saying = advice.is_worth_saying(stated, record.suggested, record.answers)
+    is_worth_saying = advice.is_worth_showing(stated, record.suggested, record.answers)
     return Advice(record.suggested, record if is_worth_saying else None, tells_of_others)

@@ -11,12 +11,12 @@ from tracker import clock
 from tracker.errors import InputError
 from tracker.journal import advice, exports, maintenance, queries, writes
 from tracker.journal.open_file import open_ledger
-from tracker.journal.queries import Listing, Timeline
-from tracker.journal.writes import When
+from tracker.journal.queries import QuestionList, Timeline
+from tracker.journal.writes import TimeInput
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Belief, BeliefParts, Outcome, Question
 from tracker.questions.rules import creation, edits, lifecycle
-from tracker.store.ledger import Ledger, Which
+from tracker.store.ledger import Ledger, QuestionRef
 from tracker.store.location import journal_path
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from tracker.scoring.distribution import Distribution
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score
-    from tracker.sync.results import Sync
+    from tracker.sync.results import SyncResult
 
 type File = str | os.PathLike[str]
 
@@ -51,7 +51,7 @@ class Journal:
 
     @classmethod
     def from_file(cls, path: File, reading: Reading | None = None) -> Self:
-        """A journal of one file's questions that lives in memory. It gives the same answers as importing."""
+        """Load one file as an in-memory journal, which scores the same as importing the file would."""
         from tracker.formats.catalog import read_file
         from tracker.importing.apply import in_memory
 
@@ -64,7 +64,7 @@ class Journal:
         self.close()
 
     def close(self) -> None:
-        """Let go of a journal in memory. One in a file holds nothing open."""
+        """Free an in-memory journal. A journal in a file holds nothing open."""
         self._ledger.store.close()
 
     # Writing.
@@ -79,48 +79,48 @@ class Journal:
         tags: str | Iterable[str] = (),
         why: str | None = None,
         criteria: str | None = None,
-        at: When | None = None,
+        at: TimeInput | None = None,
         every: str | None = None,
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Ask a question and forecast it, with a `probability`, `options`, or a `range` of numbers or days."""
         stated = Belief.of(probability, **parts)
-        entry = creation.asked(
+        entry = creation.build_question(
             title, stated, by=by, why=why, at=at, tags=tags, criteria=criteria, unit=unit, every=every
         )
-        return writes.ask(self._ledger, entry)
+        return writes.add_entry(self._ledger, entry)
 
     def update(
         self,
-        question_id: Which,
+        question_id: QuestionRef,
         probability: float | Belief | None = None,
         *,
         by: str | date | None = None,
         why: str | None = None,
-        at: When | None = None,
+        at: TimeInput | None = None,
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Append a forecast. An overdue question needs a new `by`."""
-        return writes.update(self._ledger, question_id, Belief.of(probability, **parts), by, why, at)
+        return writes.update_question(self._ledger, question_id, Belief.of(probability, **parts), by, why, at)
 
     def resolve(
-        self, question_id: Which, outcome: Outcome, *, note: str | None = None, at: When | None = None
+        self, question_id: QuestionRef, outcome: Outcome, *, note: str | None = None, at: TimeInput | None = None
     ) -> Question:
         """Record what happened: yes or no, an option, a number, a day, or "ambiguous"."""
-        return writes.resolve(self._ledger, question_id, outcome, note, at)
+        return writes.resolve_question(self._ledger, question_id, outcome, note, at)
 
-    def reopen(self, question_id: Which) -> Question:
+    def reopen(self, question_id: QuestionRef) -> Question:
         """Take a resolution back. It stays in the timeline."""
-        return self._ledger.change("reopen", question_id, lifecycle.reopen)
+        return self._ledger.change("reopen", question_id, lifecycle.reopen_entry)
 
-    def snooze(self, question_id: Which, until: str | date | None = None) -> Question:
+    def snooze(self, question_id: QuestionRef, until: str | date | None = None) -> Question:
         """Bring a question up on a day, a week on unless given. "none" takes a snooze off."""
-        day = clock.deadline("1w" if until is None else until)
-        return self._ledger.change("snooze", question_id, lambda entry, _: lifecycle.snooze(entry, day))
+        day = clock.parse_deadline("1w" if until is None else until)
+        return self._ledger.change("snooze", question_id, lambda entry, _: lifecycle.snooze_entry(entry, day))
 
     def again(
         self,
-        question_id: Which,
+        question_id: QuestionRef,
         probability: float | Belief | None = None,
         *,
         by: str | date | None = None,
@@ -128,11 +128,11 @@ class Journal:
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Ask a question afresh. It starts as it did before, unless told; a recurring one must be told."""
-        return writes.again(self._ledger, question_id, Belief.of(probability, **parts), by, why)
+        return writes.repeat_question(self._ledger, question_id, Belief.of(probability, **parts), by, why)
 
     def edit(
         self,
-        question_id: Which,
+        question_id: QuestionRef,
         *,
         title: str | None = None,
         by: str | date | None = None,
@@ -146,7 +146,7 @@ class Journal:
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Correct what is given. A probability, options or a range correct the latest forecast, or the `first`."""
-        return writes.edit(
+        return writes.edit_question(
             self._ledger,
             question_id,
             Belief.of(probability, **parts),
@@ -160,13 +160,13 @@ class Journal:
             every=every,
         )
 
-    def note(self, question_id: Which, text: str) -> Question:
+    def note(self, question_id: QuestionRef, text: str) -> Question:
         """Add a note, which changes no forecast and no score."""
-        return self._ledger.change("note on", question_id, lambda entry, now: edits.note(entry, text, now))
+        return self._ledger.change("note on", question_id, lambda entry, now: edits.add_note(entry, text, now))
 
-    def delete(self, question_id: Which) -> Question:
-        """Returns the question as it was."""
-        return writes.delete(self._ledger, question_id)
+    def delete(self, question_id: QuestionRef) -> Question:
+        """Delete a question, and return it as it was."""
+        return writes.delete_question(self._ledger, question_id)
 
     def rename_tag(self, old: str, new: str) -> int:
         """Rename a tag everywhere, or merge it into another. Returns how many questions had it."""
@@ -181,11 +181,11 @@ class Journal:
 
     def undo(self) -> str:
         """Take back the latest step, and say what it was."""
-        return writes.swap_step(self._ledger, undone=False)
+        return writes.undo_or_redo(self._ledger, undone=False)
 
     def redo(self) -> str:
         """Do again what was last undone, and say what it was."""
-        return writes.swap_step(self._ledger, undone=True)
+        return writes.undo_or_redo(self._ledger, undone=True)
 
     # Looking up.
 
@@ -198,59 +198,59 @@ class Journal:
         sort: str | None = None,
         limit: int | None = None,
         due_by: str | date | None = None,
-    ) -> Listing:
-        """Open questions soonest first, then resolved ones latest first, unless sorted. A `limit` of 0 gives all."""
-        return queries.matching(self._ledger, where, status, probability, sort, limit, due_by)
+    ) -> QuestionList:
+        """List questions: open ones soonest first, then resolved ones latest first. A `limit` of 0 gives all."""
+        return queries.list_matching(self._ledger, where, status, probability, sort, limit, due_by)
 
-    def due(self, where: Filter = EVERYTHING, *, limit: int | None = None) -> Listing:
-        """Open questions whose day has come, oldest first."""
-        return queries.due(self._ledger, where, limit)
+    def due(self, where: Filter = EVERYTHING, *, limit: int | None = None) -> QuestionList:
+        """Return open questions whose day has come, oldest first."""
+        return queries.list_due(self._ledger, where, limit)
 
-    def ready(self, where: Filter = EVERYTHING) -> Listing:
-        """The latest question of each series whose next period has begun."""
-        return queries.ready(self._ledger, where)
+    def ready(self, where: Filter = EVERYTHING) -> QuestionList:
+        """Return the latest question of each series whose next period has begun."""
+        return queries.list_ready(self._ledger, where)
 
     def find(self, name: str, status: str = "all") -> list[int]:
-        """The ids that `12`, `1,2,5-9` or `last` name, or of the one question of `status` with these words."""
-        return queries.find(self._ledger, name, status)
+        """Return the ids that `12`, `1,2,5-9` or `last` name, or of the one question of `status` with these words."""
+        return queries.find_ids(self._ledger, name, status)
 
-    def show(self, question_id: Which) -> Timeline:
-        """A question as it stands, with its history and the forecasts that do not count."""
-        return queries.timeline(self._ledger, question_id)
+    def show(self, question_id: QuestionRef) -> Timeline:
+        """Return a question as it stands, with its history and the forecasts that do not count."""
+        return queries.load_timeline(self._ledger, question_id)
 
     # Scoring.
 
     def adjusted(self, question: Question) -> float | None:
-        """What its probability is worth, going by the answers known when it was asked. None for other kinds."""
-        return advice.advise(self._ledger, self._ledger.entry(question.id)).adjusted
+        """Return the estimate of a yes/no question's probability, from the answers known when it was asked."""
+        return advice.advice_for(self._ledger, self._ledger.entry(question.id)).adjusted
 
     def track_record(self, question: Question) -> TrackRecord | None:
-        """What the record has to say of this forecast, if that is worth saying."""
-        return advice.advise(self._ledger, self._ledger.entry(question.id), needs_figure=False).track_record
+        """Return what earlier answers say about this forecast, or None if the screen would show nothing."""
+        return advice.advice_for(self._ledger, self._ledger.entry(question.id), needs_figure=False).track_record
 
     def score(self, where: Filter = EVERYTHING, *, method: str = "first", group: str | None = None) -> Score:
-        """The Brier score, skill and conclusions, under the names of `tracker score --json`."""
+        """Return the Brier score, skill and conclusions, under the names of `tracker score --json`."""
         from tracker.scoring import results
 
-        return results.score(self._ledger.columns(where), method, group)
+        return results.compute_score(self._ledger.columns(where), method, group)
 
     def calibration(self, where: Filter = EVERYTHING, *, per: str | None = None, method: str = "first") -> Calibration:
-        """How often each probability came true; with `per`, also in each month, quarter or year."""
+        """Return how often each probability came true; with `per`, also in each month, quarter or year."""
         from tracker.scoring import results
 
-        return results.calibration(self._ledger.columns(where), per, method)
+        return results.compute_calibration(self._ledger.columns(where), per, method)
 
     def history(self, where: Filter = EVERYTHING, *, method: str = "first") -> History:
-        """The score as it stood after each resolution."""
+        """Return the score as it stood after each resolution."""
         from tracker.scoring import results
 
-        return results.history(self._ledger.columns(where), method)
+        return results.compute_history(self._ledger.columns(where), method)
 
     def distribution(self, where: Filter = EVERYTHING) -> Distribution:
-        """How the stated probabilities are spread."""
+        """Return how the stated probabilities are spread."""
         from tracker.scoring import results
 
-        return results.distribution(self._ledger.columns(where))
+        return results.compute_distribution(self._ledger.columns(where))
 
     # Bringing and taking away.
 
@@ -278,8 +278,8 @@ class Journal:
         )
 
     def export(self, format: str = "json", where: Filter = EVERYTHING) -> Iterator[str]:
-        """The journal as json, csv or ics, in pieces of text."""
-        return exports.export(self._ledger, format, where)
+        """Return the journal as json, csv or ics, in pieces of text."""
+        return exports.export_text(self._ledger, format, where)
 
     def export_file(
         self, path: File, format: str | None = None, where: Filter = EVERYTHING, *, force: bool = False
@@ -288,16 +288,16 @@ class Journal:
         return exports.export_file(self._ledger, path, format, where, force)
 
     def to_frame(self, where: Filter = EVERYTHING) -> pd.DataFrame:
-        """One row a forecast: the columns of the CSV export, and its question's `brier`."""
+        """Return one row for each forecast, with the columns of the CSV export and its question's `brier`."""
         return exports.to_frame(self._ledger, where)
 
     def sync(
         self, folder: File | None = None, *, dry_run: bool = False, force: bool = False, keep_restored: bool = False
-    ) -> Sync:
+    ) -> SyncResult:
         """Send and fetch, all or nothing. `force` confirms a folder that may be a slip."""
-        from tracker.sync.manual import sync
+        from tracker.sync.manual import sync_now
 
-        return sync(self._ledger, folder, dry_run=dry_run, force=force, keep_restored=keep_restored)
+        return sync_now(self._ledger, folder, dry_run=dry_run, force=force, keep_restored=keep_restored)
 
     def inbox(self, file: File | None = None, *, off: bool = False) -> Inbox:
         """Take the inbox's dated lines that can be read, as one undo step. Naming its `file` takes nothing yet."""
@@ -311,16 +311,16 @@ class Journal:
 
     def backup(self, file: File | None = None, *, force: bool = False) -> Path:
         """Copy the journal to `file`, or to its folder of backups, where the copy is never pruned."""
-        return maintenance.backup(self._ledger, file, force=force)
+        return maintenance.create_backup(self._ledger, file, force=force)
 
     def restore(self, file: File, *, force: bool = False) -> Path | None:
         """Put a backup in the journal's place. Returns where the file that it replaced is kept."""
-        return maintenance.restore(self._ledger, file, force=force).kept
+        return maintenance.restore_journal(self._ledger, file, force=force).kept
 
     def doctor(self) -> maintenance.Health:
         """Read the journal and its backups from end to end."""
-        return maintenance.doctor(self._ledger)
+        return maintenance.check_health(self._ledger)
 
     def purge(self, *, dry_run: bool = False) -> maintenance.Purged:
-        """Be rid of deleted text: forget undo, and replace all backups with a fresh one."""
-        return maintenance.purge(self._ledger, dry_run=dry_run)
+        """Erase deleted text: clear the undo history, and replace all backups with a fresh one."""
+        return maintenance.purge_journal(self._ledger, dry_run=dry_run)

@@ -1,4 +1,4 @@
-"""Looking after the file: backups, restoring, checking, and forgetting."""
+"""Maintenance of the journal's file: backup, restore, doctor and purge."""
 
 import os
 from contextlib import suppress
@@ -9,17 +9,17 @@ from sqlalchemy import Connection
 
 from tracker.errors import InputError, JournalError, UnconfirmedError
 from tracker.journal.output_files import check_output, report_path, starts_with
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.store import copies, entries
 from tracker.store.backups import AUTOMATIC, is_good
-from tracker.store.errors import plain_faults
-from tracker.store.files import SQLITE_OPENING
+from tracker.store.errors import translate_errors
+from tracker.store.files import SQLITE_HEADER
 from tracker.store.health import check_file
 from tracker.store.ledger import Ledger
-from tracker.store.restore import put_in_place
+from tracker.store.restore import restore_backup
 from tracker.store.sqlite import driver_of
 from tracker.sync import auto, state
-from tracker.sync.results import Standing, Sync
+from tracker.sync.results import SyncResult, SyncStatus
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Health:
     problem: str | None
     backup_folder: Path
     backups: list[Backup]  # Newest first.
-    sync: Standing | None
+    sync: SyncStatus | None
 
 
 @dataclass(frozen=True)
@@ -50,91 +50,91 @@ class Restored:
 class Purged:
     backups_removed: int
     manual_backups: list[str]  # The names of those among them that would otherwise have been kept for good.
-    sync: Sync | None = None
+    sync: SyncResult | None = None
 
 
-def backup(ledger: Ledger, file: str | os.PathLike[str] | None = None, *, force: bool = False) -> Path:
+def create_backup(ledger: Ledger, file: str | os.PathLike[str] | None = None, *, force: bool = False) -> Path:
     _check(ledger)
     if not file or Path(file).is_dir():
         name = ledger.store.file.backups.new_path("manual")
         file = Path(file) / name.name if file else name
     target = check_output(file, ledger.path, force=force)
-    if starts_with(target, SQLITE_OPENING) and not copies.is_a_mere_copy(target):
+    if starts_with(target, SQLITE_HEADER) and not copies.is_unused_backup(target):
         raise InputError(f"{target} is a journal or a database in use, not a backup. Choose another name.")
     with ledger.store.read() as connection:
-        copies.save_copy(driver_of(connection), target)
+        copies.save_backup(driver_of(connection), target)
     return target
 
 
-def restore(ledger: Ledger, file: str | os.PathLike[str], *, force: bool) -> Restored:
-    from tracker.sync.change_tracking import pause
+def restore_journal(ledger: Ledger, file: str | os.PathLike[str], *, force: bool) -> Restored:
+    from tracker.sync.change_tracking import pause_for_restore
 
     source, backups = Path(file).expanduser(), ledger.store.file.backups
     link, uids, is_readable = None, set[str](), False
     with suppress(JournalError), ledger.reading() as connection:
-        link, uids = state.read_link(connection), {*entries.uids(connection), *entries.deleted_uids(connection)}
+        link, uids = state.read_link(connection), {*entries.all_uids(connection), *entries.deleted_uids(connection)}
         is_readable = ledger.store.exists()
 
     def prepare(connection: Connection) -> None:
-        theirs = entries.uids(connection)
+        theirs = entries.all_uids(connection)
         if uids and theirs and uids.isdisjoint(theirs) and not force:
             cause = f"{source.name} shares no question with the journal at {ledger.path}."
             raise UnconfirmedError(cause, "put it in that journal's place")
-        pause(connection, link, live_is_known=is_readable)
+        pause_for_restore(connection, link, live_is_known=is_readable)
 
-    with plain_faults(ledger.path):
-        kept = put_in_place(backups, (source if source.exists() else backups.folder / source).resolve(), prepare)
-    now = auto.standing(ledger, may_look=False)
+    with translate_errors(ledger.path):
+        kept = restore_backup(backups, (source if source.exists() else backups.folder / source).resolve(), prepare)
+    now = auto.sync_status(ledger, check_folder=False)
     return Restored(ledger.path, kept, bool(now and now.mode == "paused"))
 
 
-def doctor(ledger: Ledger) -> Health:
+def check_health(ledger: Ledger) -> Health:
     count, problem, sync, backups = None, None, None, ledger.store.file.backups
     try:
         if ledger.store.exists():
-            count, sync = _check(ledger), auto.standing(ledger, may_look=False)
+            count, sync = _check(ledger), auto.sync_status(ledger, check_folder=False)
     except JournalError as error:
         problem = str(error)
     found = [Backup(path, is_good(path)) for path in backups.all()]
     return Health(ledger.path, ledger.store.exists(), count, problem, backups.folder, found, sync)
 
 
-def purge(ledger: Ledger, *, dry_run: bool = False) -> Purged:
-    """A synced journal syncs first, which takes the deleted text out of its own file in the folder."""
+def purge_journal(ledger: Ledger, *, dry_run: bool = False) -> Purged:
+    """Erase deleted text. A synced journal syncs first, which removes the text from its own sync file."""
     _check(ledger)
     backups, sync = ledger.store.file.backups, None
     if dry_run:
         removed = backups.all()
     else:
-        sync = _out_of_the_versions(ledger)
-        removed = copies.purge(backups, [ledger.path.parent, Path.cwd(), *([sync.folder] if sync else [])])
+        sync = _purge_sync_versions(ledger)
+        removed = copies.purge_backups(backups, [ledger.path.parent, Path.cwd(), *([sync.folder] if sync else [])])
         report_path(ledger.path).unlink(missing_ok=True)
     return Purged(len(removed), [path.name for path in removed if not path.name.startswith(AUTOMATIC)], sync)
 
 
-def _out_of_the_versions(ledger: Ledger) -> Sync | None:
+def _purge_sync_versions(ledger: Ledger) -> SyncResult | None:
     """Take deleted text out of what sync remembers, and out of the journal's own file in the folder."""
     from tracker.sync import manual
-    from tracker.sync.change_tracking import note_changes
+    from tracker.sync.change_tracking import track_changes
 
     with ledger.store.write() as connection:
         link = state.read_link(connection)
-        mode = link and auto.mode_of(link, ledger.path)
+        mode = link and auto.sync_mode(link, ledger.path)
         if mode == "paused":
-            raise InputError(f"Sync is paused since a restore. Run {mention('sync')} first.")
-        note_changes(connection, state.no_longer_held(connection))
+            raise InputError(f"Sync is paused since a restore. Run {inline_command('sync')} first.")
+        track_changes(connection, state.removed_uids(connection))
     if not link or mode == "elsewhere":
         return None
-    result = manual.sync(ledger)
+    result = manual.sync_now(ledger)
     result.deleted_text_in = manual.files_with_deleted_text(ledger, link)
     return result
 
 
 def _check(ledger: Ledger) -> int:
-    """Returns how many questions there are."""
+    """Check the journal from end to end, and return how many questions it holds."""
     if not ledger.store.file.exists():
-        raise InputError(f"There is no journal at {ledger.path} yet. {mention('add')} starts one.")
-    with ledger.store.file.explaining_faults():
+        raise InputError(f"There is no journal at {ledger.path} yet. {inline_command('add')} starts one.")
+    with ledger.store.file.diagnosing_errors():
         check_file(ledger.path)
     with ledger.store.read() as connection:
         return entries.count_all(connection)

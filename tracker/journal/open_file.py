@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tracker.store.database import Database
+from tracker.store.database import FileStore
 from tracker.store.ledger import Ledger
-from tracker.sync.state import note_if_linked
+from tracker.sync.state import track_if_linked
 
 
 def open_ledger(path: Path, notify: Callable[[str], None] = lambda _: None) -> Ledger:
-    return Ledger(Database(path, notify), note_if_linked)
+    return Ledger(FileStore(path, notify), track_if_linked)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracker.errors import InputError
 from tracker.store.backups import Backups
-from tracker.store.files import SQLITE_OPENING, SQLITE_SUFFIXES, whole_file
+from tracker.store.files import SQLITE_HEADER, SQLITE_SUFFIXES, atomic_write
 
 
 def report_path(journal: Path) -> Path:
@@ -17,7 +17,7 @@ def report_path(journal: Path) -> Path:
 def check_output(given: str | os.PathLike[str], journal: Path, *, force: bool) -> Path:
     path = Path(given).expanduser().resolve()
     own = [Path(f"{journal}{suffix}") for suffix in SQLITE_SUFFIXES]
-    with _explaining(path):
+    with _translate_os_errors(path):
         if path in own or (path.exists() and journal.exists() and path.samefile(journal)):
             raise InputError(f"{path} is the journal itself. Choose another name.")
         if path.exists() and (not path.is_file() or path.parent == Backups(journal).folder):
@@ -28,7 +28,7 @@ def check_output(given: str | os.PathLike[str], journal: Path, *, force: bool) -
 
 
 def starts_with(path: Path, opening: bytes) -> bool:
-    with _explaining(path):
+    with _translate_os_errors(path):
         if not path.is_file():
             return False
         with path.open("rb") as file:
@@ -37,15 +37,15 @@ def starts_with(path: Path, opening: bytes) -> bool:
 
 def write_output(given: str | os.PathLike[str], pieces: Iterable[str], journal: Path, *, force: bool) -> Path:
     path = check_output(given, journal, force=force)
-    if starts_with(path, SQLITE_OPENING):
+    if starts_with(path, SQLITE_HEADER):
         raise InputError(f"{path} is a database, perhaps another journal. Choose another name.")
-    with _explaining(path), whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with _translate_os_errors(path), atomic_write(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.writelines(pieces)
     return path
 
 
 @contextmanager
-def _explaining(path: Path) -> Iterator[None]:
+def _translate_os_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

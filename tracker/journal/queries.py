@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from datetime import date
 
 from tracker import clock
-from tracker.errors import MOST_OFFERED, InputError, SeveralQuestionsError, one_of, quoted
-from tracker.parsing.days import FORWARD, parse_span, say_day
+from tracker.errors import MAX_CANDIDATES, InputError, SeveralQuestionsError, check_choice, quoted
+from tracker.parsing.days import FORWARD, format_day, parse_span
 from tracker.parsing.question_refs import LAST, parse_ids
 from tracker.parsing.text import MAX_TITLE, clean_line
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Entry, Question
 from tracker.questions.rules.recurrence import is_ready
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.store import listing
-from tracker.store.filtering import condition
-from tracker.store.ledger import Ledger, Which
-from tracker.store.summaries import standing, standing_by_id, uncounted
+from tracker.store.filtering import filter_clause
+from tracker.store.ledger import Ledger, QuestionRef
+from tracker.store.summaries import summarize_by_id, summarize_questions, uncounted_reasons
 
 STATUSES = ("open", "resolved", "all")
 SORTS = ("due", "age", "probability", "score")
@@ -25,8 +25,8 @@ SERIES_SHOWN = 20
 FEW_ANSWERS = 3
 
 
-class Listing(list[Question]):
-    """The questions asked for, of `total` that match."""
+class QuestionList(list[Question]):
+    """A page of questions. `total` is how many match in all."""
 
     def __init__(self, found: Sequence[Question], total: int) -> None:
         super().__init__(found)
@@ -40,7 +40,7 @@ class Timeline:
     uncounted: list[str | None]  # One for each forecast.
 
 
-def matching(
+def list_matching(
     ledger: Ledger,
     where: Filter,
     status: str,
@@ -48,57 +48,57 @@ def matching(
     sort: str | None,
     limit: int | None,
     due_by: str | date | None = None,
-) -> Listing:
-    status, sort = one_of(status, STATUSES, "The status"), sort and one_of(sort, SORTS, "--sort")
-    which = condition(where)
+) -> QuestionList:
+    status, sort = check_choice(status, STATUSES, "The status"), sort and check_choice(sort, SORTS, "--sort")
+    which = filter_clause(where)
     if due_by is not None:
-        which &= listing.due_by(parse_span(str(due_by), clock.said_at(None), FORWARD).last)
-    queries = listing.matching(which, status, probability, "due" if sort == "score" else sort)
+        which &= listing.is_due_by(parse_span(str(due_by), clock.reference_time(None), FORWARD).last)
+    queries = listing.select_matching(which, status, probability, "due" if sort == "score" else sort)
     if sort != "score":
         return _list(ledger, queries, limit)
-    from tracker.scoring.per_question import briers
+    from tracker.scoring.per_question import brier_by_id
     from tracker.store.columns import read_columns
 
     with ledger.reading() as connection:
-        scores = briers(read_columns(connection, where))
+        scores = brier_by_id(read_columns(connection, where))
         ids, total = listing.first_ids(connection, queries, None)
         worst_first = sorted(ids, key=lambda number: -scores.get(number, -1))[: limit or None]
-        return Listing(standing_by_id(connection, worst_first), total)
+        return QuestionList(summarize_by_id(connection, worst_first), total)
 
 
-def due(ledger: Ledger, where: Filter = EVERYTHING, limit: int | None = None) -> Listing:
-    return _list(ledger, [listing.due(condition(where))], limit)
+def list_due(ledger: Ledger, where: Filter = EVERYTHING, limit: int | None = None) -> QuestionList:
+    return _list(ledger, [listing.select_due(filter_clause(where))], limit)
 
 
-def coming(ledger: Ledger, limit: int) -> Listing:
-    """Open questions that will come up on a later day, soonest first."""
-    return _list(ledger, [listing.coming()], limit)
+def list_upcoming(ledger: Ledger, limit: int) -> QuestionList:
+    """Return open questions that will come up on a later day, soonest first."""
+    return _list(ledger, [listing.select_upcoming()], limit)
 
 
-def idle(ledger: Ledger, where: Filter, limit: int) -> Listing:
-    """Open questions that will never come up by themselves, and have had no forecast for a month."""
-    return _list(ledger, [listing.idle(condition(where))], limit)
+def list_idle(ledger: Ledger, where: Filter, limit: int) -> QuestionList:
+    """Return open questions that will never come up by themselves, and have had no forecast for a month."""
+    return _list(ledger, [listing.select_idle(filter_clause(where))], limit)
 
 
-def ready(ledger: Ledger, where: Filter = EVERYTHING) -> Listing:
+def list_ready(ledger: Ledger, where: Filter = EVERYTHING) -> QuestionList:
     with ledger.reading() as connection:
-        latest = listing.latest_of_each_series(connection, condition(where))
+        latest = listing.latest_of_each_series(connection, filter_clause(where))
         ids = [each.id for each in latest if is_ready(each.every, each.asked_on, each.uid, clock.today())]
-        return Listing(standing_by_id(connection, ids), len(ids))
+        return QuestionList(summarize_by_id(connection, ids), len(ids))
 
 
-def series(ledger: Ledger, member: Entry) -> Listing:
-    """The latest resolved questions of its series, latest first."""
-    return _list(ledger, [listing.members(member.series, resolved=True)] if member.series else [], SERIES_SHOWN)
+def list_series(ledger: Ledger, member: Entry) -> QuestionList:
+    """Return the latest resolved questions of its series, latest first."""
+    return _list(ledger, [listing.select_series(member.series, resolved=True)] if member.series else [], SERIES_SHOWN)
 
 
-def _list(ledger: Ledger, queries: list[listing.Ids], limit: int | None) -> Listing:
+def _list(ledger: Ledger, queries: list[listing.IdQuery], limit: int | None) -> QuestionList:
     with ledger.reading() as connection:
         ids, total = listing.first_ids(connection, queries, limit or None)
-        return Listing(standing_by_id(connection, ids), total)
+        return QuestionList(summarize_by_id(connection, ids), total)
 
 
-def find(ledger: Ledger, name: str, status: str, *, newest_of_a_title: bool = False) -> list[int]:
+def find_ids(ledger: Ledger, name: str, status: str, *, newest_of_a_title: bool = False) -> list[int]:
     name = clean_line(name, "question's name", MAX_TITLE)
     ids = parse_ids(name)
     if ids is not None:
@@ -108,32 +108,32 @@ def find(ledger: Ledger, name: str, status: str, *, newest_of_a_title: bool = Fa
     with ledger.reading() as connection:
         if name.lower() == LAST and (newest := listing.newest_id(connection)):
             return [newest]
-        with closing(listing.titled(connection, name, status)) as found:
+        with closing(listing.find_by_title(connection, name, status)) as found:
             for number, title, asked_on in found:
                 if not (newest_of_a_title and title in titles.values()):
-                    titles[number], days[number] = title, say_day(asked_on)
-                if len(titles) > MOST_OFFERED:
+                    titles[number], days[number] = title, format_day(asked_on)
+                if len(titles) > MAX_CANDIDATES:
                     break
     if len(titles) > 1:
         raise SeveralQuestionsError(name, titles, days)
     if not titles:
         which = "question" if status == "all" else f"{status} question"
-        raise InputError(f"No {which} has {quoted(name)} in its title. {mention('list --all')} shows the ids.")
+        raise InputError(f"No {which} has {quoted(name)} in its title. {inline_command('list --all')} shows the ids.")
     return list(titles)
 
 
-def timeline(ledger: Ledger, which: Which) -> Timeline:
+def load_timeline(ledger: Ledger, which: QuestionRef) -> Timeline:
     entry = ledger.entry(which)
     with ledger.reading() as connection:
-        return Timeline(standing(connection, [entry])[0], entry, uncounted(connection, entry))
+        return Timeline(summarize_questions(connection, [entry])[0], entry, uncounted_reasons(connection, entry))
 
 
 def has_few_answers(ledger: Ledger) -> bool:
-    """While it has, a score comes with its scale."""
+    """Return whether the user is new enough that each score should be shown with its scale."""
     with ledger.reading() as connection:
-        return listing.count_resolved(connection, most=FEW_ANSWERS) < FEW_ANSWERS
+        return listing.count_resolved(connection, limit=FEW_ANSWERS) < FEW_ANSWERS
 
 
-def tag_names(ledger: Ledger) -> list[str]:
+def list_tag_names(ledger: Ledger) -> list[str]:
     with ledger.reading() as connection:
         return listing.tag_names(connection)

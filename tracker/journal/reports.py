@@ -9,8 +9,8 @@ from tracker import clock
 from tracker.errors import InputError
 from tracker.inbox import memory
 from tracker.journal import queries
-from tracker.journal.queries import Listing
-from tracker.local_days import days_of
+from tracker.journal.queries import QuestionList
+from tracker.local_days import local_days_of
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Entry, Question, as_day
@@ -18,21 +18,21 @@ from tracker.scoring.activity import Activity, measure_activity
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import Calibration, calibrate
 from tracker.scoring.columns import Ints
-from tracker.scoring.conclusions.advice import FEWEST_OWN, advise_on_chance, recent
-from tracker.scoring.distribution import Distribution, describe
-from tracker.scoring.groups import PERIODS, members_by
-from tracker.scoring.history import History, trace
-from tracker.scoring.range_positions import landings
+from tracker.scoring.conclusions.advice import MIN_OWN_ANSWERS, estimate_probability, recent_analysis
+from tracker.scoring.distribution import Distribution, fit_distribution
+from tracker.scoring.groups import PERIODS, group_questions
+from tracker.scoring.history import History, build_history
+from tracker.scoring.range_positions import outcome_positions
 from tracker.scoring.summary import Group, Score, score_groups, summarize
 from tracker.store import entries
-from tracker.store.filtering import condition
+from tracker.store.filtering import filter_clause
 from tracker.store.ledger import Ledger
-from tracker.store.summaries import standing
+from tracker.store.summaries import summarize_questions
 from tracker.sync import auto
-from tracker.sync.results import Standing
+from tracker.sync.results import SyncStatus
 
-MOST_PERIODS = 8
-MOST_TAGS = 15
+MAX_PERIODS = 8
+MAX_REPORT_TAGS = 15
 HIGHLIGHTS = 5
 ADJUSTED = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95)
 
@@ -46,13 +46,13 @@ class Overview:
 
 
 @dataclass(frozen=True)
-class Today:
-    due: Listing
-    coming: Listing
-    idle: Listing
-    ready: Listing
+class Dashboard:
+    due: QuestionList
+    coming: QuestionList
+    idle: QuestionList
+    ready: QuestionList
     overview: Overview
-    sync: Standing | None
+    sync: SyncStatus | None
     inbox_count: int
     inbox_problem: str | None
 
@@ -66,37 +66,37 @@ class Report:
     by_tag: list[Group]
     by_horizon: list[Group]
     adjusted: list[tuple[float, float]]  # Some probabilities and their adjusted figures, once there are enough answers.
-    landings: dict[Measure, list[float]]
+    range_positions: dict[Measure, list[float]]
     surprises: list[tuple[Entry, float]]
     period: tuple[date, date] | None  # The first and the last day of asking, if the questions have dates.
 
 
-def today(ledger: Ledger) -> Today:
+def build_dashboard(ledger: Ledger) -> Dashboard:
     waiting, problem = 0, None
     try:
         if path := memory.file_of(ledger):
             waiting = len(memory.look(ledger, path))
     except InputError as error:
         problem = str(error)
-    return Today(
+    return Dashboard(
         inbox_count=waiting,
         inbox_problem=problem,
-        due=queries.due(ledger, limit=5),
-        coming=queries.coming(ledger, limit=3),
-        idle=queries.idle(ledger, EVERYTHING, limit=1),
-        ready=queries.ready(ledger),
-        overview=overview(Analysis(ledger.columns(EVERYTHING))),
-        sync=auto.standing(ledger, may_look=True),
+        due=queries.list_due(ledger, limit=5),
+        coming=queries.list_upcoming(ledger, limit=3),
+        idle=queries.list_idle(ledger, EVERYTHING, limit=1),
+        ready=queries.list_ready(ledger),
+        overview=build_overview(Analysis(ledger.columns(EVERYTHING))),
+        sync=auto.sync_status(ledger, check_folder=True),
     )
 
 
-def overview(analysis: Analysis) -> Overview:
+def build_overview(analysis: Analysis) -> Overview:
     columns = analysis.columns
-    activity = measure_activity(days_of(columns.forecasts.made_at), clock.today())
-    return Overview(len(columns.questions.id), summarize(analysis), trace(analysis), activity)
+    activity = measure_activity(local_days_of(columns.forecasts.made_at), clock.today())
+    return Overview(len(columns.questions.id), summarize(analysis), build_history(analysis), activity)
 
 
-def report(ledger: Ledger, where: Filter, method: str) -> Report:
+def build_report(ledger: Ledger, where: Filter, method: str) -> Report:
     analysis = Analysis(ledger.columns(where), method)
     columns, scores = analysis.columns, analysis.scores
 
@@ -106,10 +106,10 @@ def report(ledger: Ledger, where: Filter, method: str) -> Report:
         return [(ledger.entry(number), brier) for number, brier in zip(ids, chosen.brier.tolist(), strict=True)]
 
     days = columns.questions.asked_on
-    commonest_tags = sorted(columns.tags.items(), key=lambda tag: -len(tag[1]))[:MOST_TAGS]
-    period = next((each for each in PERIODS if len(members_by(columns, each)) <= MOST_PERIODS), "year")
-    summary = overview(analysis)
-    answers = advise_on_chance(recent(analysis), 0.5).answers
+    commonest_tags = sorted(columns.tags.items(), key=lambda tag: -len(tag[1]))[:MAX_REPORT_TAGS]
+    period = next((each for each in PERIODS if len(group_questions(columns, each)) <= MAX_PERIODS), "year")
+    summary = build_overview(analysis)
+    answers = estimate_probability(recent_analysis(analysis), 0.5).answers
     # Only a forecast that lost to an even split is a surprise.
     by_score = np.argsort(scores.brier, kind="stable")
     lead = (scores.baseline - scores.brier)[by_score]
@@ -117,18 +117,18 @@ def report(ledger: Ledger, where: Filter, method: str) -> Report:
         overview=summary,
         is_dated=columns.is_dated,
         calibration=calibrate(analysis, period),
-        distribution=describe(columns.all_calls.probability),
+        distribution=fit_distribution(columns.all_binary.probability),
         by_tag=score_groups(analysis, dict(commonest_tags)),
-        by_horizon=score_groups(analysis, members_by(columns, "horizon")),
-        adjusted=[(each, summary.score.suggest(each)) for each in ADJUSTED if answers >= FEWEST_OWN],
-        landings={measure: landings(analysis, measure) for measure in (Measure.QUANTITY, Measure.DAY)},
+        by_horizon=score_groups(analysis, group_questions(columns, "horizon")),
+        adjusted=[(each, summary.score.suggest(each)) for each in ADJUSTED if answers >= MIN_OWN_ANSWERS],
+        range_positions={measure: outcome_positions(analysis, measure) for measure in (Measure.QUANTITY, Measure.DAY)},
         surprises=highlights(by_score[lead < -1e-9][::-1]),
         period=(as_day(int(days.min())), as_day(int(days.max()))) if columns.is_dated and len(days) else None,
     )
 
 
-def everything(ledger: Ledger, where: Filter) -> list[tuple[Question, Entry]]:
-    """In order of id."""
+def load_questions(ledger: Ledger, where: Filter) -> list[tuple[Question, Entry]]:
+    """Return every matching question with its history, in order of id."""
     with ledger.reading() as connection:
-        found = entries.load(connection, condition(where))
-        return list(zip(standing(connection, found), found, strict=True))
+        found = entries.load_entries(connection, filter_clause(where))
+        return list(zip(summarize_questions(connection, found), found, strict=True))

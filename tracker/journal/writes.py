@@ -9,71 +9,75 @@ from sqlalchemy import Connection
 from tracker import clock
 from tracker.errors import InputError, quoted
 from tracker.parsing.text import clean_note, clean_tags
-from tracker.parsing.titles import title_and_tags
+from tracker.parsing.titles import split_tags
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Outcome, Question
 from tracker.questions.rules import creation, edits, lifecycle, recurrence
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.store import entries, listing, undo
-from tracker.store.filtering import condition
-from tracker.store.ledger import Ledger, Which
-from tracker.store.summaries import first_counted, standing
+from tracker.store.filtering import filter_clause
+from tracker.store.ledger import Ledger, QuestionRef
+from tracker.store.summaries import scored_forecast_index, summarize_questions
 from tracker.sync import state
 
-MOST_NOTED_UNLINKED = 1_000  # Questions. More would slow the undoing of an import, for a copy that few make.
-type When = str | date | datetime
+MAX_TRACKED_WITHOUT_FOLDER = 1_000  # Tracking more questions than this would slow the undoing of an import.
+type TimeInput = str | date | datetime
 
 
-def ask(ledger: Ledger, entry: Entry) -> Question:
+def add_entry(ledger: Ledger, entry: Entry) -> Question:
     with ledger.step(create=True) as step:
-        if entry.series and (twin := entries.get(step.connection, uid=entry.uid)):
-            raise recurrence.asked_already(twin)
+        if entry.series and (twin := entries.get_entry(step.connection, uid=entry.uid)):
+            raise recurrence.already_asked_error(twin)
         return ledger.add(entry)
 
 
-def again(ledger: Ledger, which: Which, stated: Belief, by: str | date | None, why: str | None) -> Question:
-    old = ledger.latest_of_series(which)
+def repeat_question(
+    ledger: Ledger, question: QuestionRef, stated: Belief, by: str | date | None, why: str | None
+) -> Question:
+    old = ledger.latest_of_series(question)
     with ledger.reading() as connection:
-        scored = first_counted(connection, old)
-        founder = listing.founder(connection, old.series) if old.series else old.id
-    return ask(ledger, creation.asked_afresh(old, ledger.entry(founder), scored, stated, by, why))
+        scored = scored_forecast_index(connection, old)
+        series_start = listing.first_in_series(connection, old.series) if old.series else old.id
+    return add_entry(ledger, creation.build_repeat(old, ledger.entry(series_start), scored, stated, by, why))
 
 
-def update(
-    ledger: Ledger, which: Which, stated: Belief, by: str | date | None, why: str | None, at: When | None
+def update_question(
+    ledger: Ledger, question: QuestionRef, stated: Belief, by: str | date | None, why: str | None, at: TimeInput | None
 ) -> Question:
     def rule(entry: Entry, now: datetime) -> Entry:
         lifecycle.require_open(entry)
-        entry = lifecycle.before_now(entry, now)
+        entry = lifecycle.fix_future_times(entry, now)
         made_at = now if at is None else _time_of_update(entry, at)
         if by is not None:
-            entry = edits.move_deadline(entry, clock.deadline(by, made_at), now)
+            entry = edits.move_deadline(entry, clock.parse_deadline(by, made_at), now)
             if entry.is_overdue(made_at):  # The day ended where it was set, but has not here.
-                entry = entry._replace(**lifecycle.deadline(entry.due))
-        return lifecycle.update(entry, stated, made_at, now, why)
+                entry = entry._replace(**lifecycle.deadline_fields(entry.due))
+        return lifecycle.add_forecast(entry, stated, made_at, now, why)
 
-    return ledger.change("update", which, rule)
+    return ledger.change("update", question, rule)
 
 
-def _time_of_update(entry: Entry, at: When) -> datetime:
-    """A bare day means its start, but never before a forecast that the day already holds."""
-    when = clock.past(at)
+def _time_of_update(entry: Entry, at: TimeInput) -> datetime:
+    """Return the time of a backdated update. A bare day means its start, or its latest existing forecast."""
+    when = clock.parse_past(at)
     that_day = [each.made_at for each in entry.forecasts if clock.day_of(each.made_at) == when]
-    return max([clock.earliest(when), *that_day])
+    return max([clock.first_moment(when), *that_day])
 
 
-def resolve(ledger: Ledger, which: Which, outcome: Outcome, note: str | None, at: When | None) -> Question:
+def resolve_question(
+    ledger: Ledger, question: QuestionRef, outcome: Outcome, note: str | None, at: TimeInput | None
+) -> Question:
     def rule(entry: Entry, now: datetime) -> Entry:
-        resolved_at = now if at is None else clock.latest(clock.past(at), now)
-        return lifecycle.resolve(lifecycle.before_now(entry, now), outcome, resolved_at, now, note)
+        resolved_at = now if at is None else clock.last_moment(clock.parse_past(at), now)
+        return lifecycle.resolve_entry(lifecycle.fix_future_times(entry, now), outcome, resolved_at, now, note)
 
-    return ledger.change("resolve", which, rule)
+    return ledger.change("resolve", question, rule)
 
 
-def edit(
+def edit_question(
     ledger: Ledger,
-    which: Which,
+    question: QuestionRef,
     stated: Belief,
     *,
     title: str | None,
@@ -90,35 +94,35 @@ def edit(
         raise InputError("Give what the first forecast should have been, as in --first 75.")
     if all(each is None for each in (title, by, criteria, unit, every)) and not (has_forecast or added or removed):
         raise InputError("Say what to change, with --title, --by, --criteria, --tag, --untag or --probability.")
-    new_title, title_tags = (None, ()) if title is None else title_and_tags(title)
+    new_title, title_tags = (None, ()) if title is None else split_tags(title)
 
     def rule(entry: Entry, now: datetime) -> Entry:
         if new_title:
-            entry = edits.correct(entry, "title", new_title, now)
+            entry = edits.correct_text(entry, "title", new_title, now)
         if criteria is not None:
-            entry = edits.correct(entry, "criteria", clean_note(criteria, "criteria"), now)
+            entry = edits.correct_text(entry, "criteria", clean_note(criteria, "criteria"), now)
         if unit is not None:
-            entry = edits.correct(entry, "unit", KINDS[entry.kind].check_unit(unit), now)
+            entry = edits.correct_text(entry, "unit", KINDS[entry.kind].check_unit(unit), now)
         if every is not None:
-            entry = recurrence.repeat(entry, recurrence.parse_every(every), now)
+            entry = recurrence.set_recurrence(entry, recurrence.parse_every(every), now)
         if by is not None:
-            entry = edits.move_deadline(entry, clock.deadline(by, now, entry.asked_on), now)
+            entry = edits.move_deadline(entry, clock.parse_deadline(by, now, entry.asked_on), now)
         if has_forecast:
-            place = first_counted(step.connection, entry) if first else -1
-            entry = edits.correct_forecast(entry, place, stated, now)
+            index = scored_forecast_index(step.connection, entry) if first else -1
+            entry = edits.correct_forecast(entry, index, stated, now)
         return edits.retag(entry, added + title_tags, removed, now)
 
     with ledger.step() as step:
-        edited = ledger.change("edit", which, rule)
+        edited = ledger.change("edit", question, rule)
         if every is not None:  # Whichever member was named, the series goes by its latest.
-            step.save([recurrence.repeat(ledger.latest_of_series(which), edited.every, clock.now())])
+            step.save([recurrence.set_recurrence(ledger.latest_of_series(question), edited.every, clock.now())])
         return edited
 
 
-def delete(ledger: Ledger, which: Which) -> Question:
+def delete_question(ledger: Ledger, question: QuestionRef) -> Question:
     with ledger.step() as step:
-        entry = ledger.entry(which)
-        (gone,) = standing(step.connection, [entry])
+        entry = ledger.entry(question)
+        (gone,) = summarize_questions(step.connection, [entry])
         step.delete([entry])
         step.description = f"delete {entry.label}"
         return gone
@@ -130,15 +134,15 @@ def rename_tag(ledger: Ledger, old: str, new: str) -> int:
         raise InputError("Give one tag and a different name for it. Tags ignore letter case.")
     (old,), (new,) = names
     with ledger.step() as step:
-        tagged, now = entries.load(step.connection, condition(Filter(tags=old))), clock.now()
+        tagged, now = entries.load_entries(step.connection, filter_clause(Filter(tags=old))), clock.now()
         if not tagged:
-            raise InputError(f"No question has the tag {quoted(old)}. {mention('tags')} lists them.")
+            raise InputError(f"No question has the tag {quoted(old)}. {inline_command('tags')} lists them.")
         step.save([edits.retag(entry, [new], [old], now) for entry in tagged])
         step.description = f"rename the tag {quoted(old)} to {quoted(new)}"
         return len(tagged)
 
 
-def swap_step(ledger: Ledger, *, undone: bool, only: undo.Step | None = None) -> str:
+def undo_or_redo(ledger: Ledger, *, undone: bool, only: undo.Step | None = None) -> str:
     """Redo a step that is `undone`, or else undo one, and say what it was. With `only`, refuse any other."""
     with ledger.store.write() as connection:
         step = undo.next_step(connection, undone=undone)
@@ -146,7 +150,7 @@ def swap_step(ledger: Ledger, *, undone: bool, only: undo.Step | None = None) ->
             raise InputError(f"There is nothing to {'redo' if undone else 'undo'}.")
         if only not in (None, step):
             raise InputError(
-                f"Something else has changed the journal since ({step.description}). Use {mention('undo')}."
+                f"Something else has changed the journal since ({step.description}). Use {inline_command('undo')}."
             )
         for number in state.changed_since(connection, step.id):
             if step.has_changed(number):
@@ -154,22 +158,22 @@ def swap_step(ledger: Ledger, *, undone: bool, only: undo.Step | None = None) ->
                     f"A sync has changed #{number} since your last command ({step.description}).\n"
                     "Undo would lose that, so use `edit`, `reopen` or `delete` instead."
                 )
-        _swap_and_note(connection, step)
+        _swap_and_track(connection, step)
     ledger.after_saving()
     return step.description
 
 
-def _swap_and_note(connection: Connection, step: undo.Step) -> None:
-    """Sync hears of it even with no folder yet, lest a copy of the journal bring back what was undone."""
+def _swap_and_track(connection: Connection, step: undo.Step) -> None:
+    """Undo or redo a step, and track it for sync even with no folder, so that a copy cannot bring it back."""
     size = sum(last - first + 1 for first, last in step.question_ids)
-    is_noted = size <= MOST_NOTED_UNLINKED or state.read_link(connection)
-    from tracker.sync.change_tracking import note_changes
+    is_noted = size <= MAX_TRACKED_WITHOUT_FOLDER or state.read_link(connection)
+    from tracker.sync.change_tracking import track_changes
 
-    uids = step.uids_held() if is_noted else set()
-    note_changes(connection, uids)
+    uids = step.existing_uids() if is_noted else set()
+    track_changes(connection, uids)
     try:
         undo.swap(connection, step)
     except sqlite3.IntegrityError:
         raise InputError(f"A sync has since brought the same question ({step.description}).") from None
     if is_noted:
-        note_changes(connection, uids | step.uids_held())
+        track_changes(connection, uids | step.existing_uids())

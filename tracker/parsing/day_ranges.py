@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, timedelta
 
 from tracker.errors import InputError, quoted
-from tracker.parsing.days import BACKWARD, FORWARD, MONTH, WEEKDAY, WEEKDAYS, parse_span, say_day
+from tracker.parsing.days import BACKWARD, FORWARD, MONTH, WEEKDAY, WEEKDAYS, format_day, parse_span
 from tracker.parsing.numbers import CURRENCIES
 from tracker.parsing.quantities import parse_range, unit_in
 
@@ -23,11 +23,11 @@ _LENGTH = r"(?:(?:day|week|month|year|wk|yr)s?|[dwy]|mo)"
 _LENGTHS = rf"\d+(?:\.\d+)?{_TO}\d+(?:\.\d+)? ?{_LENGTH}"
 _LONG_GONE = timedelta(days=31)
 
-type Ends = tuple[float, float, str | None] | tuple[date, date, None]  # With their unit.
+type RangeEnds = tuple[float, float, str | None] | tuple[date, date, None]  # The third item is the unit.
 
 
-def parse_ends(text: str, now: datetime, title: str = "", unit: str | None = None) -> Ends:
-    """Numbers wherever both ends can be, and otherwise days. The title decides what `3-8 days` is."""
+def parse_any_range(text: str, now: datetime, title: str = "", unit: str | None = None) -> RangeEnds:
+    """Parse a range as numbers if both ends can be, and otherwise as days. The title decides what `3-8 days` is."""
     typed = text[:400].lower()
     if re.fullmatch(_LENGTHS, typed):
         if re.match(r"(?i)when\b", title):
@@ -53,16 +53,16 @@ def parse_ends(text: str, now: datetime, title: str = "", unit: str | None = Non
     return low, high, named
 
 
-def asks_an_amount(title: str) -> bool:
+def asks_for_amount(title: str) -> bool:
     return bool(re.match(r"(?i)how (?:long|many|much)\b(?!.*\b(?:until|till|before)\b)", title))
 
 
 def _is_an_amount_of_time(typed: str, title: str) -> bool:
-    return asks_an_amount(title) and bool(re.fullmatch(rf"[\d.]+ ?{_LENGTH}{_TO}[\d.]+ ?{_LENGTH}", typed))
+    return asks_for_amount(title) and bool(re.fullmatch(rf"[\d.]+ ?{_LENGTH}{_TO}[\d.]+ ?{_LENGTH}", typed))
 
 
 def parse_day_range(text: str, now: datetime) -> tuple[date, date]:
-    """The late end is read as a deadline. The early end is the last such day, or start of a period, up to that."""
+    """Parse a range of days. The late end is read as a deadline, and the early end as the last such day before it."""
     early, late = _split(text)
     high = parse_span(late, now, FORWARD).last
     if early.removeprefix("this ") in WEEKDAYS and late.removeprefix("this ") in WEEKDAYS:
@@ -75,10 +75,10 @@ def parse_day_range(text: str, now: datetime) -> tuple[date, date]:
     else:
         span = parse_span(early, high, BACKWARD)
         if early in WEEKDAYS and span.first < now.date():
-            raise InputError(f"{quoted(text)} would start on {say_day(span.first)}, which has gone. Start it today.")
+            raise InputError(f"{quoted(text)} would start on {format_day(span.first)}, which has gone. Start it today.")
         if span.last < now.date() - _LONG_GONE and not re.search(r"\d{4}", early):
             raise InputError(
-                f"{quoted(text)} would start on {say_day(span.first)}. Put the early end first, or give its year."
+                f"{quoted(text)} would start on {format_day(span.first)}. Put the early end first, or give its year."
             )
         low = span.first
     return low, high

@@ -62,7 +62,7 @@ class Span(NamedTuple):
     last: date
 
 
-class _Found(NamedTuple):
+class _RuleMatch(NamedTuple):
     """The words that a rule matched, and the local time and direction to count from."""
 
     words: re.Match[str]
@@ -75,7 +75,7 @@ class _Found(NamedTuple):
 
     @property
     def week_day(self) -> date:
-        """A day of the week that the words name. Looking ahead on a Sunday, "this week" is the one to come."""
+        """Return a day in the week that the words name. Looking ahead on a Sunday, "this week" is the coming one."""
         shift = _SHIFTS[self.words["which"] or "this"]
         return self.today + timedelta(days=1 if not shift and self.direction == FORWARD else 7 * shift)
 
@@ -92,8 +92,8 @@ def _monday(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def _in_nearest_year(found: _Found, span_in: Callable[[int], Span]) -> Span:
-    """The span in the stated year, or else in the nearest year that lies the right way from today."""
+def _in_nearest_year(found: _RuleMatch, span_in: Callable[[int], Span]) -> Span:
+    """Return the span in the stated year, or else in the nearest year in the search direction."""
     if year := found.words["year"]:
         return span_in(int(year))
     for distance in range(9):  # Leap days can be eight years apart.
@@ -106,11 +106,11 @@ def _in_nearest_year(found: _Found, span_in: Callable[[int], Span]) -> Span:
     raise ValueError
 
 
-def _nearby_day(found: _Found) -> Span:
+def _nearby_day(found: _RuleMatch) -> Span:
     return _day(found.today + timedelta(days=_SHIFTS[found.words[0]]))
 
 
-def _weekday(found: _Found) -> Span:
+def _weekday(found: _RuleMatch) -> Span:
     which, weekday, today = found.words["which"], WEEKDAYS[found.words["name"]], found.today
     if which == "next":
         return _weekday_of_week(found)
@@ -119,18 +119,18 @@ def _weekday(found: _Found) -> Span:
     return _day(today + timedelta(days=(weekday - today.weekday()) * found.direction % 7 * found.direction))
 
 
-def _weekday_of_week(found: _Found) -> Span:
+def _weekday_of_week(found: _RuleMatch) -> Span:
     return _day(_monday(found.week_day) + timedelta(days=WEEKDAYS[found.words["name"]]))
 
 
-def _distance(found: _Found) -> Span:
+def _distance(found: _RuleMatch) -> Span:
     count = _COUNTS.get(found.words["count"]) or int(found.words["count"])
     direction = BACKWARD if found.words["ago"] else FORWARD if found.words["ahead"] else found.direction
     return _day((found.now + _STEPS[found.words["unit"][0]] * (count * direction)).date())
 
 
-def _time_of_day(found: _Found) -> Span:
-    """The next day on which the clock shows it, or the last."""
+def _time_of_day(found: _RuleMatch) -> Span:
+    """Return the next day on which the clock shows it, or the last."""
     words = found.words
     if words["hour"] and not 1 <= int(words["hour"]) <= 12:
         raise ValueError
@@ -140,15 +140,15 @@ def _time_of_day(found: _Found) -> Span:
     return _day(found.today + timedelta(days=(found.direction == FORWARD) - is_to_come))
 
 
-def _day_of_month(found: _Found) -> Span:
-    """The nearest 25th, say, that lies the right way."""
+def _day_of_month(found: _RuleMatch) -> Span:
+    """Return the nearest day with this number, such as the 25th, in the search direction."""
     days = (found.today + timedelta(days=distance * found.direction) for distance in range(62))
     if day := next((day for day in days if day.day == int(found.words["day"])), None):
         return _day(day)
     raise ValueError
 
 
-def _relative_period(found: _Found) -> Span:
+def _relative_period(found: _RuleMatch) -> Span:
     unit = found.words["unit"]
     day = found.today + _STEPS[unit[0]] * _SHIFTS[found.words["which"] or "this"]
     if unit[0] == "w":
@@ -158,30 +158,30 @@ def _relative_period(found: _Found) -> Span:
     return _months(date(day.year, (day.month - 1) // length * length + 1, 1), length)
 
 
-def _month(found: _Found) -> Span:
+def _month(found: _RuleMatch) -> Span:
     month = MONTHS.get(found.words["month"]) or int(found.words["month"])
     return _in_nearest_year(found, lambda year: _months(date(year, month, 1), 1))
 
 
-def _quarter(found: _Found) -> Span:
+def _quarter(found: _RuleMatch) -> Span:
     month = int(found.words["quarter"]) * 3 - 2
     return _in_nearest_year(found, lambda year: _months(date(year, month, 1), 3))
 
 
-def _year(found: _Found) -> Span:
+def _year(found: _RuleMatch) -> Span:
     return _months(date(int(found.words[0]), 1, 1), 12)
 
 
-def _date(found: _Found) -> Span:
+def _date(found: _RuleMatch) -> Span:
     month = MONTHS.get(found.words["month"]) or int(found.words["month"])
     span = _in_nearest_year(found, lambda year: _day(date(year, month, int(found.words["day"]))))
     weekday = found.words.groupdict().get("weekday")
     if weekday and WEEKDAYS[weekday] != span.first.weekday():
-        raise InputError(f"{say_day(span.first)} is not a {weekday.title()}. Check the date or the weekday.")
+        raise InputError(f"{format_day(span.first)} is not a {weekday.title()}. Check the date or the weekday.")
     return span
 
 
-def _numeric_date(found: _Found) -> Span:
+def _numeric_date(found: _RuleMatch) -> Span:
     first, second = int(found.words["first"]), int(found.words["second"])
     if first != second and 0 < first <= 12 and 0 < second <= 12:
         raise InputError(
@@ -193,7 +193,7 @@ def _numeric_date(found: _Found) -> Span:
 
 
 # Compiled on first use by `re`, so a short phrase pays only for the rules that it reaches.
-_RULES: list[tuple[str, Callable[[_Found], Span]]] = [
+_RULES: list[tuple[str, Callable[[_RuleMatch], Span]]] = [
     ("today|tonight|tomorrow|yesterday", _nearby_day),
     (r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", _date),
     (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _weekday),
@@ -245,7 +245,7 @@ _REPHRASINGS = (
 
 
 def parse_span(text: str, today: date, direction: int) -> Span:
-    """The days that a phrase covers. `direction` says which way `friday`, `March` and `3m` look.
+    """Return the days that a phrase covers. `direction` says which way `friday`, `March` and `3m` look.
 
     `today` may be the local time, which `5pm` and `in 12 hours` count from.
     """
@@ -263,7 +263,7 @@ def parse_span(text: str, today: date, direction: int) -> Span:
     return Span(check_year(span.first), check_year(span.last))
 
 
-def span_if_any(text: str, today: date, direction: int = FORWARD) -> Span | None:
+def try_parse_span(text: str, today: date, direction: int = FORWARD) -> Span | None:
     try:
         return parse_span(text, today, direction)
     except InputError:
@@ -274,7 +274,7 @@ def _span(phrase: str, today: datetime, direction: int) -> Span | None:
     phrase = _SHORTHANDS.get(phrase, phrase)
     for pattern, read in _RULES:
         if words := re.fullmatch(pattern, phrase):
-            return read(_Found(words, today, direction))
+            return read(_RuleMatch(words, today, direction))
     if within := re.fullmatch(rf"(.*(?:{MONTH}|q[1-4]).*) (this|next) year", phrase):
         return _span(f"{within[1]} {today.year + _SHIFTS[within[2]]}", today, direction)
     cue, _, rest = phrase.partition(" ")
@@ -284,7 +284,7 @@ def _span(phrase: str, today: datetime, direction: int) -> Span | None:
 
 
 def parse_when(text: str, today: date) -> date | datetime:
-    """One past day, or an ISO time."""
+    """Parse one past day, or an ISO time."""
     if re.match(r"\d{4}-\d\d-\d\d[T ]\d", text.strip().upper()):
         try:
             moment = datetime.fromisoformat(text.strip().upper())
@@ -304,7 +304,7 @@ def check_year[When: date](when: When) -> When:
 
 
 def check_moment[When: date](moment: When) -> When:
-    """For a stored time, which a zone or the close of the last day may carry just outside the years."""
+    """Check the year of a stored time, allowing a day either side for time zones."""
     return (
         moment
         if date(1899, 12, 31) <= date(moment.year, moment.month, moment.day) <= date(3000, 1, 1)
@@ -312,10 +312,10 @@ def check_moment[When: date](moment: When) -> When:
     )
 
 
-def say_day(day: date) -> str:
+def format_day(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}"
 
 
-def with_bare_offset(text: str) -> str:
-    """For dateutil, which would read "GMT+1" the POSIX way, as one hour behind."""
+def strip_zone_name(text: str) -> str:
+    """Turn "GMT+1" into "+1". dateutil would read it the POSIX way, as one hour behind."""
     return re.sub(r"(?i)(?:GMT|UTC)(?=[+-])", "", text)

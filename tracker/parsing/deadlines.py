@@ -14,7 +14,7 @@ from tracker.parsing.days import (
     UNIT,
     WEEKDAY,
     Span,
-    span_if_any,
+    try_parse_span,
 )
 
 _LONGEST_PHRASE = 9
@@ -80,20 +80,20 @@ class _Phrase(NamedTuple):
 
     @property
     def rest(self) -> str:
-        return _said(self.words[1:])
+        return _join_lower(self.words[1:])
 
     @property
     def stands_free(self) -> bool:
-        """Whether nothing that follows makes it part of something else."""
-        return not self.before or bool(re.match(_ENDS, _said(self.after)))
+        """Return whether nothing that follows makes it part of something else."""
+        return not self.before or bool(re.match(_ENDS, _join_lower(self.after)))
 
 
 def mentions_time(title: str) -> bool:
     return bool(re.search(_ABOUT_TIME, re.sub(r"(?i)\b(birth|holi|some|every|work|pay)day", "", title).lower()))
 
 
-def deadline_in(title: str, now: date) -> date | None:
-    """The one deadline that `title` plainly states, unless it has passed. `now` is a day, or the local time."""
+def deadline_in_title(title: str, now: date) -> date | None:
+    """Return the one deadline that `title` plainly states, unless it has passed. `now` is a day, or the local time."""
     today = now.date() if isinstance(now, datetime) else now
     plain = re.sub(rf"(?i)\b({MONTH}|{WEEKDAY})\.(?= ?\d)", r"\1 ", re.sub(r'"[^"]*"|“[^”]*”', '"', title))
     words = re.findall(r"\w+(?:[-/.:'’]\w+)*|[^\w\s]", plain)
@@ -120,7 +120,7 @@ def _longest_phrase(words: list[str], start: int, now: date) -> _Phrase | None:
     if words[start].lower() in (*_LIMITS, *_WINDOWS, *_UNCUED, "on") or re.fullmatch(_BARE, words[start].lower()):
         for end in range(min(start + _LONGEST_PHRASE, len(words)), start, -1):
             if words[end - 1].lower() not in ("the", "of", ",", ".") and (
-                span := span_if_any(_said(words[start:end]), now)
+                span := try_parse_span(_join_lower(words[start:end]), now)
             ):
                 phrase = _Phrase(words[:start], words[start:end], words[end:], span)
                 return phrase if _is_cued(phrase) else None
@@ -128,26 +128,26 @@ def _longest_phrase(words: list[str], start: int, now: date) -> _Phrase | None:
 
 
 def _is_cued(phrase: _Phrase) -> bool:
-    """Some words start a deadline only in one turn of speech."""
+    """Return whether a phrase starts like a deadline. "As", for example, does so only in "as of"."""
     needed = {"as": r"of (?!today)", "at": r"(the )?end of", "no": "later than", "through": r"(?!the \D+$)"}
     if re.fullmatch(COUNT, phrase.cue):
         return bool(re.search(" from (now|today)$", phrase.rest))
     return bool(re.match(needed.get(phrase.cue, ""), phrase.rest))
 
 
-def _said(words: list[str]) -> str:
+def _join_lower(words: list[str]) -> str:
     return " ".join(words).lower()
 
 
 def _is_a_fragment(phrase: _Phrase) -> bool:
-    after = _said(phrase.after)
+    after = _join_lower(phrase.after)
     continues = re.match(_CONTINUES, after) and not re.match(rf"(?:, )?(?:{TIME_OF_DAY})", after)
-    return bool(continues or re.search(_BEGAN, _said([*phrase.before, phrase.words[0]])))
+    return bool(continues or re.search(_BEGAN, _join_lower([*phrase.before, phrase.words[0]])))
 
 
 def _is_about_the_question(phrase: _Phrase) -> bool:
-    """Rather than about a condition, a yardstick, or something that the question only mentions."""
-    before, is_limit = _said(phrase.before), phrase.cue in _LIMITS
+    """Return whether the phrase dates the question itself, and not a condition, a comparison or a past event."""
+    before, is_limit = _join_lower(phrase.before), phrase.cue in _LIMITS
     if re.search(_CONDITION, before) or (not is_limit and re.search(f"{_BYGONE}|{_AS_IT_WAS}", before)):
         return False
     is_one_occasion = phrase.cue not in _WINDOWS and (phrase.span.last - phrase.span.first).days < 7
@@ -155,8 +155,8 @@ def _is_about_the_question(phrase: _Phrase) -> bool:
 
 
 def _names_a_time(phrase: _Phrase, today: date) -> bool:
-    """Rather than a name, an amount or a length of time."""
-    cue, rest, span, before = phrase.cue, phrase.rest, phrase.span, _said(phrase.before).split(",")[-1]
+    """Return whether the phrase is a point in time, and not a name, an amount or a duration."""
+    cue, rest, span, before = phrase.cue, phrase.rest, phrase.span, _join_lower(phrase.before).split(",")[-1]
     if cue not in (*_LIMITS, *_WINDOWS, "on"):
         is_a_name = phrase.words[0].istitle() and bool(phrase.before) and phrase.before[-1][0].isupper()
         return not is_a_name and not re.search(_COMPARED, before)
@@ -180,7 +180,7 @@ def _names_a_time(phrase: _Phrase, today: date) -> bool:
         return False
     if rest.isdigit():
         is_a_margin = cue == "by" and re.search(_MARGIN, before)
-        is_a_year = phrase.stands_free or _said(phrase.after[:1]) in ("be", "will")
+        is_a_year = phrase.stands_free or _join_lower(phrase.after[:1]) in ("be", "will")
         return is_a_year and not is_a_margin and span.last.year < today.year + 100
     if (rest in MONTHS or rest in HOLIDAYS) and not phrase.stands_free and phrase.after[0][0].isupper():
         return False
@@ -188,9 +188,9 @@ def _names_a_time(phrase: _Phrase, today: date) -> bool:
 
 
 def _has_just_passed(phrase: _Phrase, today: date) -> bool:
-    """Whether a date with no year could as well be the one that has just gone by."""
-    looks_ahead = phrase.cue in _LIMITS and not re.search(r"\d", _said(phrase.words))
+    """Return whether a date with no year could as well be the one that has just gone by."""
+    looks_ahead = phrase.cue in _LIMITS and not re.search(r"\d", _join_lower(phrase.words))
     if looks_ahead or phrase.span.last - today < timedelta(days=300):
         return False
-    earlier = span_if_any(_said(phrase.words), today, BACKWARD)
+    earlier = try_parse_span(_join_lower(phrase.words), today, BACKWARD)
     return earlier is not None and timedelta(0) < today - earlier.last < _RECENT

@@ -58,7 +58,7 @@ def _not_a_probability(text: str) -> InputError:
 
 
 def check_probability(value: object) -> float:
-    """A probability passed from Python, where it is always a number from 0 to 1."""
+    """Check a probability passed from Python, which must be a number from 0 to 1."""
     chance = check_number(value)
     if not 0 <= chance <= 1:
         raise InputError(f"A probability is a number from 0 to 1, not {value}. Write 70% as 0.7.")
@@ -97,8 +97,8 @@ def parse_probability_range(text: str) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=1024)
-def percent(chance: float) -> str:
-    """Say a probability, with enough digits that only a certainty shows as 0% or 100%."""
+def format_percent(chance: float) -> str:
+    """Format a probability, with enough digits that only a certainty shows as 0% or 100%."""
     value = chance * 100
     places = 2 if math.isclose(value, round(value, 2), abs_tol=1e-9) else 1
     while 0 < chance < 1 and round(value, places) in (0, 100) and places < 16:

@@ -35,10 +35,10 @@ def parse_amount(text: str, unit: str | None) -> float:
     if unit == "m" and _POWERS.get(scale) == _POWERS["m"]:  # Whatever m stood for in the range, it does here too.
         scale = ""
     if unit and scale and _names_a_scale(unit):
-        if _POWERS[scale] != _POWERS.get(plain_unit(unit)):
+        if _POWERS[scale] != _POWERS.get(normalize_unit(unit)):
             raise InputError(f"{quoted(text)} is not in {unit}. Give the plain number of them.")
         scale = ""
-    if own_unit and plain_unit(own_unit) != plain_unit(unit or ""):
+    if own_unit and normalize_unit(own_unit) != normalize_unit(unit or ""):
         fix = f"is not in {unit}. Convert it first." if unit else "is not a number. Try one like 11.5 or -3."
         raise InputError(f"{quoted(text)} {fix}")
     is_money = is_money or bool(currency_in(text))
@@ -74,22 +74,22 @@ def parse_range(text: str, unit: str | None = None) -> tuple[float, float]:
 
 
 def unit_in(text: str) -> str | None:
-    """The unit that a range names."""
+    """Return the unit that a range names."""
     currency = currency_in(text)
     named = [unit for end in _ends(text) if (unit := _parts(end, bool(currency))[2])]
-    if len(set(map(plain_unit, named))) > 1:
+    if len(set(map(normalize_unit, named))) > 1:
         raise InputError(f"{quoted(text)} mixes units. Give both ends in one.")
     return currency or (named[-1] if named else None)
 
 
 def refuse_a_unit(named: str | None, text: str) -> None:
-    """For a range on a question that has no unit. A currency sign passes."""
+    """Refuse a unit in a range for a question that has none. A currency sign is allowed."""
     if named not in (None, *CURRENCIES):
         raise InputError(f"This question has no unit. Give plain numbers, not {quoted(text)}.")
 
 
-def plain_unit(unit: str) -> str:
-    """One spelling for `h`, `hrs` and `Hours`."""
+def normalize_unit(unit: str) -> str:
+    """Return one spelling for `h`, `hrs` and `Hours`."""
     word = unit.strip().lower()
     for name, others in _SPELLINGS.items():
         if word in others.split():
@@ -101,8 +101,8 @@ def currency_in(text: str) -> str | None:
     return next((sign for sign in text if sign in CURRENCIES), None)
 
 
-def quantity(value: float) -> str:
-    """Four digits take no separator, as they may be a year."""
+def format_quantity(value: float) -> str:
+    """Format a number. Four digits get no thousands separator, as they may be a year."""
     return f"{value:,.15g}" if abs(value) >= 10_000 else f"{value:.15g}"
 
 
@@ -112,7 +112,7 @@ def _ends(text: str) -> list[str]:
 
 
 def _parts(text: str, is_money: bool) -> tuple[str, str, str]:
-    """An amount's figures, its scale in lower case, and its unit."""
+    """Split an amount into its digits, its scale in lower case, and its unit."""
     bare, signs = re.subn(rf"^(-?)[{CURRENCIES}] ?| ?[{CURRENCIES}]$", r"\1", text.strip().replace("−", "-"))
     scale = _SCALE_OF_MONEY if is_money or signs else _SCALE
     found = re.fullmatch(rf"({_FIGURES})({scale}(?![^\W\d]))? ?({_UNIT})?", bare[:200])

@@ -10,12 +10,12 @@ from datetime import date, datetime, time
 from typing import NamedTuple
 
 from tracker.errors import InputError
-from tracker.parsing.day_ranges import asks_an_amount, parse_ends
-from tracker.parsing.days import MONTH, span_if_any
-from tracker.parsing.numbers import parse_probability, percent
-from tracker.parsing.quantities import USUAL_UNITS, plain_unit
+from tracker.parsing.day_ranges import asks_for_amount, parse_any_range
+from tracker.parsing.days import MONTH, try_parse_span
+from tracker.parsing.numbers import format_percent, parse_probability
+from tracker.parsing.quantities import USUAL_UNITS, normalize_unit
 from tracker.parsing.text import MAX_TITLE, clean_tags
-from tracker.parsing.titles import TAG, title_and_chance, title_and_tags
+from tracker.parsing.titles import TAG, split_probability, split_tags
 from tracker.shell import command
 
 _FIGURE = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)"
@@ -48,7 +48,7 @@ _RANGE_WANTED = "That asks for a range. End it in one such as 10-25, 1.2M..1.5M 
 _SMALL = 31  # Days, versions and counts are mostly no larger.
 
 
-class Typed(NamedTuple):
+class QuestionLine(NamedTuple):
     title: str
     probability: float | None = None
     by: str | None = None
@@ -56,14 +56,14 @@ class Typed(NamedTuple):
     range: str | None = None
 
 
-def read_entry(arguments: Sequence[str], today: date, *, has_forecast: bool = False) -> Typed:
-    """`has_forecast` is for an entry with options or a range, whose title holds no probability."""
+def parse_question_line(arguments: Sequence[str], today: date, *, has_forecast: bool = False) -> QuestionLine:
+    """Split loose words into a question's parts. With `has_forecast`, no probability is looked for in the title."""
     is_tag = [len(arguments) > 1 and bool(re.fullmatch(TAG, each)) for each in arguments]
     words = [each for each, tag in zip(arguments, is_tag, strict=True) if not tag]
     tags = [each[1:] for each, tag in zip(arguments, is_tag, strict=True) if tag]
     if len(words) > MAX_TITLE:
         raise InputError(f"The title has {len(words):,} words. Shorten it to {MAX_TITLE:,} characters or fewer.")
-    if len(words) == 1 and _as_chance(words):
+    if len(words) == 1 and _match_probability(words):
         raise InputError("The title is empty. Put the question before its probability.")
     if not has_forecast:
         _refuse_options(words)
@@ -71,23 +71,23 @@ def read_entry(arguments: Sequence[str], today: date, *, has_forecast: bool = Fa
             return ranged
     leading, words = _split_start(words)
     words, chance, by = _split_ending(words, today, is_needed=not leading and not has_forecast)
-    title, title_tags = title_and_tags(" ".join(words))
-    title, in_title = (title, None) if has_forecast else title_and_chance(title)
-    title, inner_tags = title_and_tags(title)
+    title, title_tags = split_tags(" ".join(words))
+    title, in_title = (title, None) if has_forecast else split_probability(title)
+    title, inner_tags = split_tags(title)
     stated = list(dict.fromkeys(parse_probability(each) for each in (leading, in_title, chance) if each is not None))
     if len(stated) > 1:
         raise InputError(
-            f"That gives two probabilities, {percent(stated[0])} and {percent(stated[1])}.\n"
+            f"That gives two probabilities, {format_percent(stated[0])} and {format_percent(stated[1])}.\n"
             "Leave one out. If it belongs to the question, put it among the words, with no punctuation before it."
         )
     if stated and re.match(_ASKS_HOW_MUCH, title) and not _is_quoted(arguments[0]):
         raise InputError(f"{_RANGE_WANTED}\nIf it is a yes/no question, put it in quotes.")
-    return Typed(title, stated[0] if stated else None, by, clean_tags([*tags, *title_tags, *inner_tags]))
+    return QuestionLine(title, stated[0] if stated else None, by, clean_tags([*tags, *title_tags, *inner_tags]))
 
 
-def _with_range(arguments: list[str], today: date) -> Typed | None:
-    """A question about an amount or a day that ends in a range, and perhaps its confidence or deadline."""
-    text, tags = title_and_tags(" ".join(arguments))
+def _with_range(arguments: list[str], today: date) -> QuestionLine | None:
+    """Parse a question about an amount or a day that ends in a range, and perhaps a confidence or a deadline."""
+    text, tags = split_tags(" ".join(arguments))
     if not re.match(rf"{_ASKS_HOW_MUCH}|when\b", text):
         return None
     words = re.sub(r"(?<=\w)…(?=\w)", "..", text).split()  # A phone makes an ellipsis of dots.
@@ -100,11 +100,11 @@ def _with_range(arguments: list[str], today: date) -> Typed | None:
             before = words[start - 1].lower()
             if re.fullmatch(_BEFORE_A_LABEL, before) and ends[0].isdigit():
                 return None
-            if not rest or (words[end].lower() in _DEADLINE_CUES and span_if_any(rest, today)):
-                return Typed(title, by=rest or None, tags=tags, range=ends)
-            if words[end].lower() == "at" and (chance := _as_chance(words[end + 1 :])):
-                return Typed(title, tags=tags, range=f"{ends} at {chance['chance']}")
-            if chance := _as_chance(words[end:]):
+            if not rest or (words[end].lower() in _DEADLINE_CUES and try_parse_span(rest, today)):
+                return QuestionLine(title, by=rest or None, tags=tags, range=ends)
+            if words[end].lower() == "at" and (chance := _match_probability(words[end + 1 :])):
+                return QuestionLine(title, tags=tags, range=f"{ends} at {chance['chance']}")
+            if chance := _match_probability(words[end:]):
                 line = command("add", title, ends, "at", chance["chance"], *(f"+{tag}" for tag in tags))
                 raise InputError(
                     f"That has a range and a probability. If it is your confidence, put at before it.\n{line}"
@@ -116,18 +116,18 @@ def _is_a_range(text: str, title: str, today: date) -> bool:
     if not re.search(RANGE_SIGN, text) or text.endswith("?"):
         return False
     try:
-        low, _, unit = parse_ends(
+        low, _, unit = parse_any_range(
             text, today if isinstance(today, datetime) else datetime.combine(today, time()), title
         )
     except InputError:
         return False
     if title.lower().startswith("when"):
         return isinstance(low, date)
-    return not (isinstance(low, date) and asks_an_amount(title)) and plain_unit(unit or "m") in USUAL_UNITS
+    return not (isinstance(low, date) and asks_for_amount(title)) and normalize_unit(unit or "m") in USUAL_UNITS
 
 
 def _refuse_options(words: list[str]) -> None:
-    """`Who wins Arsenal 40 City 35` is no yes/no question."""
+    """Refuse a choice typed as loose words, such as `Who wins Arsenal 40 City 35`."""
     text = " ".join(words)
     if len(words) < 5 or not re.match(r"(?i)(?:who|which|what|where)\b", text):
         return
@@ -139,7 +139,7 @@ def _refuse_options(words: list[str]) -> None:
         raise InputError(f"That looks like a choice, which takes an --option for each answer:\n{line}")
 
 
-def _as_chance(words: Sequence[str]) -> re.Match[str] | None:
+def _match_probability(words: Sequence[str]) -> re.Match[str] | None:
     return re.fullmatch(_CHANCE, " ".join(words).strip().lower())
 
 
@@ -148,11 +148,11 @@ def _is_quoted(word: str) -> bool:
 
 
 def _split_start(words: list[str]) -> tuple[str | None, list[str]]:
-    """The probability before the title, and the other words."""
+    """Return the probability that comes before the title, if any, and the other words."""
     for size in range(min(_LONGEST_CHANCE, len(words) - 1), 0, -1):
-        if found := _as_chance(words[:size]):
+        if found := _match_probability(words[:size]):
             following = words[size]
-            is_whole_title = _is_quoted(following) or (size + 1 == len(words) and not _as_chance([following]))
+            is_whole_title = _is_quoted(following) or (size + 1 == len(words) and not _match_probability([following]))
             opens = re.fullmatch(_OPENS_A_QUESTION, following.lower()) or (found["percent"] and following.istitle())
             is_a_year = float((found["figure"] or "0").replace(",", ".")) > 100
             if (is_whole_title or opens) and not is_a_year:
@@ -161,39 +161,39 @@ def _split_start(words: list[str]) -> tuple[str | None, list[str]]:
 
 
 def _split_ending(words: list[str], today: date, *, is_needed: bool) -> tuple[list[str], str | None, str | None]:
-    """The title's words, the probability after them, and the deadline after that."""
-    for start, end, found in _chances(words):
+    """Return the title's words, the probability after them, and the deadline after that."""
+    for start, end, found in _probability_candidates(words):
         rest = " ".join(words[end:])
         if start == 1 and (_is_quoted(words[0]) or not rest):  # Nothing can run on from a title in quotes.
             return words[:1], found["chance"], rest or None
-        is_a_deadline = rest and words[end].lower() in _DEADLINE_CUES and span_if_any(rest, today)
-        if (not rest or is_a_deadline) and _stands_apart(words[start - 1], found, is_last=not rest):
+        is_a_deadline = rest and words[end].lower() in _DEADLINE_CUES and try_parse_span(rest, today)
+        if (not rest or is_a_deadline) and _is_set_apart(words[start - 1], found, is_last=not rest):
             return words[:start], found["chance"], rest or None
         if not rest:
             break
-    if is_needed and len(words) == 2 and not span_if_any(words[1], today) and not title_and_chance(words[0])[1]:
+    if is_needed and len(words) == 2 and not try_parse_span(words[1], today) and not split_probability(words[0])[1]:
         return words[:1], words[1], None
     return words, None, None
 
 
-def _chances(words: Sequence[str]) -> Iterator[tuple[int, int, re.Match[str]]]:
-    """Each run of words near the end that has the form of a probability, and where it starts and ends."""
+def _probability_candidates(words: Sequence[str]) -> Iterator[tuple[int, int, re.Match[str]]]:
+    """Yield the start, end and match of each run of words near the end that looks like a probability."""
     nearest = max(1, len(words) - _LONGEST_CHANCE - _LONGEST_DEADLINE)
     for start in dict.fromkeys([1, *range(nearest, len(words))]):
         for end in range(min(start + _LONGEST_CHANCE, len(words)), start, -1):
-            if found := _as_chance(words[start:end]):
+            if found := _match_probability(words[start:end]):
                 yield start, end, found
 
 
-def leads_to_a_figure(word: str) -> bool:
+def precedes_a_number(word: str) -> bool:
     return bool(re.fullmatch(_BEFORE_A_FIGURE, word.lower()))
 
 
-def _stands_apart(before: str, found: re.Match[str], *, is_last: bool) -> bool:
+def _is_set_apart(before: str, found: re.Match[str], *, is_last: bool) -> bool:
     if before.endswith("?") or (_is_quoted(before) and is_last):
         return True
     figure = float((found["figure"] or "-1").replace(",", "."))
-    if not 0 <= figure <= 100 or leads_to_a_figure(before):
+    if not 0 <= figure <= 100 or precedes_a_number(before):
         return False
     if found["percent"]:
         return True
@@ -204,7 +204,7 @@ def _stands_apart(before: str, found: re.Match[str], *, is_last: bool) -> bool:
 
 
 def why_no_probability(title: str) -> str:
-    """What to add to a refusal when the title holds a number that was left in it."""
+    """Explain why no probability was found, and what to type instead."""
     if re.match(rf"{_ASKS_HOW_MUCH}|when (?:is|will|do|does)\b", title):
         return _RANGE_WANTED
     last = re.search(r"(?<!\S)(\d\d?(?:\.\d+)?) ?%?$", title)

@@ -3,7 +3,7 @@
 import re
 
 from tracker.errors import InputError, quoted
-from tracker.parsing.text import fold
+from tracker.parsing.text import fold_text
 
 LAST = "last"
 MAX_IDS = 10_000
@@ -25,11 +25,11 @@ def parse_ids(text: str) -> list[int] | None:
     return list(dict.fromkeys(ids))
 
 
-def is_a_list(text: str) -> bool:
+def is_id_list(text: str) -> bool:
     return parse_ids(text) is not None and bool(re.search("[,-]", text))
 
 
-def has_words(title: str, phrase: str) -> bool:
-    """Whole words only, so that "rain" is not "train"."""
-    pattern = r"\s+".join(map(re.escape, fold(phrase).split()))
-    return bool(re.search(rf"(?<!{_SPACED_LETTER}){pattern}(?!{_SPACED_LETTER})", fold(title)))
+def contains_phrase(title: str, phrase: str) -> bool:
+    """Return whether the title holds the phrase as whole words, so that "rain" does not match "train"."""
+    pattern = r"\s+".join(map(re.escape, fold_text(phrase).split()))
+    return bool(re.search(rf"(?<!{_SPACED_LETTER}){pattern}(?!{_SPACED_LETTER})", fold_text(title)))

@@ -39,12 +39,12 @@ def clean_title(text: str) -> str:
 
 
 def clean_note(text: str | None, what: str = "note") -> str | None:
-    """Free text of any number of lines, or None if there is none."""
+    """Check and trim free text. Return None if it is empty."""
     return (_checked(text, what, MAX_NOTE).replace("\r\n", "\n") or None) if text else None
 
 
 def clean_tags(tags: str | Iterable[str]) -> tuple[str, ...]:
-    """Distinct lower-case tags, sorted. Commas, semicolons and `#` separate several in one string."""
+    """Return distinct lower-case tags, sorted. Commas, semicolons and `#` separate several in one string."""
     typed = [tags] if isinstance(tags, str) else tags
     parts = (part for text in typed for part in re.split(r"[,;]|(?<!\S)#+", _checked(text, "tag", MAX_NOTE)))
     names = {clean_line(unicodedata.normalize("NFC", part.lower()), "tag") for part in parts if part.strip()}
@@ -53,8 +53,8 @@ def clean_tags(tags: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
-def fold(text: str) -> str:
-    """Text as search compares it: without letter case or accents."""
+def fold_text(text: str) -> str:
+    """Remove letter case and accents, for searching."""
     if text.isascii():
         return text.lower()
     plain = _FOLDED.sub(lambda found: _UNDECOMPOSED.get(found[0], ""), unicodedata.normalize("NFKD", text).casefold())

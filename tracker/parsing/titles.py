@@ -26,7 +26,7 @@ _SET_OFF = (
 _FIGURE_AND_DASH = r"(?<![\d.,])(?P<whole>\d{1,3})(?:[.,]\d+)? ?%?(?P<dash> -{1,2} | ?[–—] ?| ?(?:-+>|=+>|[→⇒⟶➔]) ?)$"
 _THRESHOLD = r"(?:\b(?:than|over|above|under|below|least|most|exceeds?|beats?|tops?|hits?|reach(?:es)?) \S*|[<>≥≤±] ?)$"
 _OPENS_A_RANGE = r"\b(?:between|from|by|of|is|be|at|about|around) \S*$"
-_WIDEST_RANGE = 25  # Points of percent.
+_WIDEST_RANGE = 25  # In percentage points.
 
 SYMBOL = r"[†‡※←-⇑⌀-⏿①-⯿🀀-🫿][\ufe0e\ufe0f\u200d🏻-🏿]*"
 BULLET = (
@@ -35,7 +35,7 @@ BULLET = (
 _MAY_HAVE_MARKUP = re.compile(r"^(?![A-Z])|[\[{*~_\xa0]")
 
 
-def title_and_tags(typed: str) -> tuple[str, tuple[str, ...]]:
+def split_tags(typed: str) -> tuple[str, tuple[str, ...]]:
     """Take `#words` and `+words` off both ends of a title. A `#123` stays, as it is someone's ticket number."""
     title = clean_title(typed)
     if "#" not in title and "+" not in title:
@@ -52,8 +52,8 @@ def title_and_tags(typed: str) -> tuple[str, tuple[str, ...]]:
 
 
 @lru_cache(maxsize=8)  # A list's line is tried whole, and up to each of its figures.
-def title_and_chance(title: str, *, in_list: bool = False) -> tuple[str, str | None]:
-    """The title without a probability that is set off at its end or its start, and that probability as typed."""
+def split_probability(title: str, *, in_list: bool = False) -> tuple[str, str | None]:
+    """Return the title without a probability that is set off at its end or its start, and that probability as typed."""
     for pattern in _set_off():
         found = pattern.fullmatch(title)
         if found and not _may_be_a_range(title[: found.start("chance")], found["chance"], in_list):
@@ -67,7 +67,7 @@ def _set_off() -> list[re.Pattern[str]]:
 
 
 def _may_be_a_range(before: str, chance: str, in_list: bool) -> bool:
-    """A dash between two figures may make a range of them. In a list, a line is expected to end in a probability."""
+    """Return whether a dash between two numbers may form a range. In a list, a probability is more likely."""
     figure = re.search(_FIGURE_AND_DASH, before[-20:])
     if not figure:
         return False
@@ -80,7 +80,7 @@ def _may_be_a_range(before: str, chance: str, in_list: bool) -> bool:
 
 
 def without_markup(title: str) -> str:
-    """Without the numbering, bullets, emphasis, anchors and link brackets that a document puts around its words."""
+    """Remove the numbering, bullets, emphasis, anchors and link brackets that a document puts around a title."""
     if not _MAY_HAVE_MARKUP.search(title):
         return title
     title = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", title)
@@ -89,8 +89,8 @@ def without_markup(title: str) -> str:
     return re.sub(BULLET, "", title)
 
 
-def comparable(title: str) -> str:
-    """A title as it is known again, without the marks and the numbering that an earlier release left in some."""
+def normalize_title(title: str) -> str:
+    """Return a title for comparison, without the marks and numbering that an earlier release left in some."""
     title = unicodedata.normalize("NFC", title)
     if (
         not _MAY_HAVE_MARKUP.search(title)

@@ -9,7 +9,7 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from tracker.errors import InputError, one_of
+from tracker.errors import InputError, check_choice
 from tracker.practice.facts import SUBJECTS, Fact, Topic, read_facts
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Outcome, as_number
@@ -21,7 +21,7 @@ CANDIDATES = 5  # A fact of middling rank has no partner that is far from it.
 _SPELLINGS = {"million": "million|m", "metres": "metres|meters|m", "km²": "km²|km2", "°C": "°?c"}
 
 
-class Poser(NamedTuple):
+class PracticeQuestion(NamedTuple):
     """A question about one fact, or one that compares two."""
 
     facts: tuple[Fact, ...]
@@ -55,48 +55,50 @@ class Poser(NamedTuple):
         return f"{values[0].upper()}{values[1:]}. Source: {self.topic.source}."
 
     def read(self, text: str) -> Belief:
-        """An answer as typed, perhaps with the question's unit."""
+        """Parse a typed answer, which may include the question's unit."""
         kind, unit = KINDS[self.kind], _SPELLINGS.get(self.unit or "", re.escape(self.unit or ""))
-        belief = kind.first_belief(kind.parse(re.sub(rf"(?i)(?<=\d) ?(?:{unit})(?![a-z])", "", text) if unit else text))
+        belief = kind.validate_first(
+            kind.parse(re.sub(rf"(?i)(?<=\d) ?(?:{unit})(?![a-z])", "", text) if unit else text)
+        )
         least, most = self.topic.plausible
         if belief.low is not None and not least <= as_number(belief.low) <= as_number(belief.high) <= most:
             raise InputError(f"Give {'millions, such as 5..20' if self.unit else 'whole years, such as 1990..1999'}.")
         return belief
 
     def share_held(self, belief: Belief) -> float:
-        """How wide a range is: the share of its topic's answers that it would have held."""
+        """Measure a range's width as the share of all the topic's answers that fall inside it."""
         values = [fact.value for fact in read_facts() if fact.topic is self.topic]
         return sum(as_number(belief.low) <= value <= as_number(belief.high) for value in values) / len(values)
 
     def new_uid(self) -> str:
-        """It names the facts, so the answers themselves are the record of what has been used."""
+        """Return a uid that names the facts, so that the saved answers record which facts have been used."""
         return UID_PREFIX + "-".join([*(fact.key for fact in self.facts), secrets.token_hex(3)])
 
 
-def posers(
+def sample_questions(
     answered_uids: Iterable[str],
     kind: str | None,
     subject: str | None,
     random: Random,
     rights: Callable[[], Iterable[bool]] = tuple,
-) -> Iterator[Poser]:
-    """Without end. With no `kind`, the two take turns. `rights` says how each comparison so far has gone."""
-    kinds = [one_of(kind, ASKED_KINDS, "--kind")] if kind else ASKED_KINDS
-    subjects = [one_of(subject, SUBJECTS, "--subject")] if subject else SUBJECTS
+) -> Iterator[PracticeQuestion]:
+    """Yield questions without end, alternating kinds unless one is given. `rights` returns the results so far."""
+    kinds = [check_choice(kind, ASKED_KINDS, "--kind")] if kind else ASKED_KINDS
+    subjects = [check_choice(subject, SUBJECTS, "--subject")] if subject else SUBJECTS
     facts = [fact for fact in read_facts() if fact.topic.subject in subjects]
     uses = Counter(key for uid in answered_uids for key in uid.split("-"))
 
-    def draw(kind: str) -> Poser:
+    def draw(kind: str) -> PracticeQuestion:
         order = sorted(facts, key=lambda fact: (uses[fact.key], random.random()))
-        chosen = random.sample(_pair(order, uses, gap_after(rights())), 2) if kind == "binary" else order[:1]
+        chosen = random.sample(_pair(order, uses, next_rank_gap(rights())), 2) if kind == "binary" else order[:1]
         uses.update(fact.key for fact in chosen)
-        return Poser(tuple(chosen))
+        return PracticeQuestion(tuple(chosen))
 
     return map(draw, cycle(kinds))
 
 
-def gap_after(rights: Iterable[bool]) -> float:
-    """How far apart in rank the next pair should be. It holds steady when three answers in four are right."""
+def next_rank_gap(rights: Iterable[bool]) -> float:
+    """Return how far apart in rank the next pair should be. It holds steady at three right answers in four."""
     gap = FIRST_GAP
     for is_right in rights:
         gap = min(max(gap * (CLOSER if is_right else CLOSER**-3), NARROWEST_GAP), WIDEST_GAP)

@@ -1,4 +1,4 @@
-"""Short names for values, which every computer and every release must work out alike.
+"""Hashes of values, which every computer and every release must compute alike.
 
 The text that is hashed is spelled out here, so that no interpreter, class name or field order can change it. It looks
 like Python's `repr` because journals and sync folders already hold digests of that. Never change what it gives.
@@ -32,7 +32,7 @@ _ESCAPED = re.compile(r"[\\\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u205
 
 
 def digest(value: object) -> str:
-    return digest_of_text(canonical(value))
+    return digest_of_text(canonical_text(value))
 
 
 def digest_of_text(text: str) -> str:
@@ -40,11 +40,11 @@ def digest_of_text(text: str) -> str:
 
 
 def fingerprint(entry: Entry | None) -> str | None:
-    """Of a question on any computer, whatever its id there."""
+    """Hash a question without its id, so that the result is the same on every computer."""
     return entry and digest(entry._replace(id=0))
 
 
-def canonical(value: Any) -> str:
+def canonical_text(value: Any) -> str:
     match value:
         case None | int() | float():
             return str(value)
@@ -55,12 +55,14 @@ def canonical(value: Any) -> str:
         case date():
             return f"datetime.date({value.year}, {value.month}, {value.day})"
         case list():
-            return f"[{', '.join(map(canonical, value))}]"
+            return f"[{', '.join(map(canonical_text, value))}]"
         case dict():
-            return "{" + ", ".join(f"{canonical(key)}: {canonical(each)}" for key, each in value.items()) + "}"
+            return (
+                "{" + ", ".join(f"{canonical_text(key)}: {canonical_text(each)}" for key, each in value.items()) + "}"
+            )
     if type(value) in _RECORDS:
         return _record(value)
-    items = ", ".join(map(canonical, value))
+    items = ", ".join(map(canonical_text, value))
     return f"({items},)" if len(value) == 1 else f"({items})"
 
 
@@ -68,7 +70,7 @@ def _record(value: Any) -> str:
     name, fields = _RECORDS[type(value)]
     if len(value) > len(fields):  # A field that is added later counts only where it is set.
         fields = fields + sorted(each for each in value._fields if each not in fields and getattr(value, each))
-    return f"{name}({', '.join([f'{field}={canonical(getattr(value, field))}' for field in fields])})"
+    return f"{name}({', '.join([f'{field}={canonical_text(getattr(value, field))}' for field in fields])})"
 
 
 def _text(text: str) -> str:

@@ -6,20 +6,20 @@ from datetime import date
 from typing import NamedTuple
 
 from tracker import clock
-from tracker.errors import InputError, one_of
+from tracker.errors import InputError, check_choice
 from tracker.parsing.days import BACKWARD, Span, parse_span
-from tracker.parsing.text import MAX_TITLE, clean_line, clean_tags, fold
+from tracker.parsing.text import MAX_TITLE, clean_line, clean_tags, fold_text
 from tracker.questions.kinds import KINDS
 
 MAX_SEARCH_WORDS = 50
 
 
-class Terms(NamedTuple):
+class ParsedFilter(NamedTuple):
     """A filter once it has been read and checked."""
 
     tags: tuple[str, ...]
     not_tags: tuple[str, ...]
-    words: list[str]  # Folded.
+    words: list[str]  # These have been through `fold_text`.
     first: date
     last: date
     kind: str | None
@@ -36,17 +36,17 @@ class Filter:
     until: str | date | None = None
     kind: str | None = None
 
-    def terms(self) -> Terms:
+    def terms(self) -> ParsedFilter:
         first = date.min if self.since is None else _span(self.since).first
         last = date.max if self.until is None else _span(self.until).last
         if first > last:
             raise InputError(f"--since ({first}) is after --until ({last}). Swap them, or drop one.")
-        words = fold(clean_line(self.search, "search", MAX_TITLE)).split() if self.search.strip() else []
+        words = fold_text(clean_line(self.search, "search", MAX_TITLE)).split() if self.search.strip() else []
         if len(words) > MAX_SEARCH_WORDS:
             raise InputError(f"The search has {len(words)} words. Use {MAX_SEARCH_WORDS} at most.")
-        kind = None if self.kind is None else one_of(self.kind, KINDS, "--kind")
+        kind = None if self.kind is None else check_choice(self.kind, KINDS, "--kind")
         words = [word.lstrip("#+") or word for word in words]
-        return Terms(clean_tags(self.tags), clean_tags(self.not_tags), words, first, last, kind)
+        return ParsedFilter(clean_tags(self.tags), clean_tags(self.not_tags), words, first, last, kind)
 
 
 def _span(day: str | date) -> Span:

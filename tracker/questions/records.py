@@ -10,15 +10,15 @@ NO_BATCH = 0
 FILE, CONFLICT = "file", "conflict"  # Where a correction may come from, if not from one of the user's commands.
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Stored times and arrays count from here.
 
-type Point = float | date  # An end of a range, or where the truth fell.
-type Outcome = str | Point  # As text: "yes", "no", "ambiguous", "other" or an option's name.
+type RangePoint = float | date  # An end of a range, or where the truth fell.
+type Outcome = str | RangePoint  # As text: "yes", "no", "ambiguous", "other" or an option's name.
 
 
 class BeliefParts(TypedDict, total=False):
     """The keywords with which Python states anything but a plain probability."""
 
     options: Mapping[str, float] | None
-    range: tuple[Point, Point] | None
+    range: tuple[RangePoint, RangePoint] | None
     confidence: float | None
     crowd: float | None
 
@@ -29,27 +29,27 @@ class Belief(NamedTuple):
     probability: float | None = None
     crowd: float | None = None
     options: Mapping[str, float] | None = None
-    low: Point | None = None
-    high: Point | None = None
+    low: RangePoint | None = None
+    high: RangePoint | None = None
     confidence: float | None = None
 
     @classmethod
     def of(cls, given: float | Belief | None, **parts: Unpack[BeliefParts]) -> Belief:
-        """A whole belief, or one put together from a probability and keywords."""
+        """Return `given` if it is a whole belief, or else build one from a probability and keywords."""
         if isinstance(given, Belief) and not parts:
             return given
         low, high = parts.pop("range", None) or (None, None)
         return cls(given, low=low, high=high, **parts)  # type: ignore[arg-type, misc]
 
     @property
-    def says_nothing(self) -> bool:
+    def is_empty(self) -> bool:
         return self._replace(crowd=None) == Belief()
 
     def as_json(self) -> dict[str, Any]:
-        """Options become a list, as their order matters and a JSON tool may sort an object's keys."""
+        """Convert to JSON. Options become a list, as their order matters and a JSON tool may sort keys."""
         options = self.options and [{"name": name, "probability": chance} for name, chance in self.options.items()]
         own = {"probability": self.probability, "crowd": self.crowd, "options": options}
-        return own | {"low": plain_day(self.low), "high": plain_day(self.high), "confidence": self.confidence}
+        return own | {"low": to_iso(self.low), "high": to_iso(self.high), "confidence": self.confidence}
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Self:
@@ -84,7 +84,7 @@ class Resolution(NamedTuple):
 
 
 class Note(NamedTuple):
-    """It never changes, so its text and time are its identity."""
+    """A note never changes, so its text and time identify it."""
 
     text: str
     made_at: datetime
@@ -139,7 +139,7 @@ class Entry(NamedTuple):
 
     @property
     def lessons(self) -> list[str]:
-        """What was written down once the answer was known."""
+        """Return what was written down once the answer was known."""
         resolution = self.resolution
         if not resolution:
             return []
@@ -151,7 +151,7 @@ class Entry(NamedTuple):
         return self.resolution is not None or any(each.field == "resolution" for each in self.corrections)
 
 
-WRITTEN_FIELDS = ("title", "criteria", "unit")  # Text of the user's, which a later version of its file may correct.
+TEXT_FIELDS = ("title", "criteria", "unit")  # Text of the user's, which a later version of its file may correct.
 
 
 class Question(NamedTuple):
@@ -173,8 +173,8 @@ class Question(NamedTuple):
     scored: Belief | None = None  # The first forecast that counts, which earned `brier`.
 
     @classmethod
-    def of(cls, entry: Entry, now: datetime, judged: int | None = None, brier: float | None = None) -> Question:
-        """`judged` is the place of the forecast that is."""
+    def of(cls, entry: Entry, now: datetime, scored_index: int | None = None, brier: float | None = None) -> Question:
+        """Summarize an entry. `scored_index` is the index of the forecast that is scored."""
         resolution = entry.resolution
         return cls(
             id=entry.id,
@@ -190,7 +190,7 @@ class Question(NamedTuple):
             outcome=resolution.outcome if resolution else None,
             every=entry.every,
             brier=brier,
-            scored=None if judged is None else entry.forecasts[judged].belief,
+            scored=None if scored_index is None else entry.forecasts[scored_index].belief,
         )
 
     @property
@@ -203,17 +203,17 @@ class Question(NamedTuple):
 
 
 def has_closed(closes_at: Any, now: Any) -> Any:
-    """The one test of a deadline, for a moment, an array or a column of SQL."""
+    """Return whether a deadline has passed. It takes moments, arrays or SQL columns."""
     return closes_at <= now
 
 
-def plain_day(value: Any) -> Any:
-    """A day or a time as JSON holds it, and anything else as it is."""
+def to_iso(value: Any) -> Any:
+    """Return a day or a time as JSON holds it, and anything else as it is."""
     return value.isoformat() if isinstance(value, date) else value
 
 
 def as_number(point: Any) -> float:
-    """In the tables and in scoring, a day is its count from 1970."""
+    """Convert a range end or an outcome to a number. A day becomes its count from 1970."""
     return float((point - EPOCH.date()).days if isinstance(point, date) else point)
 
 

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import Calls, Columns, Ints
+from tracker.scoring.columns import BinaryForecasts, Columns, Ints
 from tracker.scoring.conclusions.series import SeriesFinding
 from tracker.scoring.conclusions.tags import TagFinding
 from tracker.scoring.conclusions.verdict import Finding
 from tracker.scoring.dependence import design_effect
-from tracker.scoring.groups import by_period, split
-from tracker.scoring.intervals import wilson
+from tracker.scoring.groups import by_period, group_indexes
+from tracker.scoring.intervals import wilson_interval
 from tracker.scoring.isotonic import Decomposition, decompose
-from tracker.scoring.suggestions import Advised
+from tracker.scoring.suggestions import SuggestMixin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,14 +34,14 @@ class Bucket:
 
     @property
     def is_outside(self) -> bool:
-        """Whether the stated probability lies outside the interval, as 1 in 20 does by chance."""
+        """Return whether the stated probability lies outside the interval, as 1 in 20 does by chance."""
         if self.mean_forecast is None or self.low is None or self.high is None:
             return False
         return not self.low <= self.mean_forecast <= self.high
 
 
 @dataclass(frozen=True)
-class Period:
+class CalibrationPeriod:
     period: str
     buckets: list[Bucket]
     forecasts: int
@@ -49,7 +49,7 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Calibration(Advised):
+class Calibration(SuggestMixin):
     method: str
     kind: str
     questions: int
@@ -59,14 +59,14 @@ class Calibration(Advised):
     outside_by_chance: float
     decomposition: Decomposition
     curve: list[tuple[float, float]]
-    periods: list[Period]
+    periods: list[CalibrationPeriod]
     finding: Finding
     tag_findings: list[TagFinding]
     lies_in_tags: bool
     series_findings: list[SeriesFinding]
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a bucket; with periods, one for each `period` and bucket."""
+        """Return one row for each bucket, or for each period and bucket."""
         import pandas as pd
 
         rows = [{"period": each.period} | vars(bucket) for each in self.periods for bucket in each.buckets]
@@ -75,7 +75,7 @@ class Calibration(Advised):
 
 
 def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
-    calls, waiting = analysis.calls, _still_open(analysis)
+    calls, waiting = analysis.binary, _still_open(analysis)
     buckets, worth = _buckets(analysis.columns, calls, waiting)
     decomposition, curve = decompose(calls, discount=len(calls.outcome) / worth if worth else 1)
     return Calibration(
@@ -97,35 +97,35 @@ def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
     )
 
 
-def _still_open(analysis: Analysis) -> Calls:
-    """The first forecasts of open questions, each with the outcome NO."""
-    columns, calls = analysis.columns, analysis.columns.all_calls
+def _still_open(analysis: Analysis) -> BinaryForecasts:
+    """Return the first forecasts of open questions, each with the outcome NO."""
+    columns, calls = analysis.columns, analysis.columns.all_binary
     is_first = np.zeros(len(columns.measure), bool)
-    is_first[analysis.firsts] = True
+    is_first[analysis.first_forecasts] = True
     waiting = calls.where(
         (is_first & (columns.measure == analysis.measure))[calls.forecast] & columns.is_open[calls.question]
     )
     return replace(waiting, outcome=np.zeros(len(waiting.outcome)))
 
 
-def _periods(columns: Columns, calls: Calls, waiting: Calls, per: str) -> list[Period]:
+def _periods(columns: Columns, calls: BinaryForecasts, waiting: BinaryForecasts, per: str) -> list[CalibrationPeriod]:
     asked_on = columns.questions.asked_on
     calls_in, waiting_in = (by_period(asked_on[each.question], per) for each in (calls, waiting))
     periods = []
     for name, questions in by_period(asked_on, per).items():
         own = calls.where(calls_in.get(name, questions[:0]))
         buckets, _ = _buckets(columns, own, waiting.where(waiting_in.get(name, questions[:0])))
-        periods.append(Period(name, buckets, len(own.outcome), int(columns.is_open[questions].sum())))
+        periods.append(CalibrationPeriod(name, buckets, len(own.outcome), int(columns.is_open[questions].sum())))
     return periods
 
 
-def _by_bucket(calls: Calls) -> dict[int, Ints]:
+def _by_bucket(calls: BinaryForecasts) -> dict[int, Ints]:
     # The nudge keeps 15% in the 20% bucket, whichever side of 0.15 its float falls.
-    return split(np.floor(calls.probability * 10 + (0.5 + 1e-12)).astype(np.int8))
+    return group_indexes(np.floor(calls.probability * 10 + (0.5 + 1e-12)).astype(np.int8))
 
 
-def _buckets(columns: Columns, calls: Calls, waiting: Calls) -> tuple[list[Bucket], float]:
-    """The buckets, and how many independent forecasts they are worth in all."""
+def _buckets(columns: Columns, calls: BinaryForecasts, waiting: BinaryForecasts) -> tuple[list[Bucket], float]:
+    """Return the buckets, and how many independent forecasts they are worth in all."""
     open_in = {number: waiting.question[members] for number, members in _by_bucket(waiting).items()}
     buckets = [Bucket(number / 10, open=len(open_in.get(number, ()))) for number in range(BUCKETS)]
     total_worth = 0.0
@@ -144,8 +144,8 @@ def _buckets(columns: Columns, calls: Calls, waiting: Calls) -> tuple[list[Bucke
     return buckets, total_worth
 
 
-def _interval(columns: Columns, calls: Calls, still_open: Ints, discount: float) -> tuple[float, float]:
-    """Wide enough for all that is resolved, for the settled alone, and for the doubtful ones being NO.
+def _interval(columns: Columns, calls: BinaryForecasts, still_open: Ints, discount: float) -> tuple[float, float]:
+    """Return an interval that covers all resolved questions, the settled ones alone, and doubtful ones as NO.
 
     YES tends to come early and NO to be forgotten, so the resolved ones may be no fair sample.
     """
@@ -155,6 +155,6 @@ def _interval(columns: Columns, calls: Calls, still_open: Ints, discount: float)
     ends = [
         end
         for outcomes in (calls.outcome, calls.outcome[is_settled], strictly)
-        for end in (wilson(float(outcomes.mean()), len(outcomes) / discount) if len(outcomes) else (0.0, 1.0))
+        for end in (wilson_interval(float(outcomes.mean()), len(outcomes) / discount) if len(outcomes) else (0.0, 1.0))
     ]
     return min(ends), max(ends)

@@ -14,9 +14,9 @@ from tracker.scoring.forecaster import Forecaster
 
 type Floats = NDArray[np.floating[Any]]
 type Ints = NDArray[np.int64]
-type Flags = NDArray[np.bool_]
-type Texts = NDArray[np.object_]
-type Members = dict[str, Ints]  # The positions of the questions in each group.
+type Bools = NDArray[np.bool_]
+type TextArray = NDArray[np.object_]
+type IndexGroups = dict[str, Ints]  # The positions of the questions in each group.
 
 # Times are microseconds since 1970; days are days since 1970.
 SECOND = 10**6
@@ -41,18 +41,18 @@ class QuestionColumns:
     outcome: Floats  # 1 or 0, or a range's number. NaN if open or ambiguous. A choice's is in its options.
     batch: Ints  # From `number_batches`.
     title: Ints  # From `number_titles`.
-    amended: Flags
-    name: Texts  # Its title.
-    series: Texts  # None unless it recurs.
+    amended: Bools
+    name: TextArray  # Its title.
+    series: TextArray  # None unless it recurs.
 
 
 @dataclass(frozen=True)
 class ForecastColumns:
-    """In order of question, then of time. A field that does not apply is NaN."""
+    """Forecasts in order of question, then of time. A field that does not apply is NaN."""
 
     question: Ints
     made_at: Ints
-    probability: Floats  # Of YES, or of the range holding the truth.
+    probability: Floats  # The probability of YES, or that the range holds the truth.
     crowd: Floats
     low: Floats
     high: Floats
@@ -64,11 +64,11 @@ class OptionColumns:
 
     forecast: Ints
     probability: Floats
-    won: Flags
+    won: Bools
 
 
 @dataclass(frozen=True)
-class Calls:
+class BinaryForecasts:
     """Yes/no forecasts: those of binary questions, and one for each option of a choice."""
 
     forecast: Ints
@@ -77,8 +77,8 @@ class Calls:
     probability: Floats
     outcome: Floats
 
-    def where(self, keep: Flags | Ints) -> Calls:
-        return self if keeps_all(keep) else Calls(*(column[keep] for column in vars(self).values()))
+    def where(self, keep: Bools | Ints) -> BinaryForecasts:
+        return self if keeps_all(keep) else BinaryForecasts(*(column[keep] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -87,33 +87,33 @@ class Columns:
     forecasts: ForecastColumns
     options: OptionColumns
     now: int
-    tags: Members = field(default_factory=dict)
-    tags_in_use: int = 0  # In the whole journal, as each is one more place to find a fault by luck.
+    tags: IndexGroups = field(default_factory=dict)
+    tags_in_use: int = 0  # In the whole journal, as each is one more place to find a bias by luck.
     is_chosen_by_tag: bool = False
     is_dated: bool = True  # False if every question came from a file with no dates.
     forecaster: Forecaster = Forecaster.UNKNOWN
 
-    def where(self, keep: Flags) -> Columns:
-        """Only these questions."""
+    def where(self, keep: Bools) -> Columns:
+        """Return only the flagged questions."""
         if keeps_all(keep):
             return self
-        place = np.cumsum(keep) - 1
+        index = np.cumsum(keep) - 1
         is_made = keep[self.forecasts.question]
         forecasts = ForecastColumns(*(column[is_made] for column in vars(self.forecasts).values()))
         options = OptionColumns(*(column[is_made[self.options.forecast]] for column in vars(self.options).values()))
         return replace(
             self,
             questions=QuestionColumns(*(column[keep] for column in vars(self.questions).values())),
-            forecasts=replace(forecasts, question=place[forecasts.question]),
+            forecasts=replace(forecasts, question=index[forecasts.question]),
             options=replace(options, forecast=(np.cumsum(is_made) - 1)[options.forecast]),
-            tags={tag: place[members[keep[members]]] for tag, members in self.tags.items() if keep[members].any()},
+            tags={tag: index[members[keep[members]]] for tag, members in self.tags.items() if keep[members].any()},
         )
 
     def before(self, moment: int, question_id: int) -> Columns:
-        """As they stood when this question was asked. Among events of one moment, the lower id comes first."""
+        """Return the record as it stood when this question was asked. At equal times, the lower id comes first."""
 
-        def came_first(times: Ints, ids: Ints) -> Flags:
-            earlier: Flags = (times < moment) | ((times == moment) & (ids < question_id))
+        def came_first(times: Ints, ids: Ints) -> Bools:
+            earlier: Bools = (times < moment) | ((times == moment) & (ids < question_id))
             return earlier
 
         asked = self.questions
@@ -123,85 +123,87 @@ class Columns:
         return then.where(came_first(asked.asked_at, asked.id))
 
     @cached_property
-    def hindsight(self) -> Flags:
+    def hindsight(self) -> Bools:
         return self.forecasts.made_at > self.questions.resolved_at[self.forecasts.question]
 
     @cached_property
-    def slip(self) -> Flags:
-        """Replaced within a minute, by a forecast that is not itself hindsight."""
+    def slip(self) -> Bools:
+        """Flag the forecasts that were replaced within a minute, by one that was not made after the resolution."""
         replaced = np.zeros(len(self.hindsight), bool)
         soon = np.diff(self.forecasts.made_at) < SLIP
         replaced[:-1] = soon & (np.diff(self.forecasts.question) == 0) & ~self.hindsight[1:]
         return replaced
 
     @cached_property
-    def stands(self) -> Flags:
+    def is_standing(self) -> Bools:
         return ~(self.slip | self.hindsight)
 
     @cached_property
-    def answered(self) -> Flags:
-        """For each forecast, whether its question has an outcome to score it by."""
+    def answered(self) -> Bools:
+        """Return for each forecast, whether its question has an outcome to score it by."""
         return ~np.isnan(self.questions.outcome)[self.forecasts.question]
 
     @cached_property
-    def counts(self) -> Flags:
-        return self.stands & self.answered
+    def counts(self) -> Bools:
+        return self.is_standing & self.answered
 
     @cached_property
     def measure(self) -> Ints:
         return self.questions.measure[self.forecasts.question]
 
     @cached_property
-    def earns_brier(self) -> Flags:
+    def has_brier_score(self) -> Bools:
         return np.isin(self.measure, (Measure.CHANCE, Measure.OPTIONS))
 
     @cached_property
-    def is_open(self) -> Flags:
+    def is_open(self) -> Bools:
         return self.questions.resolved_at >= NEVER
 
     @cached_property
-    def has_closed(self) -> Flags:
-        closed: Flags = has_closed(self.questions.closes_at, self.now)
+    def has_closed(self) -> Bools:
+        closed: Bools = has_closed(self.questions.closes_at, self.now)
         return closed
 
     @cached_property
-    def is_running(self) -> Flags:
-        """Whether the question's deadline is still to come."""
+    def is_running(self) -> Bools:
+        """Return whether the question's deadline is still to come."""
         return ~self.has_closed & (self.questions.closes_at < NEVER)
 
     @cached_property
-    def ran_late(self) -> Flags:
-        """Whether a deadline that has since been moved went by with no answer."""
+    def ran_late(self) -> Bools:
+        """Return whether a deadline that has since been moved went by with no answer."""
         return self.questions.first_closes_at <= np.minimum(self.questions.resolved_at, self.now)
 
     @cached_property
-    def all_calls(self) -> Calls:
+    def all_binary(self) -> BinaryForecasts:
         binary, options = np.flatnonzero(self.measure == Measure.CHANCE), self.options
         if len(binary) == len(self.measure):
             question = self.forecasts.question
-            return Calls(binary, question, question, self.forecasts.probability, self.questions.outcome[question])
+            return BinaryForecasts(
+                binary, question, question, self.forecasts.probability, self.questions.outcome[question]
+            )
         forecast = np.concatenate([binary, options.forecast])
         question = self.forecasts.question[forecast]
-        starts, lengths = runs(options.forecast)
-        place = np.arange(len(options.forecast)) - np.repeat(starts, lengths)
-        return Calls(
+        starts, lengths = find_runs(options.forecast)
+        index = np.arange(len(options.forecast)) - np.repeat(starts, lengths)
+        return BinaryForecasts(
             forecast,
             question,
-            question + len(self.questions.id) * np.concatenate([np.zeros_like(binary), place]),
+            question + len(self.questions.id) * np.concatenate([np.zeros_like(binary), index]),
             np.concatenate([self.forecasts.probability[binary], options.probability]),
             np.concatenate([self.questions.outcome[question[: len(binary)]], options.won]),
         )
 
     @cached_property
-    def calls(self) -> Calls:
-        return self.all_calls.where(self.counts[self.all_calls.forecast])
+    def binary(self) -> BinaryForecasts:
+        return self.all_binary.where(self.counts[self.all_binary.forecast])
 
 
 NO_OPTIONS = OptionColumns(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
 
 
-def binary_questions(outcome: Floats, names: Texts | None = None, **known: Ints) -> QuestionColumns:
-    """Yes/no questions. Unless `known` says otherwise, they are unrelated and were settled at once."""
+def binary_questions(outcome: Floats, names: TextArray | None = None, **known: Ints) -> QuestionColumns:
+    """Build columns of yes/no questions. Unless `known` says otherwise, they are unrelated and settled at once."""
     size = len(outcome)
     usual = {"measure": Measure.CHANCE, "due": NO_DEADLINE, "closes_at": NEVER, "first_closes_at": NEVER}
     usual |= {"title": NOT_REPEATED, "asked_at": 0, "asked_on": 0, "resolved_at": 0}
@@ -217,25 +219,25 @@ def binary_forecasts(question: Ints, made_at: Ints, probability: Floats, crowd: 
     return ForecastColumns(question, made_at, probability, crowd, no_range, no_range)
 
 
-def keeps_all(keep: Flags | Ints) -> bool:
-    """Often so, and copying a million rows for nothing would double the time and the memory."""
+def keeps_all(keep: Bools | Ints) -> bool:
+    """Return whether a mask selects every row. Copying a million rows for nothing would double time and memory."""
     return keep.dtype == bool and bool(keep.all())
 
 
-def runs(labels: Ints) -> tuple[Ints, Ints]:
-    """Where each run of equal labels starts, and its length."""
+def find_runs(labels: Ints) -> tuple[Ints, Ints]:
+    """Return where each run of equal labels starts, and its length."""
     is_start = np.ones(len(labels), bool)
     is_start[1:] = labels[1:] != labels[:-1]
     starts = np.flatnonzero(is_start)
     return starts, np.diff(starts, append=len(labels)) if len(starts) < len(labels) else np.broadcast_to(1, len(starts))
 
 
-def sums(labels: Ints, values: Floats | Flags, size: int = 0) -> Floats:
+def sum_by_label(labels: Ints, values: Floats | Bools, size: int = 0) -> Floats:
     return np.bincount(labels, values, size).astype(float, copy=False)
 
 
-def mean(values: Floats | Flags, weights: Floats | None = None) -> float | None:
-    """With no data a figure is None, never 0."""
+def mean_or_none(values: Floats | Bools, weights: Floats | None = None) -> float | None:
+    """Return the weighted mean, or None if there are no values."""
     if not len(values):
         return None
     return float(values.mean() if weights is None else (values * weights).sum() / weights.sum())
@@ -251,17 +253,17 @@ def number_batches(stated: Ints, asked_on: Ints) -> Ints:
 
 
 def number_titles(titles: Iterable[str]) -> Ints:
-    """The same number for the same title, and NOT_REPEATED for one that stands alone."""
+    """Return the same number for the same title, and NOT_REPEATED for one that stands alone."""
     hashes = np.fromiter(map(hash, map(str.lower, titles)), np.int64)  # So that no second copy of each is kept.
     _, first_seen, title, uses = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
     return np.where(uses[title] > 1, first_seen[title], NOT_REPEATED)
 
 
 def first_deadlines(asked_at: Ints, question: Ints, changed_at: Ints, closed_at: Ints) -> Ints:
-    """When each question closed before its deadline was first moved, or NEVER if it never was.
+    """Return when each question closed before its deadline was first moved, or NEVER if it never was.
 
-    The other three have an item for each change of a deadline, oldest first. A change within a day of asking
-    mends a slip and is no move, unless the deadline had already passed.
+    The other three have an item for each change of a deadline, oldest first. A change within a day of asking mends a
+    slip and is no move, unless the deadline had already passed.
     """
     is_move = (changed_at > asked_at[question] + DAY) | (changed_at >= closed_at)
     moved, first = np.unique(question[is_move], return_index=True)

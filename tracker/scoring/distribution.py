@@ -43,7 +43,7 @@ class Distribution:
     qq: list[Quantile] = field(default_factory=list)
 
 
-def describe(probabilities: ArrayLike) -> Distribution:
+def fit_distribution(probabilities: ArrayLike) -> Distribution:
     """Fit a logit-normal by maximum likelihood: the mean and standard deviation of the logits."""
     given = np.asarray(probabilities, float)
     chance = np.sort(given[(given >= LOWEST) & (given <= HIGHEST)])

@@ -60,9 +60,9 @@ def _column(name: str, values: ArrayLike, count: int | None = None, *, gaps: boo
 
 def _require(name: str, column: Floats, is_fine: ArrayLike, what: str) -> None:
     if not np.all(is_fine):
-        place = int(np.argmin(is_fine))
-        value = "NaN" if np.isnan(column[place]) else f"{column[place]:g}"
-        raise InputError(f"`{name}` has {value} at position {place}. Each must be {what}.")
+        index = int(np.argmin(is_fine))
+        value = "NaN" if np.isnan(column[index]) else f"{column[index]:g}"
+        raise InputError(f"`{name}` has {value} at position {index}. Each must be {what}.")
 
 
 def _check_length(name: str, length: int, count: int | None) -> None:
@@ -75,7 +75,7 @@ def _numbered(batches: Collection[Hashable], count: int) -> Ints:
     first_seen: dict[Hashable, int] = {}
     # A missing label (None, NaN, pandas' NA) is not equal to itself, or cannot say; it joins no batch.
     numbers = (
-        first_seen.setdefault(label, place) if label is not None and str(label == label) == "True" else place
-        for place, label in enumerate(batches)
+        first_seen.setdefault(label, index) if label is not None and str(label == label) == "True" else index
+        for index, label in enumerate(batches)
     )
     return np.fromiter(numbers, np.int64, count)

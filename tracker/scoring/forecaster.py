@@ -3,8 +3,8 @@
 from enum import Enum, auto
 
 # A person's adjusted figure rests on this many of the latest questions, so it costs the same in any journal.
-RECENT = 1_500
-FEWEST_ANSWERS = 10  # Before the screen gives an adjusted figure.
+RECENT_QUESTIONS = 1_500
+MIN_ANSWERS = 10  # Fewer answers than this are not quoted.
 
 
 class Forecaster(Enum):

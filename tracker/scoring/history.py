@@ -8,7 +8,7 @@ import numpy as np
 
 from tracker.questions.records import EPOCH
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import Floats, Ints, mean
+from tracker.scoring.columns import Floats, Ints, mean_or_none
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 ROLLING = 20
 
 
-class Point(NamedTuple):
+class HistoryPoint(NamedTuple):
     questions: int  # How many had been scored by then.
     id: int
     resolved_at: datetime
@@ -28,7 +28,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    """Columns in order of resolution. A chart takes a few `points` from them; JSON takes all."""
+    """The running score, as columns in order of resolution. A chart takes a few points, and JSON takes all."""
 
     columns: tuple[Ints, Ints, Floats, Floats, Floats, Floats]
     baseline: float | None
@@ -39,27 +39,29 @@ class History:
         return len(self.columns[0])
 
     @property
-    def points(self) -> list[Point]:
+    def points(self) -> list[HistoryPoint]:
         return self._at(np.arange(len(self)))
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a point."""
+        """Return one row for each point."""
         import pandas as pd
 
-        table = pd.DataFrame(dict(zip(Point._fields, (np.arange(len(self)) + 1, *self.columns), strict=True)))
+        table = pd.DataFrame(dict(zip(HistoryPoint._fields, (np.arange(len(self)) + 1, *self.columns), strict=True)))
         return table.assign(resolved_at=pd.to_datetime(table["resolved_at"], unit="us", utc=True))
 
-    def spaced(self, most: int) -> list[Point]:
-        """At most this many points for a chart, without the first few, whose swings would flatten the rest."""
+    def evenly_spaced(self, most: int) -> list[HistoryPoint]:
+        """Return at most this many points for a chart, without the first few, whose swings would flatten the rest."""
         first = min(len(self) // 10, max(ROLLING, len(self) // 100))
         return self._at(np.rint(np.linspace(first, len(self) - 1, min(most, len(self) - first))).astype(int))
 
-    def _at(self, chosen: Ints) -> list[Point]:
+    def _at(self, chosen: Ints) -> list[HistoryPoint]:
         rows = zip(*(column.tolist() for column in (chosen + 1, *(each[chosen] for each in self.columns))), strict=True)
-        return [Point(count, number, EPOCH + timedelta(microseconds=at), *rest) for count, number, at, *rest in rows]
+        return [
+            HistoryPoint(count, number, EPOCH + timedelta(microseconds=at), *rest) for count, number, at, *rest in rows
+        ]
 
 
-def trace(analysis: Analysis) -> History:
+def build_history(analysis: Analysis) -> History:
     questions = analysis.columns.questions
     scores = analysis.headline.where(np.argsort(questions.resolved_at[analysis.headline.question], kind="stable"))
     total, weight = np.cumsum(scores.weight * scores.brier), np.cumsum(scores.weight)
@@ -76,4 +78,4 @@ def trace(analysis: Analysis) -> History:
         1 - total / np.cumsum(scores.weight * scores.baseline),
         latest(total) / latest(weight),
     )
-    return History(columns, mean(scores.baseline, scores.weight), *analysis.trend)
+    return History(columns, mean_or_none(scores.baseline, scores.weight), *analysis.trend)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.scoring.columns import Calls, Floats, sums
+from tracker.scoring.columns import BinaryForecasts, Floats, sum_by_label
 
 # Chance is simulated until about this many levels are drawn; the more there are, the less it varies.
 _SIMULATED = 20_000
@@ -22,7 +22,7 @@ class Decomposition:
 
 
 def isotonic(hits: Floats, counts: Floats) -> Floats:
-    """The rising sequence closest to hits / counts, found by pooling neighbours that fall."""
+    """Return the rising sequence closest to hits / counts, found by pooling neighbours that fall."""
     widths = np.ones(len(hits), np.int64)
     while True:  # Pool in bulk while that pays...
         starts = np.flatnonzero(np.diff(hits / counts, prepend=-1) > 0)
@@ -38,8 +38,8 @@ def isotonic(hits: Floats, counts: Floats) -> Floats:
     return np.repeat([hit / count for hit, count, _ in pools], [width for _, _, width in pools])
 
 
-def decompose(calls: Calls, discount: float) -> tuple[Decomposition, list[tuple[float, float]]]:
-    """The decomposition, and the corners of the fitted curve. Equal forecasts are pooled first.
+def decompose(calls: BinaryForecasts, discount: float) -> tuple[Decomposition, list[tuple[float, float]]]:
+    """Return the decomposition, and the corners of the fitted curve. Equal forecasts are pooled first.
 
     `discount` is how many of the forecasts are worth one independent one.
     """
@@ -53,7 +53,7 @@ def decompose(calls: Calls, discount: float) -> tuple[Decomposition, list[tuple[
         own, fitted = ((hits * (1 - p) ** 2 + (counts - hits) * p**2).sum() / len(level) for p in (levels, fit))
         return float(own), float(fitted), fit
 
-    brier, fitted, fit = brier_and_fit(sums(level, calls.outcome))
+    brier, fitted, fit = brier_and_fit(sum_by_label(level, calls.outcome))
     uncertainty = float(calls.outcome.var())
 
     # Had the forecasts been calibrated, the hits at each level would be binomial.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracker.questions.kinds.base import Measure
-from tracker.scoring.columns import DAY, Columns, Flags, Floats, Ints, keeps_all, runs, sums
+from tracker.scoring.columns import DAY, Bools, Columns, Floats, Ints, find_runs, keeps_all, sum_by_label
 
 COIN = 0.25
 LOG_FLOOR = 1e-6
@@ -23,7 +23,7 @@ class QuestionScores:
     weight: Floats  # How many times the question counts in a mean.
     worst: float = 1  # The top of the scale.
 
-    def where(self, keep: Flags | Ints) -> QuestionScores:
+    def where(self, keep: Bools | Ints) -> QuestionScores:
         if keeps_all(keep):
             return self
         columns = {name: column[keep] for name, column in vars(self).items() if name != "worst"}
@@ -31,7 +31,7 @@ class QuestionScores:
 
 
 @dataclass(frozen=True)
-class Graded:
+class ScoredForecasts:
     """The counted forecasts of yes/no and choice questions, in runs of one question each."""
 
     columns: Columns
@@ -44,7 +44,7 @@ class Graded:
     baseline: Floats
 
     def scores(self, shares: Floats, weight: Floats | None = None) -> QuestionScores:
-        """Each question's mean over its forecasts, which are weighted by `shares`."""
+        """Return each question's mean over its forecasts, which are weighted by `shares`."""
         total, brier, loss = (np.add.reduceat(shares * each, self.first) for each in (1, self.brier, self.log_loss))
         weight = np.ones(len(total)) if weight is None else weight
         return QuestionScores(self.question, brier / total, self.baseline, loss / total, weight)
@@ -54,16 +54,16 @@ class Graded:
         return QuestionScores(self.question, self.brier[chosen], self.baseline, self.log_loss[chosen], weight)
 
 
-def grade(columns: Columns) -> Graded:
+def score_forecasts(columns: Columns) -> ScoredForecasts:
     """Score each forecast. A choice scores ½ Σ (p − o)² over its options and "other".
 
     A yes/no question is the choice of one option, YES, with NO as "other", which makes that (p − o)².
     """
-    calls, size = columns.calls, len(columns.counts)
-    counted = np.flatnonzero(columns.counts & columns.earns_brier)
+    calls, size = columns.binary, len(columns.counts)
+    counted = np.flatnonzero(columns.counts & columns.has_brier_score)
 
     def total(values: Floats) -> Floats:
-        return sums(calls.forecast, values, size)[counted]
+        return sum_by_label(calls.forecast, values, size)[counted]
 
     named, named_won = total(np.ones(len(calls.forecast))), total(calls.outcome)
     other, other_won = 1 - total(calls.probability), 1 - named_won
@@ -71,16 +71,16 @@ def grade(columns: Columns) -> Graded:
     given = total(calls.probability * calls.outcome) + other * other_won
     log_loss = -np.log(np.clip(given, LOG_FLOOR, 1 - LOG_FLOOR))
 
-    first, lengths = runs(columns.forecasts.question[counted])
+    first, lengths = find_runs(columns.forecasts.question[counted])
     last = first + lengths - 1
     has_other = (other[first] > 5e-10) | (columns.measure[counted[first]] == Measure.CHANCE)
     share = 1 / (named[last] + has_other)
     baseline = np.where(has_other | (named_won[last] > 0), 1 - share, 1 + share) / 2
     question = columns.forecasts.question[counted[first]]
-    return Graded(columns, counted, brier, log_loss, question, first, last, baseline)
+    return ScoredForecasts(columns, counted, brier, log_loss, question, first, last, baseline)
 
 
-def _by_time(graded: Graded) -> QuestionScores:
+def _by_time(graded: ScoredForecasts) -> QuestionScores:
     if len(graded.first) == len(graded.brier):
         return _by_first(graded)
     questions, made_at, last = graded.columns.questions, graded.columns.forecasts.made_at[graded.forecast], graded.last
@@ -93,42 +93,42 @@ def _by_time(graded: Graded) -> QuestionScores:
     return graded.scores(stood)
 
 
-def _by_first(graded: Graded) -> QuestionScores:
+def _by_first(graded: ScoredForecasts) -> QuestionScores:
     return graded.only(graded.first)
 
 
-def _by_last(graded: Graded) -> QuestionScores:
+def _by_last(graded: ScoredForecasts) -> QuestionScores:
     return graded.only(graded.last)
 
 
-def _by_every(graded: Graded) -> QuestionScores:
+def _by_every(graded: ScoredForecasts) -> QuestionScores:
     return graded.scores(np.ones(len(graded.brier)), weight=graded.last - graded.first + 1.0)
 
 
-def _as_fatebook(graded: Graded) -> QuestionScores:
-    """Slips are kept, and each option counts as a question of its own."""
+def _as_fatebook(graded: ScoredForecasts) -> QuestionScores:
+    """Score as Fatebook does: slips are kept, and each option counts as a question of its own."""
     columns = graded.columns
-    calls = columns.all_calls.where((columns.answered & ~columns.hindsight)[columns.all_calls.forecast])
+    calls = columns.all_binary.where((columns.answered & ~columns.hindsight)[columns.all_binary.forecast])
     calls = calls.where(np.argsort(calls.series, kind="stable"))
     asked_at = columns.questions.asked_at[calls.question]
     made_at = np.maximum(columns.forecasts.made_at[calls.forecast] - asked_at, 0)
     life = columns.questions.resolved_at[calls.question] - asked_at
-    starts, _ = runs(calls.series)
+    starts, _ = find_runs(calls.series)
     by_series = _daily_scores(calls.series, made_at, life, calls.probability, calls.outcome)
 
     timed = _by_time(graded)
     options = np.bincount(calls.question[starts])[timed.question].astype(float)
-    brier = sums(calls.question[starts], by_series)[timed.question] / options
+    brier = sum_by_label(calls.question[starts], by_series)[timed.question] / options
     return QuestionScores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, 2)
 
 
 def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outcome: Floats) -> Floats:
-    """Fatebook's score of each series: Σ length × 2(m − outcome)² / life, over the 24-hour spans since asking.
+    """Return fatebook's score of each series: Σ length × 2(m − outcome)² / life, over the 24-hour spans since asking.
 
-    m is the span's time-weighted mean probability. In the span of the first forecast, the time before it goes to
-    that span's last forecast. `made_at` and `life` count from the asking. The rule is that of Fatebook's own code.
+    m is the span's time-weighted mean probability. In the span of the first forecast, the time before it goes to that
+    span's last forecast. `made_at` and `life` count from the asking. The rule is that of Fatebook's own code.
     """
-    first, lengths = runs(series)
+    first, lengths = find_runs(series)
     last = first + lengths - 1
 
     def next_or_end(times: Ints) -> Ints:
@@ -138,7 +138,7 @@ def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outco
 
     span = np.minimum(made_at, np.maximum(life - 1, 0)) // DAY
     span_start, span_end = span * DAY, np.minimum((span + 1) * DAY, life)
-    opener, in_span = runs(series * 2**20 + span)  # The first forecast of each span that has one.
+    opener, in_span = find_runs(series * 2**20 + span)  # The first forecast of each span that has one.
     closer, opens_series = opener + in_span - 1, np.isin(opener, first)
 
     carried_in = np.where(opens_series, chance[closer], chance[opener - 1]) * (made_at - span_start)[opener]
@@ -152,7 +152,7 @@ def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outco
     return 2 * np.where(life[last] > 0, total / np.maximum(life[last], 1), (chance - outcome)[last] ** 2)
 
 
-METHODS: dict[str, Callable[[Graded], QuestionScores]] = {
+METHODS: dict[str, Callable[[ScoredForecasts], QuestionScores]] = {
     "first": _by_first,
     "time": _by_time,
     "last": _by_last,

@@ -3,21 +3,21 @@
 import numpy as np
 
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import Columns, runs
+from tracker.scoring.columns import Columns, find_runs
 
 
-def briers(columns: Columns) -> dict[int, float]:
+def brier_by_id(columns: Columns) -> dict[int, float]:
     scores = Analysis(columns).scores
     return dict(zip(columns.questions.id[scores.question].tolist(), scores.brier.tolist(), strict=True))
 
 
-def judged_places(columns: Columns) -> dict[int, int]:
-    """Which of its forecasts is the first that counts."""
+def scored_index_by_id(columns: Columns) -> dict[int, int]:
+    """Return the index of each question's first forecast that counts, by question id."""
     owner = columns.forecasts.question
     counted = np.flatnonzero(columns.counts)
-    first = counted[runs(owner[counted])[0]]
-    places = first - runs(owner)[0][owner[first]]
-    return dict(zip(columns.questions.id[owner[first]].tolist(), places.tolist(), strict=True))
+    first = counted[find_runs(owner[counted])[0]]
+    indexes = first - find_runs(owner)[0][owner[first]]
+    return dict(zip(columns.questions.id[owner[first]].tolist(), indexes.tolist(), strict=True))
 
 
 def why_uncounted(columns: Columns) -> list[str | None]:

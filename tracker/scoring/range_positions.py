@@ -5,15 +5,15 @@ import numpy as np
 from tracker.questions.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
 
-MOST_SHOWN = 30
+MAX_SHOWN = 30
 
 
-def landings(analysis: Analysis, measure: Measure) -> list[float]:
-    """For the latest answered first ranges, oldest first: 0 is the low end and 1 the high end."""
+def outcome_positions(analysis: Analysis, measure: Measure) -> list[float]:
+    """Return where the truth fell in each recent first range, oldest first: 0 is the low end and 1 the high end."""
     columns, made = analysis.columns, analysis.columns.forecasts
-    firsts = analysis.firsts[columns.measure[analysis.firsts] == measure]
-    firsts = firsts[~np.isnan(columns.questions.outcome[made.question[firsts]])][-MOST_SHOWN:]
+    firsts = analysis.first_forecasts[columns.measure[analysis.first_forecasts] == measure]
+    firsts = firsts[~np.isnan(columns.questions.outcome[made.question[firsts]])][-MAX_SHOWN:]
     low, high, truth = made.low[firsts], made.high[firsts], columns.questions.outcome[made.question[firsts]]
     with np.errstate(all="ignore"):  # A range may be a single point.
-        places: list[float] = np.nan_to_num((truth - low) / (high - low), nan=0.5).tolist()
-    return places
+        indexes: list[float] = np.nan_to_num((truth - low) / (high - low), nan=0.5).tolist()
+    return indexes

@@ -1,26 +1,26 @@
-"""What the four commands of figures work out, from a journal's columns or a file's."""
+"""The results of `score`, `calibration`, `history` and `distribution`, from a journal's columns or a file's."""
 
-from tracker.errors import one_of
+from tracker.errors import check_choice
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import Calibration, calibrate
 from tracker.scoring.columns import Columns
-from tracker.scoring.distribution import Distribution, describe
-from tracker.scoring.groups import members_by
-from tracker.scoring.history import History, trace
+from tracker.scoring.distribution import Distribution, fit_distribution
+from tracker.scoring.groups import group_questions
+from tracker.scoring.history import History, build_history
 from tracker.scoring.summary import Score, summarize
 
 
-def score(columns: Columns, method: str = "first", group: str | None = None) -> Score:
-    return summarize(Analysis(columns, method), members_by(columns, group) if group else None)
+def compute_score(columns: Columns, method: str = "first", group: str | None = None) -> Score:
+    return summarize(Analysis(columns, method), group_questions(columns, group) if group else None)
 
 
-def calibration(columns: Columns, per: str | None = None, method: str = "first") -> Calibration:
-    return calibrate(Analysis(columns, one_of(method, ("first", "last", "every"), "--method")), per)
+def compute_calibration(columns: Columns, per: str | None = None, method: str = "first") -> Calibration:
+    return calibrate(Analysis(columns, check_choice(method, ("first", "last", "every"), "--method")), per)
 
 
-def history(columns: Columns, method: str = "first") -> History:
-    return trace(Analysis(columns, method))
+def compute_history(columns: Columns, method: str = "first") -> History:
+    return build_history(Analysis(columns, method))
 
 
-def distribution(columns: Columns) -> Distribution:
-    return describe(columns.all_calls.probability)
+def compute_distribution(columns: Columns) -> Distribution:
+    return fit_distribution(columns.all_binary.probability)

@@ -1,4 +1,4 @@
-"""What the results of `score` and `calibration` share: they can say what a probability is worth."""
+"""The `suggest` method that the results of `score` and `calibration` share."""
 
 from collections.abc import Iterable
 from dataclasses import InitVar, dataclass
@@ -12,17 +12,17 @@ from tracker.scoring.conclusions import advice
 
 
 @dataclass(frozen=True)
-class Advised:
+class SuggestMixin:
     analysis: InitVar[Analysis]
 
     def __post_init__(self, analysis: Analysis) -> None:
-        vars(self)["_analysis"] = analysis  # No field, as it is no figure.
+        vars(self)["_analysis"] = analysis  # It is not a dataclass field, so it stays out of the JSON.
 
     def suggest(self, probability: float, tags: str | Iterable[str] = (), title: str = "") -> float:
-        """The adjusted figure for a new question with these tags. Its title matters if it is a series'."""
-        record = advice.advise_on_chance(self._recent, check_probability(probability), clean_tags(tags), title)
+        """Return the estimate for a new question with these tags and this title."""
+        record = advice.estimate_probability(self._recent, check_probability(probability), clean_tags(tags), title)
         return cast(float, record.suggested)
 
     @cached_property
     def _recent(self) -> Analysis:
-        return advice.recent(vars(self)["_analysis"])
+        return advice.recent_analysis(vars(self)["_analysis"])

@@ -9,17 +9,17 @@ import numpy as np
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import as_day
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import DAY, NO_DEADLINE, Floats, Members, mean
+from tracker.scoring.columns import DAY, NO_DEADLINE, Floats, IndexGroups, mean_or_none
 from tracker.scoring.conclusions import advice
-from tracker.scoring.conclusions.crowd import against_crowd
-from tracker.scoring.conclusions.dates import Dates, score_dates
-from tracker.scoring.conclusions.ranges import Ranges, score_ranges
+from tracker.scoring.conclusions.crowd import compare_with_crowd
+from tracker.scoring.conclusions.dates import DateSummary, score_dates
+from tracker.scoring.conclusions.ranges import RangeSummary, score_ranges
 from tracker.scoring.conclusions.series import SeriesFinding
 from tracker.scoring.conclusions.tags import TagFinding
 from tracker.scoring.conclusions.verdict import Finding
 from tracker.scoring.intervals import brier_interval
 from tracker.scoring.methods import METHODS, QuestionScores
-from tracker.scoring.suggestions import Advised
+from tracker.scoring.suggestions import SuggestMixin
 
 RECENT_DAYS = 91
 
@@ -53,11 +53,11 @@ class Crowd:
 
 
 @dataclass(frozen=True)
-class Score(Advised):
+class Score(SuggestMixin):
     """docs/scoring.md defines each figure. One that has no data is None."""
 
     method: str
-    kind: str  # Of the questions in the headline.
+    kind: str  # The kind of the questions in the headline score.
     questions: int
     brier: float | None
     brier_interval: tuple[float, float] | None
@@ -89,17 +89,17 @@ class Score(Advised):
     overdue: int
     amended: int
     choices: Headline
-    ranges: Ranges
-    dates: Dates
+    ranges: RangeSummary
+    dates: DateSummary
     groups: list[Group]
 
     @cached_property
     def adjusted(self) -> advice.Tally:
-        """Worked out only when it is asked for, as it costs more than all the rest."""
+        """Return how the estimates would have scored. It is lazy, as it costs more than all the other figures."""
         return advice.tally(vars(self)["_analysis"])
 
 
-def summarize(analysis: Analysis, members: Members | None = None) -> Score:
+def summarize(analysis: Analysis, members: IndexGroups | None = None) -> Score:
     columns, scores, graded = analysis.columns, analysis.headline, analysis.graded
     questions, forecasts = columns.questions, columns.forecasts
     answered = ~np.isnan(questions.outcome)
@@ -108,12 +108,12 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
 
     binary = analysis.measured_by(scores, Measure.CHANCE)
     happened = questions.outcome[binary.question]
-    base_rate = mean(happened)
+    base_rate = mean_or_none(happened)
     base_rate_scores = binary.worst * ((base_rate or 0) - happened) ** 2
 
-    bets = analysis.calls.where(columns.measure[analysis.calls.forecast] == Measure.CHANCE)
+    bets = analysis.binary.where(columns.measure[analysis.binary.forecast] == Measure.CHANCE)
     chance, outcome = bets.probability, bets.outcome
-    with_crowd = columns.calls.where(~np.isnan(forecasts.crowd[columns.calls.forecast]))
+    with_crowd = columns.binary.where(~np.isnan(forecasts.crowd[columns.binary.forecast]))
     own_errors = (with_crowd.probability - with_crowd.outcome) ** 2
     crowd_errors = (forecasts.crowd[with_crowd.forecast] - with_crowd.outcome) ** 2
 
@@ -123,19 +123,19 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
         kind=analysis.kind,
         **vars(_headline(analysis, scores)),
         brier_interval=brier_interval(scores, analysis.sample_of(scores)),
-        first_brier=mean(graded.brier[graded.first[in_headline]]),
-        time_brier=mean(METHODS["time"](graded).brier[in_headline]),
+        first_brier=mean_or_none(graded.brier[graded.first[in_headline]]),
+        time_brier=mean_or_none(METHODS["time"](graded).brier[in_headline]),
         updated=int((graded.last > graded.first)[in_headline].sum()),
-        recent_brier=mean(scores.brier[recent], scores.weight[recent]),
-        expected_brier=mean(chance * (1 - chance)),
+        recent_brier=mean_or_none(scores.brier[recent], scores.weight[recent]),
+        expected_brier=mean_or_none(chance * (1 - chance)),
         skill_vs_base_rate=_skill(binary.brier, base_rate_scores, binary.weight),
         skill_vs_crowd=_skill(own_errors, crowd_errors),
-        crowd=Crowd(len(set(with_crowd.question.tolist())), mean(own_errors), mean(crowd_errors)),
-        crowd_verdict=against_crowd(analysis.evidence, analysis.crowd),
+        crowd=Crowd(len(set(with_crowd.question.tolist())), mean_or_none(own_errors), mean_or_none(crowd_errors)),
+        crowd_verdict=compare_with_crowd(analysis.evidence, analysis.crowd),
         base_rate=base_rate,
-        log_loss=mean(scores.log_loss, scores.weight),
-        accuracy=mean((1 + np.sign((chance - 0.5) * (outcome - 0.5))) / 2),
-        profit_per_bet=mean(outcome - chance),
+        log_loss=mean_or_none(scores.log_loss, scores.weight),
+        accuracy=mean_or_none((1 + np.sign((chance - 0.5) * (outcome - 0.5))) / 2),
+        profit_per_bet=mean_or_none(outcome - chance),
         verdict=analysis.finding.verdict,
         finding=analysis.finding,
         tag_findings=analysis.tag_findings,
@@ -156,7 +156,7 @@ def summarize(analysis: Analysis, members: Members | None = None) -> Score:
     )
 
 
-def score_groups(analysis: Analysis, members: Members) -> list[Group]:
+def score_groups(analysis: Analysis, members: IndexGroups) -> list[Group]:
     groups, is_scored = [], np.zeros(len(analysis.columns.is_open), bool)
     is_scored[analysis.headline.question] = True
     for name, positions in members.items():
@@ -171,10 +171,12 @@ def _headline(analysis: Analysis, scores: QuestionScores) -> Headline:
     # Fatebook counts each option of a choice as a question.
     count = int(scores.weight.sum()) if analysis.method == "fatebook" else len(scores.brier)
     skill = _skill(scores.brier, scores.baseline, scores.weight)
-    return Headline(count, mean(scores.brier, scores.weight), skill, mean(scores.baseline, scores.weight))
+    return Headline(
+        count, mean_or_none(scores.brier, scores.weight), skill, mean_or_none(scores.baseline, scores.weight)
+    )
 
 
 def _skill(own: Floats, rival: Floats, weights: Floats | None = None) -> float | None:
-    """1 − own score / the rival's. Above 0 beats the rival; a perfect rival cannot be compared with."""
-    own_score, rival_score = mean(own, weights), mean(rival, weights)
+    """Return 1 − own score / the baseline's score, or None if the baseline is perfect. Above 0 beats it."""
+    own_score, rival_score = mean_or_none(own, weights), mean_or_none(rival, weights)
     return None if own_score is None or rival_score is None or rival_score < 1e-100 else 1 - own_score / rival_score

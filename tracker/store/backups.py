@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tracker import clock
 from tracker.errors import JournalError
-from tracker.store.files import whole_file
+from tracker.store.files import atomic_write
 from tracker.store.health import check_file
-from tracker.store.sqlite import connect, copy
+from tracker.store.sqlite import connect, copy_database
 from tracker.store.upgrades import refuse_newer
 
 DAILY_KEPT = 7
@@ -26,7 +26,7 @@ class Backups:
         self.folder = journal.with_name(f"{journal.name}.backups")
 
     def all(self) -> list[Path]:
-        """Newest first. One from a clock that ran ahead is of unknown age, so it comes last."""
+        """Return the backups, newest first. One dated in the future is of unknown age, so it comes last."""
         soon = (clock.now() + timedelta(days=1)).timestamp()
         times = {path: path.lstat().st_mtime for path in self.folder.glob("*.db")}
         return sorted(times, key=lambda path: (times[path] < soon, times[path], path), reverse=True)
@@ -44,14 +44,14 @@ class Backups:
             path.unlink(missing_ok=True)
 
     def take_before(self, event: str, source: sqlite3.Connection | None = None) -> Path:
-        """Each kind of event has its own allowance, so none pushes out another or the dated ones."""
+        """Back up before an event. Each kind of event keeps its own number of backups, so none pushes out another."""
         taken = self._take(self.new_path(f"before-{event}"), source)
         for path in self._up_to(taken, f"before-{event}-*.db")[EVENTS_KEPT:]:
             path.unlink(missing_ok=True)
         return taken
 
     def take_before_sync(self, *, once_a_day: bool) -> None:
-        """Syncs may come by the dozen, so the first of each day has an allowance apart from the latest few."""
+        """Back up before a sync. The first backup of each day is kept apart from the latest few."""
         if once_a_day and any(self.folder.glob(f"before-sync-{clock.today()}-*.db")):
             return
         taken = self._up_to(self._take(self.new_path("before-sync")), "before-sync-*.db")
@@ -60,18 +60,18 @@ class Backups:
             path.unlink(missing_ok=True)
 
     def set_aside(self) -> list[Path]:
-        """Rename those of a journal that has gone, so that a new one's never take their place."""
+        """Rename the backups of a journal that has gone, so that those of a new journal never replace them."""
         automatic = [path for path in self.all() if path.name.startswith(AUTOMATIC)]
         return [path.rename(self.new_path(f"earlier-{path.stem}-until")) for path in automatic]
 
     def new_path(self, label: str) -> Path:
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        times = (clock.local(clock.now()) + clock.TICK * step for step in count())
+        times = (clock.to_local(clock.now()) + clock.TICK * step for step in count())
         names = (self.folder / f"{label}-{time:%Y-%m-%d-%H%M%S-%f}.db" for time in times)
         return next(path for path in names if not path.exists())
 
     def _up_to(self, newest: Path, pattern: str) -> list[Path]:
-        """Newest first, leaving out any that are dated in the future."""
+        """Return the matching backups up to `newest`, newest first."""
         return sorted((path for path in self.folder.glob(pattern) if path <= newest), reverse=True)
 
     def daily(self) -> Path:
@@ -79,8 +79,8 @@ class Backups:
 
     def _take(self, target: Path, source: sqlite3.Connection | None = None) -> Path:
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        with closing(connect(self.journal)) as journal, whole_file(target) as draft:
-            copy(source or journal, draft)
+        with closing(connect(self.journal)) as journal, atomic_write(target) as draft:
+            copy_database(source or journal, draft)
         return target
 
 

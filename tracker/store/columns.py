@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import Connection, Integer, case, exists, func, select, type_coerce
 
 from tracker import clock
-from tracker.local_days import microseconds, starts_of
+from tracker.local_days import day_starts, to_microseconds
 from tracker.parsing.outcomes import AMBIGUOUS, YES
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
@@ -16,17 +16,17 @@ from tracker.scoring.columns import (
     NEVER,
     Columns,
     ForecastColumns,
+    IndexGroups,
     Ints,
-    Members,
     OptionColumns,
     QuestionColumns,
     first_deadlines,
     number_batches,
     number_titles,
 )
-from tracker.scoring.groups import split
-from tracker.store.arrays import Which, read_rare, read_table
-from tracker.store.filtering import EVERY_QUESTION, among, condition, owned
+from tracker.scoring.groups import group_indexes
+from tracker.store.arrays import WhereClause, read_arrays, read_sparse
+from tracker.store.filtering import EVERY_QUESTION, belongs_to, filter_clause, is_in
 from tracker.store.models import corrections, forecasts, options, questions, resolutions, tags
 
 _MEASURE = case({name: int(kind.measure) for name, kind in KINDS.items()}, value=questions.c.kind).label("measure")
@@ -40,25 +40,25 @@ _WON = (
 
 
 def read_columns(connection: Connection, where: Filter) -> Columns:
-    which = condition(where)
-    columns = read_where(connection, which)
-    if which is EVERY_QUESTION:
+    clause = filter_clause(where)
+    columns = read_where(connection, clause)
+    if clause is EVERY_QUESTION:
         return columns
     in_use = connection.scalar(func.count(tags.c.name.distinct())) or 0
     return replace(columns, tags_in_use=in_use, is_chosen_by_tag=bool(where.tags))
 
 
 def read_questions(connection: Connection, ids: Sequence[int]) -> Columns:
-    return read_where(connection, among(questions.c.id, ids))
+    return read_where(connection, is_in(questions.c.id, ids))
 
 
-def read_where(connection: Connection, which: Which) -> Columns:
+def read_where(connection: Connection, clause: WhereClause) -> Columns:
     as_stored = ("asked_at", "asked_on", "due", "closes_at", "amended", "series")
-    asked = read_table(connection, questions, which, *as_stored, "title", "batch", _MEASURE)
-    made = read_table(connection, forecasts, which, "question_id", "made_at", "probability")
-    made |= read_rare(connection, forecasts, which, made["id"], "confidence", "crowd", "low", "high")
-    answers = read_table(connection, resolutions, which, "question_id", "resolved_at", _IS_YES, _IS_AMBIGUOUS)
-    answers |= read_rare(connection, resolutions, which, answers["id"], "value")
+    asked = read_arrays(connection, questions, clause, *as_stored, "title", "batch", _MEASURE)
+    made = read_arrays(connection, forecasts, clause, "question_id", "made_at", "probability")
+    made |= read_sparse(connection, forecasts, clause, made["id"], "confidence", "crowd", "low", "high")
+    answers = read_arrays(connection, resolutions, clause, "question_id", "resolved_at", _IS_YES, _IS_AMBIGUOUS)
+    answers |= read_sparse(connection, resolutions, clause, answers["id"], "value")
     ids = asked["id"]
 
     answered = np.searchsorted(ids, answers["question_id"])
@@ -69,7 +69,7 @@ def read_where(connection: Connection, which: Which) -> Columns:
     question_columns = QuestionColumns(
         **{name: asked[name] for name in ("id", "measure", *as_stored)},
         name=asked["title"],
-        first_closes_at=_first_deadlines(connection, which, ids, asked["asked_at"]),
+        first_closes_at=_first_deadlines(connection, clause, ids, asked["asked_at"]),
         resolved_at=resolved_at,
         outcome=outcome,
         batch=number_batches(asked["batch"], asked["asked_on"]),
@@ -83,33 +83,33 @@ def read_where(connection: Connection, which: Which) -> Columns:
         **{name: made[name][in_order] for name in ("made_at", "crowd", "low", "high")},
     )
 
-    listed = read_table(connection, options, which, "forecast_id", "probability", _WON)
+    listed = read_arrays(connection, options, clause, "forecast_id", "probability", _WON)
     forecast = np.argsort(in_order)[np.searchsorted(made["id"], listed["forecast_id"])]
     by_forecast = np.argsort(forecast, kind="stable")
     option_columns = OptionColumns(
         forecast[by_forecast], listed["probability"][by_forecast], listed["won"][by_forecast]
     )
 
-    members, now = _tags(connection, which, ids), microseconds(clock.now())
+    members, now = _tags(connection, clause, ids), to_microseconds(clock.now())
     is_dated = bool((asked["batch"] == BY_DAY).any())
     return Columns(question_columns, forecast_columns, option_columns, now, members, len(members), is_dated=is_dated)
 
 
-def _first_deadlines(connection: Connection, which: Which, ids: Ints, asked_at: Ints) -> Ints:
+def _first_deadlines(connection: Connection, clause: WhereClause, ids: Ints, asked_at: Ints) -> Ints:
     c, r = corrections.c, resolutions.c
     was_answered = select(r.id).where(r.question_id == c.question_id, r.recorded_at < c.made_at).exists()
     query = select(c.question_id, type_coerce(c.made_at, Integer), c.old).order_by(c.id)
-    query = query.where(owned(corrections, which), c.field == "deadline", c.old.is_not(None), ~was_answered)
+    query = query.where(belongs_to(corrections, clause), c.field == "deadline", c.old.is_not(None), ~was_answered)
     moves = np.fromiter(
         map(tuple, connection.execute(query)), [("question_id", "i8"), ("made_at", "i8"), ("due", "M8[D]")]
     )
-    closed_at = starts_of(moves["due"].astype(np.int64) + 1)
+    closed_at = day_starts(moves["due"].astype(np.int64) + 1)
     return first_deadlines(asked_at, np.searchsorted(ids, moves["question_id"]), moves["made_at"], closed_at)
 
 
-def _tags(connection: Connection, which: Which, ids: Ints) -> Members:
-    used = read_table(connection, tags, which, "name", "question_id")
+def _tags(connection: Connection, clause: WhereClause, ids: Ints) -> IndexGroups:
+    used = read_arrays(connection, tags, clause, "name", "question_id")
     names = sorted(set(used["name"]))
     numbers = {name: number for number, name in enumerate(names)}
-    uses = split(np.fromiter(map(numbers.__getitem__, used["name"]), np.int64))
+    uses = group_indexes(np.fromiter(map(numbers.__getitem__, used["name"]), np.int64))
     return {names[number]: np.searchsorted(ids, np.sort(used["question_id"][own])) for number, own in uses.items()}

@@ -13,10 +13,10 @@ from tracker.questions.filters import Filter
 from tracker.shell import command
 from tracker.store import upgrades
 from tracker.store.backups import Backups
-from tracker.store.errors import plain_faults
+from tracker.store.errors import translate_errors
 from tracker.store.health import check_file, check_pages, revision_of
 from tracker.store.models import REVISION, Model
-from tracker.store.sqlite import committing, connection_to, driver_of
+from tracker.store.sqlite import connection_to, driver_of, transaction
 
 if TYPE_CHECKING:
     from tracker.scoring.columns import Columns
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 ALWAYS_CHECKED_BYTES = 2**20
 
 
-class Memory:
+class MemoryStore:
     """A store that is never saved. `path` is the real journal, which nothing that it writes may replace."""
 
     def __init__(self, path: Path) -> None:
@@ -33,7 +33,7 @@ class Memory:
         self._connection = connection_to(None)
         Model.metadata.create_all(self._connection)
         self.filling: Callable[[], object] | None = None  # Puts a file's questions in, at the first use.
-        self.columns: Callable[[Filter], Columns] | None = None  # Until then, gives them ready for scoring.
+        self.columns: Callable[[Filter], Columns] | None = None  # Gives them for scoring without storing them.
 
     def _fill(self) -> None:
         filling, self.filling, self.columns = self.filling, None, None
@@ -44,7 +44,7 @@ class Memory:
         return True
 
     @property
-    def file(self) -> Database:
+    def file(self) -> FileStore:
         raise InputError("This journal lives in memory, so it has no file to look after. Import into a real one.")
 
     @contextmanager
@@ -63,13 +63,13 @@ class Memory:
             self._connection.rollback()
 
     def back_up_before(self, event: str) -> None:
-        """There is nothing to lose."""
+        """Do nothing, as a journal in memory has no file to back up."""
 
     def close(self) -> None:
         self._connection.close()
 
 
-class Database:
+class FileStore:
     """A store in a file. Each transaction has a connection of its own, so no lock outlives it."""
 
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
@@ -79,11 +79,11 @@ class Database:
         self._checked = False
 
     def exists(self) -> bool:
-        with plain_faults(self.path):
+        with translate_errors(self.path):
             return self.path.exists()
 
     @property
-    def file(self) -> Database:
+    def file(self) -> FileStore:
         return self
 
     def read(self) -> AbstractContextManager[Connection]:
@@ -91,12 +91,12 @@ class Database:
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Connection]:
-        """`create` starts a journal if there is none."""
+        """Open a write transaction. With `create`, start a journal if there is none."""
         if not create and not self.exists():
             with self._empty() as connection:
                 yield connection
             return
-        with plain_faults(self.path):
+        with translate_errors(self.path):
             is_new = not self.exists() and upgrades.create(self.path, before=self._keep_earlier_backups)
         if is_new:
             self._notify(f"Started a new journal at {self.path}")
@@ -109,8 +109,8 @@ class Database:
                 self._take_daily_backup(connection)
 
     @contextmanager
-    def trying(self) -> Iterator[Connection]:
-        """Whatever is written in it is taken back."""
+    def dry_run(self) -> Iterator[Connection]:
+        """Open a write transaction that is always rolled back."""
         with self._transaction("IMMEDIATE") if self.exists() else self._empty() as connection:
             yield connection
             driver_of(connection).rollback()
@@ -119,14 +119,14 @@ class Database:
         self.backups.take_before(event)
 
     def close(self) -> None:
-        """Nothing is held open between transactions."""
+        """Do nothing, as no connection is held open between transactions."""
 
     @contextmanager
-    def explaining_faults(self) -> Iterator[None]:
-        """Whatever goes wrong, it is damage only if the file then fails its checks."""
+    def diagnosing_errors(self) -> Iterator[None]:
+        """Explain any error in the block. It is reported as damage only if the file then fails its checks."""
         try:
             try:
-                with plain_faults(self.path):
+                with translate_errors(self.path):
                     yield
             except TrackerError, MemoryError:
                 raise
@@ -147,12 +147,12 @@ class Database:
 
     @contextmanager
     def _empty(self) -> Iterator[Connection]:
-        with closing(Memory(self.path)) as memory, memory.write() as connection:
+        with closing(MemoryStore(self.path)) as memory, memory.write() as connection:
             yield connection
 
     @contextmanager
     def _transaction(self, mode: str) -> Iterator[Connection]:
-        with self.explaining_faults(), committing(self.path) as connection:
+        with self.diagnosing_errors(), transaction(self.path) as connection:
             driver = driver_of(connection)
             driver.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA cache_size = -65536")
             driver.execute(f"BEGIN {mode}")
@@ -187,10 +187,10 @@ class Database:
         else:
             check_pages(driver_of(connection), self.path, quick=True)
         try:
-            with plain_faults(self.backups.folder):
+            with translate_errors(self.backups.folder):
                 self.backups.take_daily()
         except JournalError as error:  # The entry being written matters more than the copy.
             self._notify(f"Today's backup was not taken. {error}")
 
 
-type Store = Database | Memory
+type Store = FileStore | MemoryStore

@@ -1,4 +1,4 @@
-"""The reader of entries, and the saving of them. Every change to one is written by `save`."""
+"""Loading and saving entries. Every change to a stored one is written by `save_entries`."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,24 +12,24 @@ from sqlalchemy.orm import Session, selectinload
 from tracker.questions.digests import fingerprint
 from tracker.questions.records import Entry
 from tracker.store import models, rows
-from tracker.store.filtering import among, owned
+from tracker.store.filtering import belongs_to, is_in
 from tracker.store.models import CorrectionRow, ForecastRow, NoteRow, OptionRow, QuestionRow, ResolutionRow, TagRow
 from tracker.store.sqlite import driver_of, highest_ids
 
 CHUNK = 5_000
 
 
-def get(connection: Connection, **column: int | str) -> Entry | None:
-    """The question with this `id` or `uid`."""
+def get_entry(connection: Connection, **column: int | str) -> Entry | None:
+    """Return the question with this `id` or `uid`."""
     ((name, value),) = column.items()
-    return next(iter(load(connection, models.questions.c[name] == value)), None)
+    return next(iter(load_entries(connection, models.questions.c[name] == value)), None)
 
 
-def load(connection: Connection, which: ColumnElement[bool]) -> list[Entry]:
-    """Any number of questions in order of id, with one query a table."""
+def load_entries(connection: Connection, clause: ColumnElement[bool]) -> list[Entry]:
+    """Return any number of questions in order of id, with one query a table."""
 
     def read(table: Table) -> Iterator[Any]:
-        return rows.fetch(connection, table.select().where(owned(table, which)).order_by(table.c.id))
+        return rows.fetch_tuples(connection, table.select().where(belongs_to(table, clause)).order_by(table.c.id))
 
     def by(table: Table, owner: str = "question_id") -> dict[int, list[Any]]:
         found = defaultdict(list)
@@ -55,8 +55,8 @@ def load(connection: Connection, which: ColumnElement[bool]) -> list[Entry]:
     ]
 
 
-def by_uid(connection: Connection, uids: Iterable[str]) -> dict[str, Entry]:
-    return {entry.uid: entry for entry in load(connection, among(models.questions.c.uid, uids))}
+def load_by_uid(connection: Connection, uids: Iterable[str]) -> dict[str, Entry]:
+    return {entry.uid: entry for entry in load_entries(connection, is_in(models.questions.c.uid, uids))}
 
 
 def count_all(connection: Connection) -> int:
@@ -67,12 +67,12 @@ def next_id(connection: Connection, table: Table = models.questions) -> int:
     return highest_ids(driver_of(connection)).get(table.name, 0) + 1
 
 
-def uids(connection: Connection) -> Sequence[str]:
+def all_uids(connection: Connection) -> Sequence[str]:
     return connection.scalars(select(models.questions.c.uid)).all()
 
 
 def ids_in_use(connection: Connection, ids: Iterable[int]) -> set[int]:
-    return set(connection.scalars(select(models.questions.c.id).where(among(models.questions.c.id, ids))))
+    return set(connection.scalars(select(models.questions.c.id).where(is_in(models.questions.c.id, ids))))
 
 
 def deleted_uids(connection: Connection) -> set[str]:
@@ -85,11 +85,11 @@ def chunks[T](items: Iterable[T]) -> Iterator[list[T]]:
         yield chunk
 
 
-def insert(connection: Connection, entries: Sequence[Entry]) -> list[int]:
+def insert_entries(connection: Connection, entries: Sequence[Entry]) -> list[int]:
     """Store new questions, a table at a time. Those with no id take the next ones. Gives the ids."""
     free_ids = count(max(next_id(connection), *(entry.id + 1 for entry in entries)))
     forecast_ids = count(next_id(connection, models.forecasts))
-    new: dict[Table, list[rows.Values]] = {table: [] for table in models.CONTENT}
+    new: dict[Table, list[rows.RowValues]] = {table: [] for table in models.CONTENT}
     for entry in entries:
         own = {"question_id": entry.id or next(free_ids)}
         new[models.questions].append(rows.question_values(entry) | {"id": own["question_id"]})
@@ -107,8 +107,11 @@ def insert(connection: Connection, entries: Sequence[Entry]) -> list[int]:
     return [values["id"] for values in new[models.questions]]
 
 
-def _insert_rows(connection: Connection, table: Table, values: list[rows.Values]) -> None:
-    """Converted a column at a time. SQLAlchemy goes row by row, which would add a seventh to an import."""
+def _insert_rows(connection: Connection, table: Table, values: list[rows.RowValues]) -> None:
+    """Insert rows, converting a column at a time.
+
+    SQLAlchemy goes row by row, which would add a seventh to an import.
+    """
     columns: dict[str, Iterable[Any]] = {}
     for column in table.c:
         cells = list(map(itemgetter(column.name), values)) if column.name in values[0] else []
@@ -119,7 +122,7 @@ def _insert_rows(connection: Connection, table: Table, values: list[rows.Values]
     connection.exec_driver_sql(str(statement), list(zip(*columns.values(), strict=True)))
 
 
-def save(connection: Connection, entries: Iterable[Entry]) -> None:
+def save_entries(connection: Connection, entries: Iterable[Entry]) -> None:
     """Bring stored questions into line with `entries`. The session writes only what differs."""
     for chunk in chunks(entries):
         with Session(connection) as session:
@@ -128,7 +131,7 @@ def save(connection: Connection, entries: Iterable[Entry]) -> None:
             session.flush()
 
 
-def delete(connection: Connection, entries: Iterable[Entry]) -> None:
+def delete_entries(connection: Connection, entries: Iterable[Entry]) -> None:
     for chunk in chunks(entries):
         with Session(connection) as session:
             for row in _rows(session, chunk):
@@ -140,7 +143,7 @@ def delete(connection: Connection, entries: Iterable[Entry]) -> None:
 
 
 def _rows(session: Session, entries: Sequence[Entry]) -> Sequence[QuestionRow]:
-    chosen = select(QuestionRow).where(among(models.questions.c.id, (entry.id for entry in entries)))
+    chosen = select(QuestionRow).where(is_in(models.questions.c.id, (entry.id for entry in entries)))
     if len(entries) > 1:
         chosen = chosen.options(
             selectinload("*"), selectinload(QuestionRow.forecasts).selectinload(ForecastRow.options)
@@ -167,26 +170,26 @@ def _fill(session: Session, row: QuestionRow, entry: Entry) -> None:
     _fill_list(row.corrections, CorrectionRow, [each._asdict() for each in entry.corrections])
 
 
-def _fill_list[T](stored: list[T], model: Callable[[], T], wanted: Sequence[rows.Values]) -> None:
-    """Place by place, so that the rows' ids keep the order of the list."""
+def _fill_list[T](stored: list[T], model: Callable[[], T], wanted: Sequence[rows.RowValues]) -> None:
+    """Update the stored rows by index, so that their ids keep the order of the list."""
     stored[len(wanted) :] = []
     stored.extend(model() for _ in wanted[len(stored) :])
     for row, values in zip(stored, wanted, strict=True):
         _assign(row, values)
 
 
-def _assign[T](row: T, values: rows.Values) -> T:
+def _assign[T](row: T, values: rows.RowValues) -> T:
     for name, value in values.items():
         setattr(row, name, value)
     return row
 
 
 def mark_deleted(connection: Connection, uids: Iterable[str]) -> None:
-    """For questions that were never here, and must not come."""
+    """Add tombstones for uids that were never stored here, so that they never are."""
     if marks := [{"uid": uid} for uid in uids]:
         connection.execute(models.deleted_questions.insert().prefix_with("OR IGNORE"), marks)
 
 
 def unmark_deleted(connection: Connection, uids: Iterable[str]) -> None:
     marks = models.deleted_questions
-    connection.execute(marks.delete().where(among(marks.c.uid, uids)))
+    connection.execute(marks.delete().where(is_in(marks.c.uid, uids)))

@@ -1,4 +1,4 @@
-"""Faults of the disk and of SQLite, in plain words."""
+"""Disk and SQLite errors as plain messages."""
 
 import errno
 import sqlite3
@@ -12,8 +12,8 @@ from tracker.errors import DamagedError, JournalError
 
 
 @contextmanager
-def plain_faults(path: Path) -> Iterator[None]:
-    """A statement that fails for no reason given here is passed on as it is: that alone is no sign of damage."""
+def translate_errors(path: Path) -> Iterator[None]:
+    """Turn known disk and SQLite errors into plain messages. Others pass unchanged, as they are no sign of damage."""
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as error:

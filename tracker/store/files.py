@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-SQLITE_OPENING = b"SQLite format 3"
+SQLITE_HEADER = b"SQLite format 3"
 SQLITE_SUFFIXES = ("", "-journal", "-wal", "-shm")  # A database, and the side files that belong to it.
-DRAFTS = ".tracker-*.tmp*"  # What a killed command may leave.
+TEMPORARY_FILES = ".tracker-*.tmp*"  # What a killed command may leave.
 
 
 @contextmanager
-def draft_beside(path: Path) -> Iterator[Path]:
-    """A private, empty file in the folder of `path`, which is gone afterwards unless it was moved."""
+def temporary_file_beside(path: Path) -> Iterator[Path]:
+    """Yield a private, empty file in the folder of `path`, and remove it afterwards unless it was moved."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".tracker-", suffix=".tmp")
     os.close(descriptor)
     try:
@@ -26,9 +26,9 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """A draft that takes the place of `path` if the block succeeds."""
-    with draft_beside(path) as draft:
+def atomic_write(path: Path) -> Iterator[Path]:
+    """Yield a temporary file that replaces `path` if the block succeeds."""
+    with temporary_file_beside(path) as draft:
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
@@ -36,7 +36,7 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 def _replace(draft: Path, path: Path) -> None:
-    """On Windows, a virus scanner or a cloud drive that has the file open makes this fail for a moment."""
+    """Replace a file, retrying briefly. On Windows this fails while a virus scanner or a cloud drive has it open."""
     for pause in (0.05, 0.1, 0.2, 0.4):
         try:
             draft.replace(path)
@@ -46,8 +46,8 @@ def _replace(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-def within[T](seconds: float, work: Callable[[], T]) -> T:
-    """Raises TimeoutError if `work` takes longer, as a read of a file that a cloud drive has evicted may."""
+def with_timeout[T](seconds: float, work: Callable[[], T]) -> T:
+    """Return the result of `work`, or raise TimeoutError. Reading a file on a cloud drive can hang."""
     results: list[T] = []
     errors: list[Exception] = []
 

@@ -27,7 +27,7 @@ EVERY_QUESTION = true()
 _SEARCHED = (forecasts.c.why, notes.c.text, resolutions.c.note, options.c.name, tags.c.name)
 
 
-def condition(where: Filter) -> ColumnElement[bool]:
+def filter_clause(where: Filter) -> ColumnElement[bool]:
     terms, parts = where.terms(), []
     if terms.tags:
         parts.append(_has_tag(terms.tags))
@@ -41,22 +41,22 @@ def condition(where: Filter) -> ColumnElement[bool]:
     return and_(*parts) if parts else EVERY_QUESTION
 
 
-def among(column: Column[int] | Column[str], values: Iterable[int | str]) -> ColumnElement[bool]:
-    """Like IN, for any number of values."""
+def is_in(column: Column[int] | Column[str], values: Iterable[int | str]) -> ColumnElement[bool]:
+    """Return an IN clause that takes any number of values."""
     return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
 
 
-def at_least(connection: Connection, ids: Sequence[int]) -> ColumnElement[bool]:
-    """These questions, or all if they are most of a large journal, which is quicker than picking them out."""
+def covering_clause(connection: Connection, ids: Sequence[int]) -> ColumnElement[bool]:
+    """Select these questions, or all if they are most of a large journal, which is quicker than picking them out."""
     is_most = len(ids) > 1_000 and 2 * len(ids) > (connection.scalar(func.max(questions.c.id)) or 0)
-    return EVERY_QUESTION if is_most else among(questions.c.id, ids)
+    return EVERY_QUESTION if is_most else is_in(questions.c.id, ids)
 
 
-def owned(table: Table, which: ColumnElement[bool]) -> ColumnElement[bool]:
-    """The rows of any table that belong to the questions that meet `which`."""
-    if table is questions or which is EVERY_QUESTION:
-        return which
-    return table.c.question_id.in_(select(questions.c.id).where(which))
+def belongs_to(table: Table, clause: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Return the rows of any table that belong to the questions that meet `which`."""
+    if table is questions or clause is EVERY_QUESTION:
+        return clause
+    return table.c.question_id.in_(select(questions.c.id).where(clause))
 
 
 def _has_tag(names: Sequence[str]) -> ColumnElement[bool]:
@@ -64,8 +64,8 @@ def _has_tag(names: Sequence[str]) -> ColumnElement[bool]:
     return exists().where(own.c.question_id == questions.c.id, own.c.name.in_(names))
 
 
-def holds(column: ColumnElement[str], word: str) -> ColumnElement[bool]:
-    """`word` is folded. SQLite can fold plain ASCII itself, which spares most rows a call into Python."""
+def contains_word(column: ColumnElement[str], word: str) -> ColumnElement[bool]:
+    """Match a folded word. SQLite folds plain ASCII itself, which spares most rows a call into Python."""
     is_ascii = func.length(column) == func.length(cast(column, LargeBinary))
     return func.instr(case((column.is_(None), ""), (is_ascii, func.lower(column)), else_=func.fold(column)), word) > 0
 
@@ -74,5 +74,5 @@ def _mentions(word: str) -> ColumnElement[bool]:
     elsewhere = []
     for column in _SEARCHED:
         own = column.table.alias()
-        elsewhere.append(exists().where(own.c.question_id == questions.c.id, holds(own.c[column.name], word)))
-    return or_(holds(questions.c.title, word), holds(questions.c.criteria, word), *elsewhere)
+        elsewhere.append(exists().where(own.c.question_id == questions.c.id, contains_word(own.c[column.name], word)))
+    return or_(contains_word(questions.c.title, word), contains_word(questions.c.criteria, word), *elsewhere)

@@ -13,8 +13,8 @@ from sqlalchemy import JSON, Date, Float, Integer, Text
 from tracker.errors import DamagedError
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import EPOCH, Entry
-from tracker.questions.rules.timeline import in_words
-from tracker.store.errors import plain_faults
+from tracker.questions.rules.timeline import describe_value
+from tracker.store.errors import translate_errors
 from tracker.store.models import REVISION, Model, Moment
 from tracker.store.sqlite import connect, highest_ids
 
@@ -30,7 +30,10 @@ _SOUND_VALUES = {
 
 
 def revision_of(driver: sqlite3.Connection, path: Path) -> str:
-    """The journal's format, after the checks that cost nothing. Call it in a transaction, so the size holds still."""
+    """Return the journal's format, after the checks that cost nothing.
+
+    Call it in a transaction, so the size holds still.
+    """
     application, pages, page_size, sealed = (
         driver.execute(f"PRAGMA {name}").fetchone()[0]
         for name in ("application_id", "page_count", "page_size", "user_version")
@@ -46,8 +49,8 @@ def revision_of(driver: sqlite3.Connection, path: Path) -> str:
     return revision
 
 
-def seal(driver: sqlite3.Connection) -> None:
-    """Note the tables' layout, in which SQLite would not notice a changed letter."""
+def store_schema_checksum(driver: sqlite3.Connection) -> None:
+    """Store a checksum of the schema, in which SQLite would not notice a corrupted letter."""
     driver.execute(f"PRAGMA user_version = {_layout_checksum(driver)}")
 
 
@@ -64,9 +67,9 @@ def check_pages(driver: sqlite3.Connection, path: Path, *, quick: bool = False) 
 
 
 def check_file(path: Path) -> str:
-    """Read a journal or a backup from end to end, and give its format."""
+    """Check a journal or a backup from end to end, and return its revision."""
     try:
-        with plain_faults(path), closing(connect(path)) as driver:
+        with translate_errors(path), closing(connect(path)) as driver:
             driver.execute("BEGIN")
             revision = revision_of(driver, path)
             check_pages(driver, path)
@@ -102,7 +105,7 @@ def _searches_for_damage() -> Iterator[str]:
 
 
 def _check_writable(driver: sqlite3.Connection, path: Path) -> None:
-    """One wrong bit in the header makes SQLite take a file for read-only. This statement writes nothing."""
+    """Detect a corrupt header bit that makes SQLite treat the file as read-only. Nothing is written."""
     try:
         driver.execute("PRAGMA busy_timeout = 0")
         driver.execute("DELETE FROM alembic_version WHERE 0")
@@ -112,7 +115,7 @@ def _check_writable(driver: sqlite3.Connection, path: Path) -> None:
 
 
 def _read_all_text(driver: sqlite3.Connection) -> None:
-    """Fails on bytes that are not UTF-8."""
+    """Read every text column, which fails on bytes that are not UTF-8."""
     highest_ids(driver)
     for table in Model.metadata.tables.values():
         texts = ", ".join(column.name for column in table.columns if isinstance(column.type, Text | JSON))
@@ -121,12 +124,12 @@ def _read_all_text(driver: sqlite3.Connection) -> None:
 
 
 def _read_corrections(driver: sqlite3.Connection, path: Path) -> None:
-    """Each must be one that a timeline can show."""
+    """Check that the timeline can show every stored correction."""
     joined = "corrections JOIN questions ON questions.id = question_id"
     query = f"SELECT kind, field, json_array(json(old), json(new)) FROM {joined}"
     for kind, field, values in driver.execute(query).fetchall():
         try:
             for value in json.loads(values):
-                in_words(Entry("", "", kind, EPOCH, EPOCH.date(), ()), field, value)
+                describe_value(Entry("", "", kind, EPOCH, EPOCH.date(), ()), field, value)
         except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise DamagedError(f"{path} is damaged: it holds a correction that tracker never writes.") from error

@@ -1,15 +1,15 @@
-"""What tells this computer from another that holds a copy of the journal."""
+"""An id that tells this computer from another that holds a copy of the journal."""
 
 import re
 import secrets
 from pathlib import Path
 
 from tracker.questions.digests import digest
-from tracker.store.errors import plain_faults
+from tracker.store.errors import translate_errors
 
 
-def place_of(journal: Path) -> str:
-    """The same only for the journal at this path on this computer."""
+def installation_id(journal: Path) -> str:
+    """Return an id that is unique to the journal at this path on this computer."""
     return digest((_token(), str(journal)))
 
 
@@ -20,13 +20,13 @@ def computer_name() -> str:
 
 
 def _token() -> str:
-    """Kept apart from the journal, so that it is not copied along with it."""
+    """Return this computer's random token. It is stored apart from the journal, so it is not copied with it."""
     from platformdirs import user_data_path, user_state_path
 
     folder = user_state_path("tracker", appauthor=False)
     is_the_data_folder = folder == user_data_path("tracker", appauthor=False)  # As on macOS and Windows.
     path = Path.home() / ".tracker-computer" if is_the_data_folder else folder / "computer"
-    with plain_faults(path):
+    with translate_errors(path):
         if not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.write_text(secrets.token_hex(8), encoding="ascii")

@@ -15,23 +15,23 @@ from tracker.questions.filters import Filter
 from tracker.questions.records import Entry, Question
 from tracker.scoring.forecaster import Forecaster
 from tracker.store import entries, listing, undo
-from tracker.store.database import Memory, Store
+from tracker.store.database import MemoryStore, Store
 from tracker.store.location import practice_path
-from tracker.store.summaries import standing
+from tracker.store.summaries import summarize_questions
 from tracker.store.undo import Step
 
 if TYPE_CHECKING:
     from tracker.scoring.columns import Columns
 
-type Which = int | Entry  # A question's id, or the question as it was read, which no other can be mistaken for.
-type Noting = Callable[[Connection, Collection[str]], None]
+type QuestionRef = int | Entry  # An entry is matched by uid, which undo and sync never give to another question.
+type ChangeListener = Callable[[Connection, Collection[str]], None]
 
 
 class Ledger:
     def __init__(
-        self, store: Store, note_changes: Noting | None = None, forecaster: Forecaster = Forecaster.PERSON
+        self, store: Store, note_changes: ChangeListener | None = None, forecaster: Forecaster = Forecaster.PERSON
     ) -> None:
-        """`note_changes` hears the uids of the questions that each step has changed, before it is saved."""
+        """`note_changes` is called with the uids that each step changed, before the step is committed."""
         self._note_changes = note_changes
         self.after_saving: Callable[[], object] = lambda: None
         self.store = store
@@ -42,7 +42,7 @@ class Ledger:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """Within a step, it sees what the step has written."""
+        """Yield a connection for reading. Inside a step, it sees what the step has written."""
         if self._open_step:
             yield self._open_step.connection
         else:
@@ -51,12 +51,12 @@ class Ledger:
 
     @contextmanager
     def step(self, *, create: bool = False) -> Iterator[Step]:
-        """One transaction and one undo step, or part of the one that is open. `create` may start the journal."""
+        """Open one transaction and undo step, or join the one that is open. `create` may start the journal."""
         if self._open_step:
             yield self._open_step
             return
         with self.store.write(create=create) as connection:
-            with undo.recording(connection) as step:
+            with undo.record_step(connection) as step:
                 self._open_step = step
                 try:
                     yield step
@@ -67,45 +67,45 @@ class Ledger:
         self.last_step = step
         self.after_saving()
 
-    def change(self, verb: str, which: Which, rule: Callable[[Entry, datetime], Entry]) -> Question:
-        """The one way in which a command changes a question."""
+    def change(self, verb: str, question: QuestionRef, rule: Callable[[Entry, datetime], Entry]) -> Question:
+        """Load a question, apply a rule to it and save it, as one undo step."""
         with self.step() as step:
-            before = self.entry(which)
+            before = self.entry(question)
             after = rule(before, clock.now())
             step.save([after])
             step.description = f"{verb} {before.label}"
-            return standing(step.connection, [after])[0]
+            return summarize_questions(step.connection, [after])[0]
 
     def add(self, entry: Entry) -> Question:
         with self.step(create=True) as step:
             entry = entry._replace(id=step.insert([entry])[0])
             step.description = f"add {entry.label}"
-            return standing(step.connection, [entry])[0]
+            return summarize_questions(step.connection, [entry])[0]
 
-    def entry(self, which: Which) -> Entry:
+    def entry(self, question: QuestionRef) -> Entry:
         with self.reading() as connection:
-            if isinstance(which, Entry):
-                if found := entries.get(connection, uid=which.uid):
+            if isinstance(question, Entry):
+                if found := entries.get_entry(connection, uid=question.uid):
                     return found
-                raise InputError(f"{quoted(which.title)} is no longer in the journal, so nothing was changed.")
-            number = operator.index(which)  # SQLite would take a numpy integer for a blob.
-            if 0 < number < 2**63 and (found := entries.get(connection, id=number)):
+                raise InputError(f"{quoted(question.title)} is no longer in the journal, so nothing was changed.")
+            number = operator.index(question)  # SQLite would take a numpy integer for a blob.
+            if 0 < number < 2**63 and (found := entries.get_entry(connection, id=number)):
                 return found
         raise UnknownQuestionError(number)
 
-    def latest_of_series(self, which: Which) -> Entry:
-        """Or the question itself, if it does not recur."""
-        entry = self.entry(which)
+    def latest_of_series(self, question: QuestionRef) -> Entry:
+        """Return the latest question in this one's series, or the question itself if it does not recur."""
+        entry = self.entry(question)
         if not entry.series:
             return entry
         with self.reading() as connection:
-            latest = connection.scalars(listing.members(entry.series).limit(1)).one()
+            latest = connection.scalars(listing.select_series(entry.series).limit(1)).one()
         return self.entry(latest)
 
     def columns(self, where: Filter) -> Columns:
         from tracker.store.columns import read_columns
 
-        if isinstance(self.store, Memory) and self.store.columns:
+        if isinstance(self.store, MemoryStore) and self.store.columns:
             return replace(self.store.columns(where), forecaster=self.forecaster)
         with self.reading() as connection:
             return replace(read_columns(connection, where), forecaster=self.forecaster)

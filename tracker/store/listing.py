@@ -7,15 +7,15 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select, text, true, tuple_
 
 from tracker import clock
-from tracker.parsing.question_refs import has_words
-from tracker.parsing.text import fold
+from tracker.parsing.question_refs import contains_phrase
+from tracker.parsing.text import fold_text
 from tracker.questions.records import Entry
 from tracker.store.due import COMES_UP, IS_DUE, IS_OPEN
-from tracker.store.filtering import holds
+from tracker.store.filtering import contains_word
 from tracker.store.models import corrections, forecasts, questions, resolutions, tags
 
-IDLE = timedelta(days=30)
-type Ids = Select[int]
+IDLE_AFTER = timedelta(days=30)
+type IdQuery = Select[int]
 
 _q = questions.c
 
@@ -27,12 +27,12 @@ def _of_latest_forecast(column: str) -> ColumnElement[Any]:
     )
 
 
-def matching(
-    which: ColumnElement[bool], status: str, probability: tuple[float, float] | None, sort: str | None
-) -> list[Ids]:
-    """Open questions soonest first, then resolved ones latest first, unless `sort` says otherwise."""
+def select_matching(
+    clause: ColumnElement[bool], status: str, probability: tuple[float, float] | None, sort: str | None
+) -> list[IdQuery]:
+    """Return queries for open questions soonest first, then resolved ones latest first, unless `sort` is given."""
     chance = _of_latest_forecast("probability")
-    chosen = select(_q.id).where(which & chance.between(*probability) if probability else which)
+    chosen = select(_q.id).where(clause & chance.between(*probability) if probability else clause)
     parts = {"open": chosen.where(text(IS_OPEN)), "resolved": chosen.join(resolutions), "all": chosen}
     orders: dict[str, list[ColumnElement[Any]]] = {
         "due": [_q.due.nulls_last(), _q.id],
@@ -46,51 +46,54 @@ def matching(
     return [parts[each].order_by(*orders[each]) for each in ("open", "resolved") if status in (each, "all")]
 
 
-def due(which: ColumnElement[bool]) -> Ids:
+def select_due(clause: ColumnElement[bool]) -> IdQuery:
     is_due = text(IS_DUE).bindparams(today=clock.today().isoformat())
-    return select(_q.id).where(which, is_due).order_by(func.coalesce(_q.due, _q.snoozed_until), _q.id)
+    return select(_q.id).where(clause, is_due).order_by(func.coalesce(_q.due, _q.snoozed_until), _q.id)
 
 
-def due_by(day: date) -> ColumnElement[bool]:
+def is_due_by(day: date) -> ColumnElement[bool]:
     return _q.due <= day
 
 
-def coming() -> Ids:
+def select_upcoming() -> IdQuery:
     is_later = text(f"{IS_OPEN} AND {COMES_UP} > :today").bindparams(today=clock.today().isoformat())
     return select(_q.id).where(is_later).order_by(text(COMES_UP), _q.id)
 
 
-def idle(which: ColumnElement[bool]) -> Ids:
+def select_idle(clause: ColumnElement[bool]) -> IdQuery:
     latest = _of_latest_forecast("made_at")
-    is_idle = text(f"{IS_OPEN} AND {COMES_UP} IS NULL"), latest < clock.now() - IDLE
-    return select(_q.id).where(which, *is_idle).order_by(latest, _q.id)
+    is_idle = text(f"{IS_OPEN} AND {COMES_UP} IS NULL"), latest < clock.now() - IDLE_AFTER
+    return select(_q.id).where(clause, *is_idle).order_by(latest, _q.id)
 
 
-def latest_of_each_series(connection: Connection, which: ColumnElement[bool]) -> Sequence[Any]:
-    """Rows with `id`, `uid`, `every` and `asked_on`. SQLite takes a bare column from the row that has the maximum."""
+def latest_of_each_series(connection: Connection, clause: ColumnElement[bool]) -> Sequence[Any]:
+    """Return the `id`, `uid`, `every` and `asked_on` of each series' latest question.
+
+    SQLite takes a bare column from the row that has the maximum.
+    """
     latest = select(_q.id, func.max(_q.asked_at)).where(_q.series.is_not(None)).group_by(_q.series).subquery()
-    query = select(_q.id, _q.uid, _q.every, _q.asked_on).where(_q.id.in_(select(latest.c.id)), which)
+    query = select(_q.id, _q.uid, _q.every, _q.asked_on).where(_q.id.in_(select(latest.c.id)), clause)
     return connection.execute(query.order_by(_q.id)).all()
 
 
-def members(series: str, *, resolved: bool = False) -> Ids:
-    """Latest first."""
+def select_series(series: str, *, resolved: bool = False) -> IdQuery:
+    """Select the members of a series, latest first."""
     query = select(_q.id).where(_q.series == series).order_by(_q.asked_at.desc(), _q.id.desc())
     return query.where(_q.status == "resolved") if resolved else query
 
 
-def founder(connection: Connection, series: str) -> int:
-    """The member on which `every` was last changed, or else the first."""
+def first_in_series(connection: Connection, series: str) -> int:
+    """Return the id of the member that sets the schedule: the last whose `every` was changed, or else the first."""
     c = corrections.c
     changed = select(_q.id).join(corrections).where(_q.series == series, c.field == "every")
-    first = members(series).order_by(None).order_by(_q.asked_at, _q.id)
+    first = select_series(series).order_by(None).order_by(_q.asked_at, _q.id)
     return (
         connection.scalar(changed.order_by(c.made_at.desc(), _q.id.desc())) or connection.scalars(first.limit(1)).one()
     )
 
 
-def first_ids(connection: Connection, queries: Sequence[Ids], limit: int | None) -> tuple[list[int], int]:
-    """Up to `limit` ids from the queries in turn, and how many they hold in all."""
+def first_ids(connection: Connection, queries: Sequence[IdQuery], limit: int | None) -> tuple[list[int], int]:
+    """Return up to `limit` ids from the queries in turn, and how many they hold in all."""
     ids: list[int] = []
     total = 0
     for query in queries:
@@ -102,23 +105,23 @@ def first_ids(connection: Connection, queries: Sequence[Ids], limit: int | None)
     return ids, total
 
 
-def asked_up_to(connection: Connection, entry: Entry, most: int) -> Sequence[Any]:
-    """Rows with `id` and `status`, of the latest questions that were asked before this one."""
+def asked_before(connection: Connection, entry: Entry, limit: int) -> Sequence[Any]:
+    """Return the `id` and `status` of the latest questions that were asked before this one."""
     is_earlier = tuple_(_q.asked_at, _q.id) < (entry.asked_at, entry.id)
-    query = select(_q.id, _q.status).where(is_earlier).order_by(_q.asked_at.desc(), _q.id.desc()).limit(most)
+    query = select(_q.id, _q.status).where(is_earlier).order_by(_q.asked_at.desc(), _q.id.desc()).limit(limit)
     return connection.execute(query).all()
 
 
-def count_stated(connection: Connection, low: float, high: float, most: int) -> int:
-    """How many questions have had a probability in this range, counting no further than `most`."""
+def count_stated(connection: Connection, low: float, high: float, limit: int) -> int:
+    """Return how many questions have had a probability in this range, counting no further than `most`."""
     f = forecasts.c
     return len(
-        connection.execute(select(f.question_id).where(f.probability.between(low, high)).distinct().limit(most)).all()
+        connection.execute(select(f.question_id).where(f.probability.between(low, high)).distinct().limit(limit)).all()
     )
 
 
-def count_resolved(connection: Connection, most: int) -> int:
-    return len(connection.execute(select(resolutions.c.id).limit(most)).all())
+def count_resolved(connection: Connection, limit: int) -> int:
+    return len(connection.execute(select(resolutions.c.id).limit(limit)).all())
 
 
 def tag_names(connection: Connection) -> list[str]:
@@ -130,19 +133,23 @@ def newest_id(connection: Connection) -> int | None:
     return newest
 
 
-def titled(connection: Connection, phrase: str, status: str) -> Generator[tuple[int, str, date]]:
-    """The id, title and day of each question with these words, newest first."""
+def find_by_title(connection: Connection, phrase: str, status: str) -> Generator[tuple[int, str, date]]:
+    """Return the id, title and day of each question with these words, newest first."""
     of_status: Any = {"open": text(IS_OPEN), "resolved": _q.status == "resolved", "all": true()}[status]
-    query = select(_q.id, _q.title, _q.asked_on).where(of_status, holds(_q.title, max(fold(phrase).split(), key=len)))
+    query = select(_q.id, _q.title, _q.asked_on).where(
+        of_status, contains_word(_q.title, max(fold_text(phrase).split(), key=len))
+    )
     # Sorting by a sum keeps SQLite on the index of open questions.
     with connection.execute(query.order_by((_q.id + 0 if status == "open" else _q.id).desc())) as found:
-        yield from ((row.id, row.title, row.asked_on) for row in found if has_words(row.title, phrase))
+        yield from ((row.id, row.title, row.asked_on) for row in found if contains_phrase(row.title, phrase))
 
 
 def open_namesakes(connection: Connection, arrivals: Sequence[Entry]) -> list[tuple[int, int]]:
-    """The id of each arrival that has the title of another open question, and that one's."""
-    titles = {fold(each.title).rstrip("?. "): each.id for each in arrivals if not each.series and not each.resolution}
+    """Return the id of each arrival that has the title of another open question, and that one's."""
+    titles = {
+        fold_text(each.title).rstrip("?. "): each.id for each in arrivals if not each.series and not each.resolution
+    }
     new_ids = {each.id for each in arrivals}
     others = connection.execute(select(_q.id, _q.title).where(text(IS_OPEN))) if titles else ()
-    keyed = ((fold(row.title).rstrip("?. "), row.id) for row in others if row.id not in new_ids)
+    keyed = ((fold_text(row.title).rstrip("?. "), row.id) for row in others if row.id not in new_ids)
     return [(titles[title], number) for title, number in keyed if title in titles]

@@ -14,10 +14,10 @@ def journal_path(given: str | os.PathLike[str] | None = None) -> Path:
 
 
 def practice_path(journal: Path) -> Path:
-    """The practice journal beside a real one; or itself."""
+    """Return the path of the practice journal beside a real one. A practice journal maps to itself."""
     return journal.with_name(journal.name.removesuffix(".db").removesuffix(".practice") + ".practice.db")
 
 
-def address(path: Path, mode: str) -> str:
-    """The file as SQLite's URI. With every slash escaped, a network path is not taken for a host."""
+def sqlite_uri(path: Path, mode: str) -> str:
+    """Return the file's SQLite URI. Every slash is escaped, so a network path is not taken for a host."""
     return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"

@@ -245,7 +245,7 @@ class ImageRow(Model):
 
 
 class SettingRow(Model):
-    """What the journal notes about itself. Undo leaves it alone."""
+    """The journal's settings. Undo leaves it alone."""
 
     __tablename__ = "settings"
 

@@ -7,36 +7,46 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from tracker.errors import DamagedError, InputError
-from tracker.shell import mention
+from tracker.shell import inline_command
 from tracker.store import upgrades
 from tracker.store.backups import Backups, is_good
-from tracker.store.errors import plain_faults
-from tracker.store.files import SQLITE_SUFFIXES, draft_beside
+from tracker.store.errors import translate_errors
+from tracker.store.files import SQLITE_SUFFIXES, temporary_file_beside
 from tracker.store.health import check_file
-from tracker.store.sqlite import committing, connect, copy, highest_ids, lock_until_closed, next_edition, reserve_ids
+from tracker.store.sqlite import (
+    advance_change_counter,
+    connect,
+    copy_database,
+    highest_ids,
+    lock_until_closed,
+    reserve_ids,
+    transaction,
+)
 
 
-def put_in_place(backups: Backups, source: Path, prepare: Callable[[Connection], None]) -> Path | None:
-    """`prepare` is given the copy that will take the journal's place.
+def restore_backup(backups: Backups, source: Path, prepare: Callable[[Connection], None]) -> Path | None:
+    """Replace the journal with a backup, and return where the replaced file is kept, if there was one.
 
-    Returns where the file that was replaced is kept, if there was one.
+    `prepare` may change the copy before it takes the journal's place.
     """
     journal = backups.journal
     if not source.is_file():
-        raise InputError(f"There is no file at {source}. {mention('doctor')} lists the backups.")
+        raise InputError(f"There is no file at {source}. {inline_command('doctor')} lists the backups.")
     if journal.exists() and source.samefile(journal):
-        raise InputError(f"{source} is the journal itself. {mention('doctor')} lists the backups.")
+        raise InputError(f"{source} is the journal itself. {inline_command('doctor')} lists the backups.")
     try:
         upgrades.refuse_newer(check_file(source), source)
     except DamagedError as error:
-        raise DamagedError(f"{error}\nNothing was restored. {mention('doctor')} lists the good backups.") from error
+        raise DamagedError(
+            f"{error}\nNothing was restored. {inline_command('doctor')} lists the good backups."
+        ) from error
 
     journal.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with draft_beside(journal) as draft:
+    with temporary_file_beside(journal) as draft:
         with closing(connect(source)) as original:
-            copy(original, draft)
+            copy_database(original, draft)
         upgrades.upgrade(draft, before=lambda: None)
-        with committing(draft) as connection:
+        with transaction(draft) as connection:
             prepare(connection)
         if _is_readable(journal):
             return _overwrite(backups, draft)
@@ -58,23 +68,23 @@ def _overwrite(backups: Backups, draft: Path) -> Path:
         lock_until_closed(live)  # So that no entry lands between the two copies.
         kept = backups.take_before("restore", live)
         reserve_ids(restored, highest_ids(live))
-        next_edition(restored)
+        advance_change_counter(restored)
         restored.backup(live)
         return kept
 
 
 def _reserve_ids_of(others: list[Path], draft: Path) -> None:
-    """With the journal unreadable, the other backups are the best record of the ids given out."""
+    """Reserve the ids used in other backups, which are the best record of them when the journal is unreadable."""
     with closing(connect(draft)) as restored:
         for path in filter(is_good, others):
             with closing(connect(path)) as other:
                 reserve_ids(restored, highest_ids(other))
-        next_edition(restored)
+        advance_change_counter(restored)
 
 
 def _set_aside(backups: Backups) -> Path | None:
     kept = backups.new_path("damaged") if backups.journal.exists() else None
-    with plain_faults(backups.journal):
+    with translate_errors(backups.journal):
         # SQLite would replay a leftover side file into the restored journal.
         for suffix in SQLITE_SUFFIXES:
             path = Path(f"{backups.journal}{suffix}")

@@ -14,13 +14,13 @@ from tracker.questions.kinds.base import Kind
 from tracker.questions.records import Belief, Correction, Entry, Forecast, Note, Resolution, as_number
 from tracker.store.models import questions
 
-type Values = dict[str, Any]
+type RowValues = dict[str, Any]
 _OWN_FIELDS = [name for name in Entry._fields if name in questions.c]
 _own_fields = attrgetter(*_OWN_FIELDS)
 
 
-def fetch(connection: Connection, query: Executable) -> Iterator[Any]:
-    """Rows as named tuples, whose fields are read several times faster than those of SQLAlchemy's own."""
+def fetch_tuples(connection: Connection, query: Executable) -> Iterator[Any]:
+    """Return rows as named tuples, whose fields are read several times faster than those of SQLAlchemy's rows."""
     result = connection.execute(query)
     return map(_row_type(*result.keys())._make, chain.from_iterable(result.partitions(1_000)))
 
@@ -30,11 +30,11 @@ def _row_type(*names: str) -> Any:
     return namedtuple("Row", names)
 
 
-def question_values(entry: Entry) -> Values:
+def question_values(entry: Entry) -> RowValues:
     return dict(zip(_OWN_FIELDS, _own_fields(entry), strict=True), status="resolved" if entry.resolution else "open")
 
 
-def forecast_values(forecast: Forecast) -> Values:
+def forecast_values(forecast: Forecast) -> RowValues:
     belief = forecast.belief
     return {
         "uid": forecast.uid,
@@ -49,11 +49,11 @@ def forecast_values(forecast: Forecast) -> Values:
     }
 
 
-def option_values(forecast: Forecast) -> list[Values]:
+def option_values(forecast: Forecast) -> list[RowValues]:
     return [{"name": name, "probability": chance} for name, chance in (forecast.belief.options or {}).items()]
 
 
-def resolution_values(resolution: Resolution) -> Values:
+def resolution_values(resolution: Resolution) -> RowValues:
     word = resolution.outcome if isinstance(resolution.outcome, str) else None
     return resolution._asdict() | {"outcome": word, "value": None if word else as_number(resolution.outcome)}
 
@@ -81,7 +81,7 @@ def to_entry(
     notes: Iterable[Any],
     corrections: Iterable[Any],
 ) -> Entry:
-    """Each of `forecasts` comes with its options."""
+    """Build an entry from its rows. `forecasts` holds pairs of a forecast row and its option rows."""
     kind = KINDS[row.kind]
     fields = dict(zip(_OWN_FIELDS, _own_fields(row), strict=True))
     fields["forecasts"] = tuple(

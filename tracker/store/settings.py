@@ -1,4 +1,4 @@
-"""What the journal notes about itself, as JSON under a name."""
+"""The journal's settings, as JSON under a name."""
 
 import json
 from typing import Any
@@ -14,7 +14,7 @@ def read_setting(connection: Connection, name: str) -> Any:
 
 
 def save_setting(connection: Connection, name: str, value: Any) -> None:
-    """None takes it away."""
+    """Store a setting, or delete it if the value is None."""
     connection.execute(settings.delete().where(settings.c.name == name))
     if value is not None:
         connection.execute(settings.insert().values(name=name, value=json.dumps(value)))

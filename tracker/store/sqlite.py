@@ -9,11 +9,11 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, create_engine
 
 from tracker.errors import JournalError
-from tracker.parsing.text import fold
-from tracker.store.location import address
+from tracker.parsing.text import fold_text
+from tracker.store.location import sqlite_uri
 
 OLDEST_SQLITE = (3, 30)
-PATIENCE_SECONDS = 15
+BUSY_TIMEOUT_SECONDS = 15
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
@@ -21,10 +21,10 @@ def connect(path: Path | None) -> sqlite3.Connection:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         needed = ".".join(map(str, OLDEST_SQLITE))
         raise JournalError(f"This Python has SQLite {sqlite3.sqlite_version}. Use one with {needed} or later.")
-    uri = address(path, "rw") if path else ":memory:"
-    driver = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=PATIENCE_SECONDS)
+    uri = sqlite_uri(path, "rw") if path else ":memory:"
+    driver = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=BUSY_TIMEOUT_SECONDS)
     driver.execute("PRAGMA fullfsync = ON")  # On macOS, nothing less survives a power cut.
-    driver.create_function("fold", 1, lambda text: text and fold(text), deterministic=True)
+    driver.create_function("fold", 1, lambda text: text and fold_text(text), deterministic=True)
     return driver
 
 
@@ -34,13 +34,13 @@ _ENGINE = create_engine("sqlite://", creator=lambda: connect(_opening.get()), po
 
 
 def connection_to(path: Path | None) -> Connection:
-    """Like `connect`, for SQLAlchemy's statements."""
+    """Return a SQLAlchemy connection to a file, or to a database in memory."""
     _opening.set(path)
     return _ENGINE.connect()
 
 
 @contextmanager
-def committing(path: Path) -> Iterator[Connection]:
+def transaction(path: Path) -> Iterator[Connection]:
     with connection_to(path) as connection, connection.begin():
         yield connection
 
@@ -50,7 +50,7 @@ def driver_of(connection: Connection) -> sqlite3.Connection:
     return driver
 
 
-def copy(source: sqlite3.Connection, target: Path) -> None:
+def copy_database(source: sqlite3.Connection, target: Path) -> None:
     with closing(connect(target)) as destination:
         source.backup(destination)
 
@@ -60,23 +60,23 @@ def lock_until_closed(driver: sqlite3.Connection) -> None:
 
 
 def highest_ids(driver: sqlite3.Connection) -> dict[str, int]:
-    """The highest id that each table has ever given out."""
+    """Return the highest id that each table has ever given out."""
     return dict(driver.execute("SELECT name, seq FROM sqlite_sequence"))
 
 
 def reserve_ids(driver: sqlite3.Connection, highest: dict[str, int]) -> None:
-    """See that no id up to those in `highest` is given out again."""
+    """Make sure that no id up to those in `highest` is given out again."""
     for table, current in (highest | highest_ids(driver)).items():
         driver.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
         driver.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, max(current, highest.get(table, 0))))
 
 
-def edition(driver: sqlite3.Connection) -> int:
-    """A number that rises with every change to the journal. It is the id of the undo step, where one is made."""
+def change_counter(driver: sqlite3.Connection) -> int:
+    """Return a number that rises with every change to the journal. It is the id of the undo step, where one is made."""
     return highest_ids(driver).get("undo_steps", 0)
 
 
-def next_edition(driver: sqlite3.Connection) -> int:
-    """For a change that makes no undo step."""
-    reserve_ids(driver, {"undo_steps": edition(driver) + 1})
-    return edition(driver)
+def advance_change_counter(driver: sqlite3.Connection) -> int:
+    """Count a change that makes no undo step."""
+    reserve_ids(driver, {"undo_steps": change_counter(driver) + 1})
+    return change_counter(driver)

@@ -13,9 +13,9 @@ from sqlalchemy import Connection, Float, Table, select
 
 from tracker.questions.records import Entry
 from tracker.store import entries
-from tracker.store.filtering import among
+from tracker.store.filtering import is_in
 from tracker.store.models import CONTENT, questions, undo_images, undo_steps
-from tracker.store.sqlite import driver_of, edition, highest_ids, next_edition
+from tracker.store.sqlite import advance_change_counter, change_counter, driver_of, highest_ids
 
 _EVENTS = ("UPDATE", "DELETE")
 
@@ -27,32 +27,32 @@ class Step:
     id: int
     description: str = ""
     question_ids: list[list[int]] = field(default_factory=list, compare=False)  # Runs, each a first and a last id.
-    uids: set[str] = field(default_factory=set, compare=False)  # Of those, while the step is being written.
+    uids: set[str] = field(default_factory=set, compare=False)  # The uids of those questions, until the step is saved.
     connection: Connection = field(kw_only=True, compare=False)
 
     def insert(self, new: list[Entry]) -> list[int]:
-        ids = entries.insert(self.connection, new)
+        ids = entries.insert_entries(self.connection, new)
         self._changing(ids)
         self.uids.update(entry.uid for entry in new)
         return ids
 
     def save(self, changed: list[Entry]) -> None:
-        entries.save(self.connection, changed)
+        entries.save_entries(self.connection, changed)
         self._changing(entry.id for entry in changed)
         self.uids.update(entry.uid for entry in changed)
 
     def delete(self, gone: list[Entry]) -> None:
-        entries.delete(self.connection, gone)
+        entries.delete_entries(self.connection, gone)
         self._changing(entry.id for entry in gone)
         self.uids.update(entry.uid for entry in gone)
 
     def has_changed(self, question_id: int) -> bool:
         return any(first <= question_id <= last for first, last in self.question_ids)
 
-    def uids_held(self) -> set[str]:
-        """Of the questions that it changed, those that the journal holds now."""
+    def existing_uids(self) -> set[str]:
+        """Return the uids of the questions that this step changed and that the journal still holds."""
         ids = (number for first, last in self.question_ids for number in range(first, last + 1))
-        return set(self.connection.scalars(select(questions.c.uid).where(among(questions.c.id, ids))))
+        return set(self.connection.scalars(select(questions.c.uid).where(is_in(questions.c.id, ids))))
 
     def _changing(self, ids: Iterable[int]) -> None:
         for _, run in groupby(enumerate(sorted(ids)), key=lambda pair: pair[1] - pair[0]):
@@ -61,12 +61,12 @@ class Step:
 
 
 @contextmanager
-def recording(connection: Connection) -> Iterator[Step]:
+def record_step(connection: Connection) -> Iterator[Step]:
     """Make the block one step. A block that changes nothing leaves none, and keeps what can be redone."""
     driver = driver_of(connection)
     _prepare(connection)
     before, changes = highest_ids(driver), driver.total_changes
-    step = Step(edition(driver) + 1, connection=connection)
+    step = Step(change_counter(driver) + 1, connection=connection)
     for table in CONTENT:
         for event in _EVENTS:
             driver.execute(f"""
@@ -93,7 +93,7 @@ def recording(connection: Connection) -> Iterator[Step]:
 
 
 def next_step(connection: Connection, *, undone: bool) -> Step | None:
-    """The step that redo would take if `undone`, else the one that undo would."""
+    """Return the step that redo would take if `undone`, else the one that undo would."""
     order = undo_steps.c.id if undone else undo_steps.c.id.desc()
     query = select(undo_steps.c.id, undo_steps.c.description, undo_steps.c.question_ids).where(
         undo_steps.c.undone == undone
@@ -124,7 +124,7 @@ def swap(connection: Connection, step: Step) -> None:
         driver.execute(f"INSERT INTO {table.name} ({columns}) SELECT {_values(table)} FROM other_{table.name}")
         driver.execute(f"DROP TABLE other_{table.name}")
     connection.execute(undo_steps.update().where(this_step).values(undone=~undo_steps.c.undone, added_ids={}))
-    next_edition(driver)
+    advance_change_counter(driver)
 
 
 def _forget_redo(connection: Connection) -> None:
@@ -133,7 +133,7 @@ def _forget_redo(connection: Connection) -> None:
     connection.execute(undo_steps.delete().where(undo_steps.c.undone))
 
 
-def forget(connection: Connection) -> None:
+def clear_undo(connection: Connection) -> None:
     connection.execute(undo_images.delete())
     connection.execute(undo_steps.delete())
 
@@ -156,6 +156,6 @@ def _image(table: Table, row: str) -> str:
 
 def _values(table: Table) -> str:
     return ", ".join(
-        f"{'text_to_float' if isinstance(column.type, Float) else ''}(json_extract(image, '$[{place}]'))"
-        for place, column in enumerate(table.columns)
+        f"{'text_to_float' if isinstance(column.type, Float) else ''}(json_extract(image, '$[{index}]'))"
+        for index, column in enumerate(table.columns)
     )

@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 
 from tracker.errors import JournalError, TrackerError
 from tracker.store import undo
-from tracker.store.files import draft_beside
-from tracker.store.health import revision_of, seal
+from tracker.store.files import temporary_file_beside
+from tracker.store.health import revision_of, store_schema_checksum
 from tracker.store.models import CONTENT, REVISION
-from tracker.store.sqlite import PATIENCE_SECONDS, committing, driver_of, highest_ids, reserve_ids
+from tracker.store.sqlite import BUSY_TIMEOUT_SECONDS, driver_of, highest_ids, reserve_ids, transaction
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -26,11 +26,11 @@ MIGRATIONS = (_PACKAGE if (_PACKAGE / "migrations").is_dir() else _PACKAGE.paren
 def create(path: Path, before: Callable[[], object]) -> bool:
     """Build a journal aside and move it into place, unless a racing first run does. `before` runs in the winner."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with draft_beside(path) as draft:
+    with temporary_file_beside(path) as draft:
         build(draft)
         # SQLite's lock works wherever a journal can, which hard links do not.
         lock = path.with_name(f".{path.name}.lock")
-        with closing(sqlite3.connect(lock, timeout=PATIENCE_SECONDS, isolation_level=None)) as holder:
+        with closing(sqlite3.connect(lock, timeout=BUSY_TIMEOUT_SECONDS, isolation_level=None)) as holder:
             holder.executescript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
             is_first = not path.exists()
             if is_first:
@@ -42,7 +42,7 @@ def create(path: Path, before: Callable[[], object]) -> bool:
 
 
 def build(draft: Path) -> None:
-    with committing(draft) as connection:
+    with transaction(draft) as connection:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         _migrate(connection)
         driver_of(connection).executescript("VACUUM")  # Rebuilt tables leave empty pages.
@@ -51,7 +51,7 @@ def build(draft: Path) -> None:
 def upgrade(path: Path, before: Callable[[], object]) -> None:
     """Bring a journal to REVISION in one transaction. `before` runs first, once no one else can write."""
     # Foreign keys stay off, as `connect` leaves them: a table rebuild drops the parent of every row.
-    with committing(path) as connection:
+    with transaction(path) as connection:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         driver = driver_of(connection)
         revision = revision_of(driver, path)
@@ -67,7 +67,7 @@ def upgrade(path: Path, before: Callable[[], object]) -> None:
             cause = getattr(error, "orig", error)
             raise JournalError(f"Upgrading {path} failed, and it is as it was: {cause}") from error
         reserve_ids(driver, highest)
-        undo.forget(connection)  # Its rows have the old shape. The backup still holds them.
+        undo.clear_undo(connection)  # Its rows have the old shape. The backup still holds them.
 
 
 def refuse_newer(revision: str, path: Path) -> None:
@@ -93,11 +93,11 @@ def _migrate(connection: Connection) -> None:
     config = _config()
     config.attributes["connection"] = connection
     command.upgrade(config, REVISION)
-    seal(driver_of(connection))
+    store_schema_checksum(driver_of(connection))
 
 
 def _check_result(connection: Connection) -> None:
-    """Catch what a careless table rebuild loses."""
+    """Detect orphaned rows, missing columns or a lost AUTOINCREMENT, which a table rebuild can cause."""
     if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise TrackerError("some rows lost their question")
     schema = dict(driver_of(connection).execute("SELECT name, sql FROM sqlite_master"))

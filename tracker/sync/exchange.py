@@ -9,15 +9,15 @@ from sqlalchemy import Connection
 from tracker.questions.digests import fingerprint
 from tracker.questions.records import Entry
 from tracker.store import entries
-from tracker.store.sqlite import driver_of, edition, next_edition
+from tracker.store.sqlite import advance_change_counter, change_counter, driver_of
 from tracker.sync import state
 from tracker.sync.merge import merge, new_conflicts
 from tracker.sync.results import computer_of
-from tracker.sync.state import Link, Synced
-from tracker.sync.sync_file import Line, parse_versions, versions_text
-from tracker.sync.versions import Version, current, is_undone, next_version, undone
+from tracker.sync.state import FolderLink, SyncRecord
+from tracker.sync.sync_file import SyncLine, parse_versions, versions_text
+from tracker.sync.versions import Version, is_undone, latest_versions, mark_undone, next_version
 
-MOST_SKIPPED = 100_000  # Ids, so that an arriving question may keep its own.
+MAX_SKIPPED_IDS = 100_000  # Up to this many ids are skipped so that an arriving question can keep its own.
 
 
 @dataclass
@@ -35,27 +35,27 @@ class Changes:
 
 
 class Exchange:
-    def __init__(self, connection: Connection, link: Link) -> None:
+    def __init__(self, connection: Connection, link: FolderLink) -> None:
         self._connection, self._own_file = connection, link.file
         self.unused_ids = set(link.unused_ids)
         self.changes = Changes()
         self._files: dict[str, dict[str, tuple[int, list[Version]]]] = {}  # By uid: its id there, and its versions.
-        self._synced: dict[str, Synced] = {}
+        self._synced: dict[str, SyncRecord] = {}
         self._held: dict[str, Entry] = {}
         self._former_ids: dict[str, int] = {}
-        self._versions: dict[str, list[Version]] = {}  # Of the questions whose versions change.
-        self._rows: list[Synced] = []
+        self._versions: dict[str, list[Version]] = {}  # Only the questions whose versions change are here.
+        self._rows: list[SyncRecord] = []
 
     @property
     def has_news(self) -> bool:
         return bool(self._rows)
 
-    def take_in(self, name: str, lines: dict[str, Line]) -> None:
-        """All of a file's lines or, if one is refused, none."""
+    def add_file(self, name: str, lines: dict[str, SyncLine]) -> None:
+        """Parse a file's lines. If one is refused, none is taken."""
         self._files[name] = {uid: (line.question_id, parse_versions(uid, line.versions)) for uid, line in lines.items()}
 
     def plan(self, *, keep_restored: bool = False, merge_again: Iterable[str] = ()) -> None:
-        """`merge_again` has questions whose versions are to be merged afresh, though nothing came for them."""
+        """Work out the changes. The questions in `merge_again` are merged afresh, though nothing arrived for them."""
         connection, again = self._connection, set(merge_again)
         uids = again.union(*self._files.values())
         if not uids:
@@ -64,21 +64,21 @@ class Exchange:
         ours = {uid: parse_versions(uid, row.versions) for uid, row in self._synced.items()}
         for uid in sorted(uids):
             theirs = [version for lines in self._files.values() if uid in lines for version in lines[uid][1]]
-            versions = current([*theirs, *ours.get(uid, ())])
+            versions = latest_versions([*theirs, *ours.get(uid, ())])
             if versions != ours.get(uid) or uid in again:
                 self._versions[uid] = versions
-        self._held = entries.by_uid(connection, self._versions)
-        gone = state.deletions(connection, self._versions.keys() - self._held.keys())
+        self._held = entries.load_by_uid(connection, self._versions)
+        gone = state.read_tombstones(connection, self._versions.keys() - self._held.keys())
         for uid, row in (self._synced | gone).items():
             if row.question_id:
                 self._former_ids[uid] = row.question_id
         if keep_restored:
             for uid in self._versions:
-                self._versions[uid] = self._keeping_restored(uid, ours.get(uid, []), is_deleted=uid in gone)
+                self._versions[uid] = self._versions_keeping_restored(uid, ours.get(uid, []), is_deleted=uid in gone)
 
         results = {uid: merge(versions) for uid, versions in self._versions.items()}
-        ids = self._number([uid for uid, entry in results.items() if entry and uid not in self._held])
-        coming_edition = edition(driver_of(connection)) + 1
+        ids = self._assign_ids([uid for uid, entry in results.items() if entry and uid not in self._held])
+        coming_edition = change_counter(driver_of(connection)) + 1
         for uid, result in results.items():
             held, before = self._held.get(uid), self._synced.get(uid)
             number = held.id if held else ids.get(uid) or self._former_ids.get(uid)
@@ -87,10 +87,10 @@ class Exchange:
             changed_at = coming_edition if result != held else before.changed_at if before else 0
             text = versions_text(self._versions[uid])
             self._rows.append(
-                Synced(uid, number, fingerprint(result), changed_at, text, bool(before and before.unsent))
+                SyncRecord(uid, number, fingerprint(result), changed_at, text, bool(before and before.unsent))
             )
 
-    def _keeping_restored(self, uid: str, ours: list[Version], *, is_deleted: bool) -> list[Version]:
+    def _versions_keeping_restored(self, uid: str, ours: list[Version], *, is_deleted: bool) -> list[Version]:
         """The restored question replaces all that this computer had of it before, and any deletion.
 
         What only another computer has done to it since is no part of what the restore took back, so that stays.
@@ -101,11 +101,11 @@ class Exchange:
             replaced = versions
         if held:
             replaced = [*replaced, *(each for each in versions if not each.entry)]
-        replaced = current([*ours, *replaced])
+        replaced = latest_versions([*ours, *replaced])
         if fingerprint(merge(replaced)) == fingerprint(held):
             return versions
         kept = next_version(replaced, held)
-        return current([*versions, kept if held or is_deleted else undone(kept)])
+        return latest_versions([*versions, kept if held or is_deleted else mark_undone(kept)])
 
     def _note_change(self, held: Entry | None, result: Entry | None, before: list[Version]) -> None:
         changes = self.changes
@@ -129,12 +129,12 @@ class Exchange:
         if is_news:
             yield "it was deleted on one computer and changed on another, so it stays"
 
-    def _number(self, arriving: list[str]) -> dict[str, int]:
-        """Each keeps the id that it had here before, or else its id elsewhere if that was never used here."""
+    def _assign_ids(self, arriving: list[str]) -> dict[str, int]:
+        """Assign ids to arrivals. Each keeps its earlier id here, or else its id elsewhere if that is unused here."""
         if not arriving:
             return {}
         highest = entries.next_id(self._connection) - 1
-        limit, own_lines = highest + len(arriving) + MOST_SKIPPED, self._files.get(self._own_file, {})
+        limit, own_lines = highest + len(arriving) + MAX_SKIPPED_IDS, self._files.get(self._own_file, {})
         elsewhere = {
             uid: [(lines[uid][0], computer_of(name)) for name, lines in self._files.items() if uid in lines]
             for uid in arriving
@@ -167,14 +167,14 @@ class Exchange:
         if not self._rows:
             return
         connection, changes = self._connection, self.changes
-        entries.delete(connection, changes.deleted)
-        entries.save(connection, changes.updated)
+        entries.delete_entries(connection, changes.deleted)
+        entries.save_entries(connection, changes.updated)
         for chunk in entries.chunks(changes.added):
-            entries.insert(connection, chunk)
+            entries.insert_entries(connection, chunk)
         gone = {row.uid: all(map(is_undone, self._versions[row.uid])) for row in self._rows if not row.fingerprint}
         entries.mark_deleted(connection, (uid for uid, was_undone in gone.items() if not was_undone))
         entries.unmark_deleted(connection, (each.uid for each in changes.deleted if gone[each.uid]))
         for rows in entries.chunks(self._rows):
             state.save_synced(connection, rows)
         if changes:
-            next_edition(driver_of(connection))
+            advance_change_counter(driver_of(connection))

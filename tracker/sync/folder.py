@@ -6,28 +6,30 @@ import time
 from fnmatch import fnmatch
 from pathlib import Path
 
-from tracker.errors import FolderAwayError, InputError
+from tracker.errors import FolderUnavailableError, InputError
 from tracker.shell import command
-from tracker.store.files import whole_file, within
-from tracker.sync.state import Seen
+from tracker.store.files import atomic_write, with_timeout
+from tracker.sync.state import FileState
 
 PATTERN = "tracker-*.jsonl*"
 MAX_BYTES = 2**30
 
 
-class Folder:
-    """One look at it. All its reads together may take `patience` seconds."""
+class SyncFolder:
+    """A listing of the sync folder. All its reads together may take `timeout` seconds."""
 
-    def __init__(self, path: Path, patience: float) -> None:
-        self.path, self._patience = path, patience
-        self.files: dict[str, Seen] = {}
+    def __init__(self, path: Path, timeout: float) -> None:
+        self.path, self._patience = path, timeout
+        self.files: dict[str, FileState] = {}
         self.not_downloaded: list[str] = []
         try:
-            within(patience, self._list)
+            with_timeout(timeout, self._list)
         except FileNotFoundError, NotADirectoryError:
             pass
         except OSError as error:
-            raise FolderAwayError(f"{path} cannot be opened ({error.strerror}), so nothing was synced.") from error
+            raise FolderUnavailableError(
+                f"{path} cannot be opened ({error.strerror}), so nothing was synced."
+            ) from error
 
     def _list(self) -> None:
         for found in list(os.scandir(self.path)):
@@ -38,7 +40,7 @@ class Folder:
                 problem = None if stat.S_ISREG(status.st_mode) else "it is no ordinary file"
                 if status.st_size > MAX_BYTES:
                     problem = f"it is past the limit of {MAX_BYTES:,} bytes"
-                self.files[found.name] = Seen(status.st_size, status.st_mtime_ns, problem=problem)
+                self.files[found.name] = FileState(status.st_size, status.st_mtime_ns, problem=problem)
 
     @property
     def is_empty(self) -> bool:
@@ -46,17 +48,17 @@ class Folder:
 
     def require_files(self) -> None:
         if self.is_empty:
-            raise FolderAwayError(
+            raise FolderUnavailableError(
                 f"{self.path} is missing or empty, so nothing was synced. Is it mounted?\n"
                 f"To start it afresh, name it: {command('sync', self.path)}"
             )
 
-    def has_changed(self, name: str, before: Seen | None) -> bool:
+    def has_changed(self, name: str, before: FileState | None) -> bool:
         now = self.files[name]
         return not before or (now.size, now.changed_ns) != (before.size, before.changed_ns)
 
     def read(self, name: str, most: int = -1) -> bytes:
-        """Raises OSError, also if it takes too long."""
+        """Return a file's bytes. Raise OSError if that fails or takes too long."""
         if problem := self.files[name].problem:
             raise InputError(problem)
 
@@ -66,24 +68,24 @@ class Folder:
 
         started = time.monotonic()
         try:
-            return within(self._patience, read_it)
+            return with_timeout(self._patience, read_it)
         finally:
             self._patience -= time.monotonic() - started
 
-    def write(self, name: str, pieces: list[bytes], *, may_make: bool) -> Seen:
+    def write(self, name: str, pieces: list[bytes], *, may_make: bool) -> FileState:
         path = self.path / name
         try:
             if may_make:
                 self.path.mkdir(mode=0o700, exist_ok=True)
-            with whole_file(path) as draft, draft.open("wb") as file:
+            with atomic_write(path) as draft, draft.open("wb") as file:
                 file.writelines(pieces)
             status = path.stat()
         except OSError as error:
-            raise FolderAwayError(
+            raise FolderUnavailableError(
                 f"{path} cannot be written ({error.strerror}), so nothing was synced.\n"
                 "Another program may have it open, or the folder may be full or locked."
             ) from error
-        return Seen(status.st_size, status.st_mtime_ns)
+        return FileState(status.st_size, status.st_mtime_ns)
 
     def subfolder_in_use(self) -> Path | None:
         return next((path.parent for path in self.path.glob(f"*/{PATTERN}")), None)

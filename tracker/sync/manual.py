@@ -4,29 +4,29 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.errors import InputError, UnconfirmedError, one_of
+from tracker.errors import InputError, UnconfirmedError, check_choice
 from tracker.shell import command
-from tracker.store.installation import computer_name, place_of
+from tracker.store.installation import computer_name, installation_id
 from tracker.store.ledger import Ledger
 from tracker.store.location import practice_path
 from tracker.sync import state, sync_file
-from tracker.sync.folder import Folder
-from tracker.sync.results import Sync
-from tracker.sync.rounds import Round
-from tracker.sync.state import Link
+from tracker.sync.folder import SyncFolder
+from tracker.sync.results import SyncResult
+from tracker.sync.rounds import SyncRound
+from tracker.sync.state import FolderLink
 
-PATIENCE_SECONDS = 60
+MANUAL_TIMEOUT_SECONDS = 60
 MODES = ("auto", "manual", "off")
 
 
-def sync(
+def sync_now(
     ledger: Ledger,
     given: str | os.PathLike[str] | None = None,
     *,
     dry_run: bool = False,
     force: bool = False,
     keep_restored: bool = False,
-) -> Sync:
+) -> SyncResult:
     store = ledger.store.file
     if ledger.path == practice_path(ledger.path):
         raise InputError("Practice stays on its computer. Leave --practice out.")
@@ -34,26 +34,26 @@ def sync(
         before = state.read_link(connection)
     if keep_restored and not (before and before.is_paused):
         raise InputError("Nothing has been restored since the last sync. Leave --keep-restored out.")
-    folder = _remembered(before) if given is None else _named(given)
+    folder = _open_linked_folder(before) if given is None else _open_given_folder(given)
     is_first = not before or before.folder != str(folder.path)
     if is_first and not force:
-        _refuse_a_slip(ledger, before, folder)
-    with store.trying() if dry_run else store.write(create=True) as connection:
+        _confirm_new_folder(ledger, before, folder)
+    with store.dry_run() if dry_run else store.write(create=True) as connection:
         link = _linked(state.read_link(connection), folder.path, ledger.path)
-        work = Round(connection, link, folder, is_first=is_first, is_asked_for=True)
+        work = SyncRound(connection, link, folder, is_first=is_first, is_manual_round=True)
         work.read(list(folder.files))
         if is_first and not force:
             work.refuse_a_strange_folder()
         result = work.plan(keep_restored=keep_restored)
         result.dry_run = dry_run
         if not dry_run:
-            work.carry_out(store.backups)
+            work.apply(store.backups)
         return result
 
 
 def set_mode(ledger: Ledger, mode: str) -> Path:
-    """Gives the folder, which is not touched."""
-    mode = one_of(mode, MODES, "The mode")
+    """Change the sync mode and return the folder's path. The folder is not touched."""
+    mode = check_choice(mode, MODES, "The mode")
     with ledger.store.write() as connection:
         link = state.read_link(connection)
         if not link:
@@ -62,13 +62,13 @@ def set_mode(ledger: Ledger, mode: str) -> Path:
     return Path(link.folder)
 
 
-def files_with_deleted_text(ledger: Ledger, link: Link) -> list[str]:
+def files_with_deleted_text(ledger: Ledger, link: FolderLink) -> list[str]:
     with ledger.reading() as connection:
-        gone = set(state.deleted_uids(connection))
-    folder, holding = Folder(Path(link.folder), PATIENCE_SECONDS), []
+        gone = set(state.synced_deletions(connection))
+    folder, holding = SyncFolder(Path(link.folder), MANUAL_TIMEOUT_SECONDS), []
     for name in sorted(folder.files.keys() - {link.file}):
         with suppress(InputError, OSError):
-            lines = sync_file.read_lines(folder.read(name))
+            lines = sync_file.parse_lines(folder.read(name))
             versions = (
                 each for uid in gone & lines.keys() for each in sync_file.parse_versions(uid, lines[uid].versions)
             )
@@ -81,24 +81,24 @@ def _no_folder_yet() -> InputError:
     return InputError(f"Say which folder, the first time: {command('sync ~/Dropbox/tracker')}")
 
 
-def _remembered(link: Link | None) -> Folder:
+def _open_linked_folder(link: FolderLink | None) -> SyncFolder:
     if not link:
         raise _no_folder_yet()
-    folder = Folder(Path(link.folder), PATIENCE_SECONDS)
+    folder = SyncFolder(Path(link.folder), MANUAL_TIMEOUT_SECONDS)
     folder.require_files()
     return folder
 
 
-def _named(given: str | os.PathLike[str]) -> Folder:
+def _open_given_folder(given: str | os.PathLike[str]) -> SyncFolder:
     path = Path(given).expanduser().resolve()
     if given == "" or not (path if path.exists() else path.parent).is_dir():
         raise InputError(
             f"{given or 'That'} is not a folder, and cannot be made. Check the path, and that it is mounted."
         )
-    return Folder(path, PATIENCE_SECONDS)
+    return SyncFolder(path, MANUAL_TIMEOUT_SECONDS)
 
 
-def _refuse_a_slip(ledger: Ledger, before: Link | None, folder: Folder) -> None:
+def _confirm_new_folder(ledger: Ledger, before: FolderLink | None, folder: SyncFolder) -> None:
     if before:
         cause = f"This journal syncs through {before.folder}. Other computers will not hear of it in {folder.path}."
         raise UnconfirmedError(cause, "change folders")
@@ -112,8 +112,8 @@ def _refuse_a_slip(ledger: Ledger, before: Link | None, folder: Folder) -> None:
         raise UnconfirmedError(cause, "start an empty journal with it")
 
 
-def _linked(link: Link | None, folder: Path, journal: Path) -> Link:
-    link, place = link or Link("", "", ""), place_of(journal)
+def _linked(link: FolderLink | None, folder: Path, journal: Path) -> FolderLink:
+    link, place = link or FolderLink("", "", ""), installation_id(journal)
     if link.place != place:  # A copy of a journal must not write to the original's file.
         link = link._replace(file=f"tracker-{computer_name()}-{place[:8]}.jsonl", place=place, seen={}, state=None)
     return link if link.folder == str(folder) else link._replace(folder=str(folder), seen={}, state=None)

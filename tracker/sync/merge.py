@@ -10,19 +10,19 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from tracker.errors import quoted
-from tracker.questions.digests import canonical
+from tracker.questions.digests import canonical_text
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import CONFLICT, Correction, Entry, Forecast, Note, Resolution, plain_day
+from tracker.questions.records import CONFLICT, Correction, Entry, Forecast, Note, Resolution, to_iso
 from tracker.questions.rules.edits import with_notes
-from tracker.questions.rules.lifecycle import in_order
-from tracker.questions.rules.timeline import NOTED, forecast_value, in_words, outcome_value
-from tracker.shell import mention
+from tracker.questions.rules.lifecycle import sort_forecasts
+from tracker.questions.rules.timeline import FILE_NOTE, describe_value, forecast_value, outcome_value
+from tracker.shell import inline_command
 from tracker.sync.versions import FIELDS, Version, parts_of
 
 _OWN_RULES = ("series", "snoozed_until", "amended", "resolution")
 
 
-class _Claim(NamedTuple):
+class _Candidate(NamedTuple):
     """A value, and the version of the question that holds it."""
 
     value: Any
@@ -30,7 +30,7 @@ class _Claim(NamedTuple):
 
 
 def merge(versions: Sequence[Version], preferred: Entry | None = None) -> Entry | None:
-    """None if all are deleted. `preferred` is the version that has its way in a conflict."""
+    """Merge versions into one question, or return None if all are deleted. `preferred` wins any conflict."""
     alive = [(version, version.entry) for version in versions if version.entry]
     if not alive:
         return None
@@ -41,19 +41,19 @@ def merge(versions: Sequence[Version], preferred: Entry | None = None) -> Entry 
 
 
 def new_conflicts(before: Entry, after: Entry) -> Iterator[str]:
-    """In words. Each is said once, as it is then in the timeline."""
+    """Describe the conflicts that `after` records and `before` does not."""
     said = [(each.field, each.old, each.new) for each in before.corrections if each.source == CONFLICT]
     outcomes = []
     for each in after.corrections:
         if each.source != CONFLICT or (each.field, each.old, each.new) in said:
             continue
-        lost, kept = (in_words(after, each.field, value) or "none" for value in (each.old, each.new))
+        lost, kept = (describe_value(after, each.field, value) or "none" for value in (each.old, each.new))
         if each.field == "resolution":
             outcomes.append(lost)
         else:
             yield f"the {each.field} is {quoted(kept)}, and {quoted(lost)} is in the timeline"
     if outcomes:
-        result = "" if after.resolution else f", so it is open again for {mention('review')}"
+        result = "" if after.resolution else f", so it is open again for {inline_command('review')}"
         yield f"it was resolved {' and '.join(outcomes)}{result}"
 
 
@@ -61,7 +61,7 @@ class _Merge:
     def __init__(self, alive: list[tuple[Version, Entry]], preferred: Entry | None) -> None:
         self._entries = [entry for _, entry in alive]
         self._preferred = preferred
-        self._claims = _standing_claims(alive)
+        self._claims = _surviving_claims(alive)
         self._corrections: list[Correction] = [claims[0].value for claims in self._all("correction")]
         self._notes: list[Note] = [claims[0].value for claims in self._all("note")]
         self._is_amended = any(claim.value for claim in self._claims["amended"])
@@ -70,7 +70,7 @@ class _Merge:
         fields = {name: self._winner(name, self._claims[name]) for name in FIELDS if name not in _OWN_RULES}
         due, closes_at = self._winner("deadline", self._claims["deadline"]) or (None, None)
         askings = [claim.value for claim in self._claims["asked"]]
-        asked_at, asked_on, batch = min(askings, key=lambda asking: (asking[0], canonical(asking)))
+        asked_at, asked_on, batch = min(askings, key=lambda asking: (asking[0], canonical_text(asking)))
         forecasts = self._forecasts()
         resolution, is_disputed = self._resolution()
         if is_disputed:
@@ -94,28 +94,28 @@ class _Merge:
             amended=self._is_amended,
             corrections=tuple(sorted(self._corrections, key=lambda each: each.made_at)),
         )
-        return KINDS[entry.kind].made_whole(with_notes(entry, self._distinct_notes(entry)))
+        return KINDS[entry.kind].repair_after_merge(with_notes(entry, self._distinct_notes(entry)))
 
-    def _all(self, sort: str) -> Iterator[list[_Claim]]:
+    def _all(self, sort: str) -> Iterator[list[_Candidate]]:
         return (claims for part, claims in self._claims.items() if part.startswith(f"{sort} "))
 
-    def _own(self, claim: _Claim, field: str) -> list[Correction]:
-        """The corrections of this field that the claim's version has, and another lacks."""
-        return [each for other in self._entries for each in _unknown_to(other, field, [claim.entry])]
+    def _own(self, claim: _Candidate, field: str) -> list[Correction]:
+        """Return the corrections of this field that the candidate's version has and another version lacks."""
+        return [each for other in self._entries for each in _corrections_missing_from(other, field, [claim.entry])]
 
-    def _is_outdated(self, field: str, claim: _Claim) -> bool:
-        """Versions with no history in common, such as an old export's, are told apart by their timelines."""
+    def _is_outdated(self, field: str, claim: _Candidate) -> bool:
+        """Return whether another version's timeline shows that this value was replaced, as in an old export."""
         value = _in_timeline(field, claim.value)
         if any(each.new == value or field == "resolution" for each in self._own(claim, field)):
             return False
-        replaced = [each.old for each in _unknown_to(claim.entry, field, self._entries)]
+        replaced = [each.old for each in _corrections_missing_from(claim.entry, field, self._entries)]
         kept_in_words = isinstance(value, dict) and any(isinstance(old, str) for old in replaced)  # By 0.1.0.
         return value is None or value in replaced or kept_in_words
 
-    def _winner(self, field: str, claims: list[_Claim]) -> Any:
-        def rank(claim: _Claim) -> tuple[bool, list[datetime], str]:
+    def _winner(self, field: str, claims: list[_Candidate]) -> Any:
+        def rank(claim: _Candidate) -> tuple[bool, list[datetime], str]:
             latest_first = sorted((each.made_at for each in self._own(claim, field)), reverse=True)
-            return claim.entry == self._preferred, latest_first, canonical(_in_timeline(field, claim.value))
+            return claim.entry == self._preferred, latest_first, canonical_text(_in_timeline(field, claim.value))
 
         contenders = [claim for claim in claims if not self._is_outdated(field, claim)] or claims
         # The sort is stable, so of equal values that were recorded at different times, the earliest wins.
@@ -133,7 +133,7 @@ class _Merge:
 
     def _forecasts(self) -> tuple[Forecast, ...]:
         kept: list[Forecast] = []
-        for forecast in in_order(self._winner("forecast", claims) for claims in self._all("forecast")):
+        for forecast in sort_forecasts(self._winner("forecast", claims) for claims in self._all("forecast")):
             if not any(self._is_a_copy(forecast, other) for other in kept[-1:]):
                 kept.append(forecast)
         said = {each.why for each in kept} | {each.text for each in self._notes}
@@ -144,14 +144,17 @@ class _Merge:
         return tuple(kept)
 
     def _is_a_copy(self, forecast: Forecast, other: Forecast) -> bool:
-        """An older CSV export dropped the uids, so a journal that was started from one has its own."""
+        """Return whether two forecasts are one under different uids, as an older CSV export dropped the uids."""
         if (forecast.made_at, forecast.belief) != (other.made_at, other.belief):
             return False
         return not any({forecast.uid, other.uid} <= {each.uid for each in entry.forecasts} for entry in self._entries)
 
     def _distinct_notes(self, merged: Entry) -> list[Note]:
-        """The same file may have brought the same words to each computer, at another moment."""
-        imports = {each.made_at for each in self._corrections if each.field == NOTED}
+        """Return the notes without repeats.
+
+        One file may have brought the same text to each computer at different times.
+        """
+        imports = {each.made_at for each in self._corrections if each.field == FILE_NOTE}
         imports |= {each.recorded_at for entry in self._entries for each in entry.forecasts}
         said, notes = {each.why for each in merged.forecasts}, []
         for note in sorted(self._notes, key=lambda each: each.made_at):
@@ -161,17 +164,19 @@ class _Merge:
             said.add(note.text)
         return notes
 
-    def _was_reopened_elsewhere(self, claim: _Claim) -> bool:
-        """On a computer that had given the same outcome, as when both import one file."""
+    def _was_reopened_elsewhere(self, claim: _Candidate) -> bool:
+        """Return whether another computer gave the same outcome and then reopened the question."""
         reopened = [each.entry for each in self._claims["resolution"] if not each.value]
         taken_back = [
-            each.old for each in _unknown_to(claim.entry, "resolution", reopened) if isinstance(each.old, dict)
+            each.old
+            for each in _corrections_missing_from(claim.entry, "resolution", reopened)
+            if isinstance(each.old, dict)
         ]
-        is_same = any(old["outcome"] == plain_day(claim.value.outcome) for old in taken_back)
+        is_same = any(old["outcome"] == to_iso(claim.value.outcome) for old in taken_back)
         return is_same and claim.entry != self._preferred and not self._own(claim, "resolution")
 
     def _resolution(self) -> tuple[Resolution | None, bool]:
-        """And whether the outcome is in dispute."""
+        """Return the merged resolution, and whether the outcome is in dispute."""
         claims = sorted((claim for claim in self._claims["resolution"] if claim.value), key=_by_time)
         if len(self._claims["resolution"]) > 1:
             claims = [claim for claim in claims if not self._is_outdated("resolution", claim)]
@@ -187,11 +192,11 @@ class _Merge:
                 self._notes.append(Note(other.note, other.recorded_at))
         return kept, is_disputed
 
-    def _is_still_on(self, tag: _Claim) -> bool:
+    def _is_still_on(self, tag: _Candidate) -> bool:
         if any(tag.value in each.new and tag.value not in each.old for each in self._own(tag, "tags")):
             return True
         lacking = [entry for entry in self._entries if tag.value not in entry.tags]
-        return not any(tag.value in each.old for each in _unknown_to(tag.entry, "tags", lacking))
+        return not any(tag.value in each.old for each in _corrections_missing_from(tag.entry, "tags", lacking))
 
     def _note_conflict(self, field: str, lost: Any, kept: Any) -> None:
         for each in self._corrections:
@@ -204,13 +209,13 @@ class _Merge:
         self._corrections.append(Correction(field, lost, kept, max(times), CONFLICT))
 
 
-def _unknown_to(entry: Entry, field: str, others: Iterable[Entry]) -> list[Correction]:
+def _corrections_missing_from(entry: Entry, field: str, others: Iterable[Entry]) -> list[Correction]:
     theirs = (each for other in others for each in other.corrections)
     return [each for each in theirs if each.field == field and each not in entry.corrections]
 
 
-def _standing_claims(alive: list[tuple[Version, Entry]]) -> dict[str, list[_Claim]]:
-    """For each part, the values that no version has seen and then replaced."""
+def _surviving_claims(alive: list[tuple[Version, Entry]]) -> dict[str, list[_Candidate]]:
+    """Return the values of each part that no version has seen and then replaced."""
     held = [(version, entry, parts_of(entry)) for version, entry in alive]
 
     def was_replaced(part: str, change: str) -> bool:
@@ -223,11 +228,11 @@ def _standing_claims(alive: list[tuple[Version, Entry]]) -> dict[str, list[_Clai
     for version, entry, parts in held:
         for part, value in parts.items():
             if not was_replaced(part, version.change_of(part)):
-                claims[part].append(_Claim(value, entry))
+                claims[part].append(_Candidate(value, entry))
     _, _, any_parts = held[0]
     for part in any_parts:  # What every version holds cannot have been taken away.
         if part not in claims and all(part in parts for _, _, parts in held):
-            claims[part] = [_Claim(parts[part], entry) for _, entry, parts in held]
+            claims[part] = [_Candidate(parts[part], entry) for _, entry, parts in held]
     return dict(claims)
 
 
@@ -236,24 +241,24 @@ def _in_timeline(field: str, value: Any) -> Any:
         return None
     match field:
         case "deadline":
-            return plain_day(value[0])
+            return to_iso(value[0])
         case "forecast":
             return forecast_value(value)
         case "resolution":
             return outcome_value(value)
-    return plain_day(value)
+    return to_iso(value)
 
 
 def _without_padding(value: Any) -> Any:
-    """An option at 0% may have been put into a forecast by `made_whole`."""
+    """Drop the options at 0%, which `repair_after_merge` may have added to a forecast."""
     if not isinstance(value, dict) or "options" not in value:
         return value
     return {each["name"].casefold(): each["probability"] for each in value["options"] if each["probability"]}
 
 
-def _by_time(claim: _Claim) -> tuple[object, ...]:
+def _by_time(claim: _Candidate) -> tuple[object, ...]:
     if isinstance(claim.value, Forecast):
-        return claim.value.made_at, claim.value.recorded_at, canonical(claim.value)
+        return claim.value.made_at, claim.value.recorded_at, canonical_text(claim.value)
     if isinstance(claim.value, Resolution):
-        return claim.value.recorded_at, canonical(claim.value)
-    return (canonical(claim.value),)
+        return claim.value.recorded_at, canonical_text(claim.value)
+    return (canonical_text(claim.value),)

@@ -6,26 +6,26 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from tracker import clock
-from tracker.errors import FolderAwayError, InputError, UnconfirmedError
+from tracker.errors import FolderUnavailableError, InputError, UnconfirmedError
 from tracker.store import entries, listing
 from tracker.store.backups import Backups
 from tracker.sync import state, sync_file
-from tracker.sync.change_tracking import note_changes
+from tracker.sync.change_tracking import track_changes
 from tracker.sync.exchange import Exchange
-from tracker.sync.folder import Folder
-from tracker.sync.results import Sync, computer_of, others_in
-from tracker.sync.state import Link, Seen
+from tracker.sync.folder import SyncFolder
+from tracker.sync.results import SyncResult, computer_of, other_computers
+from tracker.sync.state import FileState, FolderLink
 
 
 @dataclass
-class Round:
+class SyncRound:
     connection: Connection
-    link: Link
-    folder: Folder
-    is_first: bool = False  # With this folder.
-    is_asked_for: bool = False  # Rather than a command's own doing.
-    _seen: dict[str, Seen] = field(default_factory=dict)
-    _unread: dict[str, str] = field(default_factory=dict)  # Why, for those that may be readable next time.
+    link: FolderLink
+    folder: SyncFolder
+    is_first: bool = False  # Whether this is the journal's first sync with this folder.
+    is_manual_round: bool = False  # False for an automatic sync.
+    _seen: dict[str, FileState] = field(default_factory=dict)
+    _unread: dict[str, str] = field(default_factory=dict)  # The error for each file that may be readable next time.
     _sources: list[str] = field(default_factory=list)
     _shares_a_question: bool = False
 
@@ -34,12 +34,12 @@ class Round:
         self._merge_again: list[str] = []
         self._seen = {name: seen for name, seen in self.link.seen.items() if name in self.folder.files}
         if not self.link.is_noted:
-            note_changes(self.connection, state.every_uid(self.connection))
+            track_changes(self.connection, state.every_uid(self.connection))
             self._merge_again = state.with_several_versions(self.connection)  # 0.2.0 may have lost part of one.
 
     @cached_property
     def _own_lines(self) -> set[bytes]:
-        return {rest for _, rest in state.lines(self.connection)}
+        return {rest for _, rest in state.sync_file_lines(self.connection)}
 
     def read(self, names: list[str]) -> None:
         for name in sorted(names):
@@ -53,16 +53,16 @@ class Round:
                     raise InputError(f"{name} was written by a newer release. Upgrade tracker to sync.") from error
                 self._seen[name] = stamp._replace(problem=str(error))
 
-    def _read(self, name: str, stamp: Seen) -> Seen:
-        header = sync_file.read_header(self.folder.read(name, sync_file.LONGEST_HEADER))
+    def _read(self, name: str, stamp: FileState) -> FileState:
+        header = sync_file.read_header(self.folder.read(name, sync_file.MAX_HEADER_BYTES))
         if header.file != name and header.file in self.folder.files:
             raise InputError(f"it is a copy of {header.file}, such as a sync tool makes in a conflict")
         before = self._seen.get(name)
         is_as_before = before and (before.size, before.checksum) == (stamp.size, header.checksum)
         if not is_as_before and (header.state != self.link.state or name == self.link.file):
             data = self.folder.read(name)
-            lines = sync_file.read_lines(data, self._own_lines)
-            self._exchange.take_in(name, lines)
+            lines = sync_file.parse_lines(data, self._own_lines)
+            self._exchange.add_file(name, lines)
             if lines:
                 self._sources.append(computer_of(header.file))
             if self.is_first:
@@ -76,13 +76,13 @@ class Round:
             cause = f"{self.folder.path} holds a journal that shares no question with the {held:,} here."
             raise UnconfirmedError(cause, "make them one journal on every computer")
 
-    def plan(self, *, keep_restored: bool = False) -> Sync:
+    def plan(self, *, keep_restored: bool = False) -> SyncResult:
         self._exchange.plan(keep_restored=keep_restored, merge_again=self._merge_again)
         changes = self._exchange.changes
         problems = {name: seen.problem for name, seen in self._seen.items() if seen.problem} | self._unread
         problems |= dict.fromkeys(self.folder.not_downloaded, "iCloud has not downloaded it yet")
         arrivals = {"added": changes.added, "updated": changes.updated, "deleted": changes.deleted}
-        return Sync(
+        return SyncResult(
             self.folder.path,
             self.is_first,
             sent=state.count_unsent(self.connection, only_held=self.is_first),
@@ -95,24 +95,24 @@ class Round:
             renumbered=changes.renumbered,
             conflicts=changes.conflicts,
             passed_over=[f"{name}: {problem}" for name, problem in sorted(problems.items())],
-            others=others_in(self.link._replace(seen=self._seen)),
+            others=other_computers(self.link._replace(seen=self._seen)),
             newest_before=listing.newest_id(self.connection) or 0,
             was_paused=self.link.is_paused,
         )
 
-    def carry_out(self, backups: Backups) -> None:
+    def apply(self, backups: Backups) -> None:
         exchange, link, changes = self._exchange, self.link, self._exchange.changes
         if link.file in self._unread:  # It may hold what the journal has lost, so it must not be replaced.
-            raise FolderAwayError(f"Nothing was synced, as {link.file} is needed and {self._unread[link.file]}.")
+            raise FolderUnavailableError(f"Nothing was synced, as {link.file} is needed and {self._unread[link.file]}.")
         if changes and entries.next_id(self.connection) > 1:
-            backups.take_before_sync(once_a_day=not (self.is_asked_for or changes.deleted))
+            backups.take_before_sync(once_a_day=not (self.is_manual_round or changes.deleted))
         exchange.apply()
         own = self._seen.get(link.file)
         is_whole = own and not own.problem and link.seen.get(link.file, own).checksum == own.checksum
         if exchange.has_news or link.state is None or not is_whole or state.count_unsent(self.connection):
             # Should the journal then fail to save, the next sync reads this file back like any other.
-            header, pieces = sync_file.write(link.file, state.lines(self.connection))
-            written = self.folder.write(link.file, pieces, may_make=self.is_asked_for)
+            header, pieces = sync_file.encode_file(link.file, state.sync_file_lines(self.connection))
+            written = self.folder.write(link.file, pieces, may_make=self.is_manual_round)
             self._seen[link.file], link = written._replace(checksum=header.checksum), link._replace(state=header.state)
             state.mark_sent(self.connection)
         away_since = (link.away_since or clock.now().isoformat()) if self._unread else None

@@ -12,13 +12,13 @@ from typing import NamedTuple
 import orjson
 
 from tracker.errors import InputError
-from tracker.formats.json_codec import MANGLED, VERSION, encode, from_document, to_document
-from tracker.formats.validation import checked
-from tracker.questions.digests import canonical
+from tracker.formats.json_codec import MALFORMED_ERRORS, VERSION, encode_json, from_document, to_document
+from tracker.formats.validation import validate_entry
+from tracker.questions.digests import canonical_text
 from tracker.sync.versions import Version, parts_of
 
 FORMAT = "forecast-tracker-sync"
-LONGEST_HEADER = 1_000
+MAX_HEADER_BYTES = 1_000
 _DECODER = json.JSONDecoder()
 
 
@@ -32,12 +32,12 @@ class Header(NamedTuple):
     state: int  # The same in two files that hold the same versions.
 
 
-class Line(NamedTuple):
+class SyncLine(NamedTuple):
     question_id: int  # On the computer that wrote it, or 0.
     versions: str
 
 
-def write(name: str, lines: Iterable[tuple[int, bytes]]) -> tuple[Header, list[bytes]]:
+def encode_file(name: str, lines: Iterable[tuple[int, bytes]]) -> tuple[Header, list[bytes]]:
     body, state = [], 0
     for number, rest in lines:
         body.append(b"[%d, %b\n" % (number, rest))
@@ -48,20 +48,20 @@ def write(name: str, lines: Iterable[tuple[int, bytes]]) -> tuple[Header, list[b
 
 
 def read_header(data: bytes) -> Header:
-    """The message of a refusal, here and below, says why the file is passed over."""
+    """Parse a file's header. An error's message says why the file is passed over."""
     try:
-        header = json.loads(data[:LONGEST_HEADER].partition(b"\n")[0])
+        header = json.loads(data[:MAX_HEADER_BYTES].partition(b"\n")[0])
         if header["format"] == FORMAT and header["version"] > VERSION:
             raise NewerFileError("it is from a newer release, so upgrade tracker here")
         return Header(str(header["file"]), int(header["checksum"]), int(header["state"]))
     except NewerFileError:
         raise
-    except (*MANGLED, RecursionError):
+    except (*MALFORMED_ERRORS, RecursionError):
         raise _damaged() from None
 
 
-def read_lines(data: bytes, known: Container[bytes] = ()) -> dict[str, Line]:
-    """By uid, leaving out those that are `known` as `write` is given them."""
+def parse_lines(data: bytes, known: Container[bytes] = ()) -> dict[str, SyncLine]:
+    """Parse a file's lines by uid, skipping those whose bytes are already `known`."""
     body = data.partition(b"\n")[2]
     if b"\r" in body:  # git may have changed the ends of its lines.
         body = body.replace(b"\r\n", b"\n")
@@ -74,8 +74,8 @@ def read_lines(data: bytes, known: Container[bytes] = ()) -> dict[str, Line]:
             if rest not in known:
                 text = rest.decode()
                 uid, end = _DECODER.raw_decode(text)
-                lines[str(uid)] = Line(int(number[1:]), text[end + 2 : -1])
-    except (*MANGLED, RecursionError):
+                lines[str(uid)] = SyncLine(int(number[1:]), text[end + 2 : -1])
+    except (*MALFORMED_ERRORS, RecursionError):
         raise _damaged() from None
     return lines
 
@@ -93,31 +93,31 @@ def versions_text(versions: Sequence[Version]) -> str:
         }
         for each in versions
     ]
-    return encode(documents)
+    return encode_json(documents)
 
 
 def parse_versions(uid: str, text: str) -> list[Version]:
     versions = []
     try:
         for each in orjson.loads(text):
-            entry = checked(from_document(each["question"])) if each["question"] else None
+            entry = validate_entry(from_document(each["question"])) if each["question"] else None
             version = Version(frozenset(map(str, each["seen"])), entry, dict(each["marks"]))
             if entry and (entry.uid != uid or not version.change_of("")):
                 raise ValueError
             versions.append(_with_every_note_named(version))
-    except (*MANGLED, RecursionError):
+    except (*MALFORMED_ERRORS, RecursionError):
         raise InputError("it holds a question that tracker cannot have written") from None
     return versions
 
 
 def _with_every_note_named(version: Version) -> Version:
-    """Version 1 may name a note or a correction by another digest. Then no other version counts as having seen it."""
+    """Repair a version from format 1, which may name a note or a correction by a different digest."""
     if not version.entry or len(version.set_by) == 1:
         return version
     parts = parts_of(version.entry)
     unknown = {part.partition(" ")[0] for part in version.set_by if part and part not in parts}
     set_by = {part: change for part, change in version.set_by.items() if not part or part in parts}
     for part, value in parts.items() if unknown else ():
-        if part.partition(" ")[0] in unknown and not canonical(value).isascii():
+        if part.partition(" ")[0] in unknown and not canonical_text(value).isascii():
             set_by.setdefault(part, part)
     return version._replace(set_by=set_by)

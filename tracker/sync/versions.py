@@ -28,8 +28,8 @@ class Version(NamedTuple):
         return self.set_by.get(part) or self.set_by[""]
 
 
-def undone(deletion: Version) -> Version:
-    """A question whose adding was undone may be imported again, unlike one that was deleted."""
+def mark_undone(deletion: Version) -> Version:
+    """Mark a deletion as an undone add. Unlike a deleted question, that one may be imported again."""
     return deletion._replace(set_by={"": _UNDONE})
 
 
@@ -38,7 +38,7 @@ def is_undone(version: Version) -> bool:
 
 
 def parts_of(entry: Entry) -> Parts:
-    """The things in a question that can change apart from each other."""
+    """Return the things in a question that can change apart from each other."""
     parts = {name: getattr(entry, name) for name in FIELDS}
     parts["asked"] = entry.asked_at, entry.asked_on, entry.batch
     parts["deadline"] = entry.due and (entry.due, entry.closes_at)
@@ -53,14 +53,14 @@ def parts_of(entry: Entry) -> Parts:
     return parts
 
 
-def current(versions: Iterable[Version]) -> list[Version]:
+def latest_versions(versions: Iterable[Version]) -> list[Version]:
     distinct = {version.seen: version for version in versions}
     kept = (version for seen, version in distinct.items() if not any(seen < other for other in distinct))
     return sorted(kept, key=lambda version: sorted(version.seen))
 
 
 def first_version(entry: Entry) -> Version:
-    """Named by its contents, so that two copies of a journal start out agreed."""
+    """Return a question's first version. It is named by its contents, so two copies of a journal agree on it."""
     entry = entry._replace(id=0)
     change = digest(entry)
     return Version(frozenset([change]), entry, {"": change})
@@ -71,7 +71,7 @@ def _change(earlier: Sequence[Version], entry: Entry | None) -> str:
 
 
 def restored_version(earlier: Sequence[Version], entry: Entry | None) -> Version:
-    """For a change that a backup had yet to send, and that may since have been taken back.
+    """Return the version for a change that a backup had not sent, and that may since have been taken back.
 
     It replaces nothing, and if it was sent after all, whatever followed replaces it.
     """
@@ -80,7 +80,7 @@ def restored_version(earlier: Sequence[Version], entry: Entry | None) -> Version
 
 
 def next_version(earlier: Sequence[Version], entry: Entry | None) -> Version:
-    """The one that replaces `earlier`, now that the journal holds `entry`."""
+    """Return the version that replaces `earlier`, now that the journal holds `entry`."""
     change = _change(earlier, entry)
     seen = frozenset([change]).union(*(version.seen for version in earlier))
     if entry is None:

@@ -11,61 +11,61 @@ from typing import TYPE_CHECKING, Any
 
 from tracker import clock
 from tracker.questions.records import Belief, Entry, Question
-from tracker.questions.rules.timeline import as_json as correction_json
+from tracker.questions.rules.timeline import correction_to_json as correction_json
 from tracker.views import conclusions
 
 if TYPE_CHECKING:
     from tracker.journal.advice import Advice
     from tracker.journal.queries import Timeline
-    from tracker.journal.reports import Today
+    from tracker.journal.reports import Dashboard
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score
 
-type Document = dict[str, Any]
+type JsonObject = dict[str, Any]
 
 
 def dumps(result: object) -> str:
-    return json.dumps(_plain(result), allow_nan=False)
+    return json.dumps(_to_json_value(result), allow_nan=False)
 
 
-def _plain(value: Any) -> Any:
+def _to_json_value(value: Any) -> Any:
     match value:
         case None | str() | int() | float():
             return value
         case datetime():
-            return clock.local(value).isoformat(timespec="seconds")
+            return clock.to_local(value).isoformat(timespec="seconds")
         case date() | Path():
             return str(value)
         case dict():
-            return {key: _plain(each) for key, each in value.items()}
+            return {key: _to_json_value(each) for key, each in value.items()}
         case Belief():
             return value.as_json()
         case Question():
-            return _plain(question(value))
+            return _to_json_value(question_json(value))
         case Entry():
-            return _plain(_sampled(value))
+            return _to_json_value(_entry_preview(value))
     if is_dataclass(value) or hasattr(value, "_asdict"):
-        return _plain(_fields(value))
-    return [_plain(each) for each in value]
+        return _to_json_value(_fields(value))
+    return [_to_json_value(each) for each in value]
 
 
-def _fields(record: Any) -> Document:
+def _fields(record: Any) -> JsonObject:
     names = [field.name for field in fields(record)] if is_dataclass(record) else record._fields
     return {name: getattr(record, name) for name in names if not name.startswith("_")}
 
 
-def question(shown: Question) -> Document:
+def question_json(shown: Question) -> JsonObject:
     own = shown._asdict()
-    belief: Document = own.pop("belief").as_json()
+    belief: JsonObject = own.pop("belief").as_json()
     return {key: own.pop(key) for key in ("id", "title", "kind")} | {"status": shown.status} | belief | own
 
 
-def _sampled(entry: Entry) -> Document:
+def _entry_preview(entry: Entry) -> JsonObject:
     own = {key: getattr(entry, key) for key in ("title", "kind", "asked_at", "due", "tags")} | {"id": entry.id or None}
     return own | entry.belief.as_json() | {"outcome": entry.resolution and entry.resolution.outcome}
 
 
-def timeline(shown: Timeline) -> Document:
+def timeline_json(shown: Timeline) -> JsonObject:
     entry = shown.entry
     forecasts = [
         each.belief.as_json()
@@ -74,33 +74,33 @@ def timeline(shown: Timeline) -> Document:
     ]
     rest = {key: getattr(entry, key) for key in ("uid", "asked_at", "criteria", "amended", "resolution", "notes")}
     changes = [correction_json(entry, each) for each in entry.corrections]
-    return question(shown.question) | {"forecasts": forecasts} | rest | {"corrections": changes}
+    return question_json(shown.question) | {"forecasts": forecasts} | rest | {"corrections": changes}
 
 
-def advice(given: Advice) -> Document:
+def advice_json(given: Advice) -> JsonObject:
     return {"adjusted": given.adjusted, "track_record": given.track_record}
 
 
-def score(result: Score) -> Document:
-    return _fields(result) | {"adjusted": result.adjusted, "advice": conclusions.verdict(result)}
+def score_json(result: Score) -> JsonObject:
+    return _fields(result) | {"adjusted": result.adjusted, "advice": conclusions.describe_verdict(result)}
 
 
-def history(result: History) -> Document:
+def history_json(result: History) -> JsonObject:
     return {key: getattr(result, key) for key in ("points", "baseline", "trend", "trend_cause")}
 
 
-def today(glance: Today) -> Document:
+def dashboard_json(dashboard: Dashboard) -> JsonObject:
     return {
-        "due": glance.due,
-        "due_count": glance.due.total,
-        "coming": glance.coming,
-        "coming_count": glance.coming.total,
-        "idle_count": glance.idle.total,
-        "ready": glance.ready,
-        "sync": glance.sync,
-        "inbox_count": glance.inbox_count,
-        "inbox_problem": glance.inbox_problem,
-        "streak": glance.overview.activity.streak,
-        "activity": glance.overview.activity.daily[-14:],
-        "score": score(glance.overview.score),
+        "due": dashboard.due,
+        "due_count": dashboard.due.total,
+        "coming": dashboard.coming,
+        "coming_count": dashboard.coming.total,
+        "idle_count": dashboard.idle.total,
+        "ready": dashboard.ready,
+        "sync": dashboard.sync,
+        "inbox_count": dashboard.inbox_count,
+        "inbox_problem": dashboard.inbox_problem,
+        "streak": dashboard.overview.activity.streak,
+        "activity": dashboard.overview.activity.daily[-14:],
+        "score": score_json(dashboard.overview.score),
     }

@@ -5,24 +5,24 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tracker.errors import quoted
-from tracker.views.formatting import count, decimal, share
+from tracker.views.formatting import format_score, format_share, pluralize
 
 if TYPE_CHECKING:
     from tracker.scoring.calibration import Calibration
     from tracker.scoring.conclusions.advice import TrackRecord
     from tracker.scoring.conclusions.bands import Band
-    from tracker.scoring.conclusions.dates import Dates
-    from tracker.scoring.conclusions.ranges import Ranges
+    from tracker.scoring.conclusions.dates import DateSummary
+    from tracker.scoring.conclusions.ranges import RangeSummary
     from tracker.scoring.conclusions.series import SeriesFinding
     from tracker.scoring.conclusions.tags import TagFinding
     from tracker.scoring.conclusions.verdict import Finding
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score
 
-type Worth = Callable[[float], float]  # Gives the adjusted figure.
-MOST_NAMED = 3
-# What the fault is, what it was, and what to do.
-_FAULTS = {
+type Estimator = Callable[[float], float]  # Maps a stated probability to its estimate.
+MAX_NAMED = 3
+# For each bias: its name in the present and the past tense, and advice.
+_BIASES = {
     "overconfident": ("you are overconfident", "you were overconfident", "Move your forecasts some way toward 50%."),
     "underconfident": ("you are underconfident", "you were underconfident", "You know more than you say: be bolder."),
     "too_high": ("your probabilities run too high", "your probabilities ran too high", "Shade them down."),
@@ -44,62 +44,67 @@ _CROWD = {
     "unclear": "Neither you nor the crowd is ahead by more than luck explains.",
 }
 OTHER_PEOPLE = "On PredictionBook, people's 80 to 95% on their own questions came true about 70% of the time."
-FEWEST_TALLIED = 30
-FEWEST_DIVIDED = 10  # With fewer, a percentage would claim more than the counts do.
+MIN_TALLIED = 30
+MIN_FOR_PERCENT = 10  # With fewer, a percentage would claim more than the counts do.
 MANY_FOR_TOO_EARLY = 150
 
 
-def verdict(result: Score | Calibration, *, with_text: bool = True, brief: bool = False) -> str:
-    """Without `with_text`, no tag or title is named. `brief` leaves out how long a verdict takes."""
-    series = [each for each in result.series_findings if each.verdict in _FAULTS][:MOST_NAMED]
+def describe_verdict(result: Score | Calibration, *, with_text: bool = True, brief: bool = False) -> str:
+    """Describe the verdict.
+
+    Without `with_text` no tag or title is named, and `brief` omits how long a verdict takes.
+    """
+    series = [each for each in result.series_findings if each.verdict in _BIASES][:MAX_NAMED]
     sentences = [
-        _fault(
+        _describe_bias(
             each, partial(result.suggest, title=each.title), f"On {quoted(each.title) if with_text else 'one series'} "
         )
         for each in series
     ]
     if not result.series_findings:
-        return _of_one_offs(result, with_text, brief)
+        return _describe_one_offs(result, with_text, brief)
     if result.finding.questions or result.finding.open:
-        others = _of_one_offs(result, with_text, brief)
+        others = _describe_one_offs(result, with_text, brief)
         sentences.append(f"Repeated questions aside, {others[0].lower()}{others[1:]}")
     return " ".join(sentences) or "No fault is proven in your repeated questions, and there are no others to judge."
 
 
-def _of_one_offs(result: Score | Calibration, with_text: bool, brief: bool) -> str:
-    """A fault that lies in some tags is told of those alone, lest the advice spoil the others."""
-    finding, faulty = result.finding, result.tag_findings
-    if not faulty or (finding.needs_mending and not result.lies_in_tags):
+def _describe_one_offs(result: Score | Calibration, with_text: bool, brief: bool) -> str:
+    """Describe the one-off questions. A bias that lies in some tags is reported for those tags alone."""
+    finding, biased = result.finding, result.tag_findings
+    if not biased or (finding.is_still_biased and not result.lies_in_tags):
         return _overall(finding, result.suggest, brief)
     sentences = [
-        _fault(each, partial(result.suggest, tags=[each.tag]), f"On #{each.tag} " if with_text else "On one tag ")
-        for each in faulty[:MOST_NAMED]
+        _describe_bias(
+            each, partial(result.suggest, tags=[each.tag]), f"On #{each.tag} " if with_text else "On one tag "
+        )
+        for each in biased[:MAX_NAMED]
     ]
-    if more := len(faulty[MOST_NAMED:]):
-        sentences.append(f"So too on {count(more, 'more tag')}: --tag TAG tells of each.")
+    if more := len(biased[MAX_NAMED:]):
+        sentences.append(f"So too on {pluralize(more, 'more tag')}: --tag TAG tells of each.")
     if result.lies_in_tags:
         sentences.append("No fault is proven in your other questions.")
     return " ".join(sentences)
 
 
-def _overall(finding: Finding, worth: Worth, brief: bool) -> str:
-    if finding.is_fault:
-        fault = _fault(finding, worth)
+def _overall(finding: Finding, worth: Estimator, brief: bool) -> str:
+    if finding.is_biased:
+        bias = _describe_bias(finding, worth)
         if not finding.moved:
-            return fault
-        return f"{fault} That counts as NO the {count(finding.moved, 'question')} whose first deadline you missed."
+            return bias
+        return f"{bias} That counts as NO the {pluralize(finding.moved, 'question')} whose first deadline you missed."
     if finding.suspected:
-        return _suspicion(finding, finding.suspected)
+        return _describe_suspicion(finding, finding.suspected)
     if finding.could_be:
-        low, high = map(share, finding.could_be)
-        hiding = f"No fault found, though one could be hiding: {record(finding.band)}."
+        low, high = map(format_share, finding.could_be)
+        hiding = f"No fault found, though one could be hiding: {describe_band(finding.band)}."
         return f"{hiding} In the long run that could be {low} to {high}."
     return _too_early(finding, brief)
 
 
 def _too_early(finding: Finding, brief: bool) -> str:
     so_far = f"So far {_counts(finding.so_far)}, which may be luck. " if finding.so_far else ""
-    basis = f" from {count(finding.questions, 'settled question')}" if finding.questions and not brief else ""
+    basis = f" from {pluralize(finding.questions, 'settled question')}" if finding.questions and not brief else ""
     sentence = f"{so_far}Too early to judge your calibration{basis}"
     if finding.questions >= MANY_FOR_TOO_EARLY:
         return f"{sentence}: related questions share their luck, so yours count as far fewer."
@@ -108,9 +113,9 @@ def _too_early(finding: Finding, brief: bool) -> str:
     return f"{sentence}. A large fault typically shows after 100 unrelated questions, and a mild one after 350."
 
 
-def _fault(finding: Finding | TagFinding | SeriesFinding, worth: Worth, where: str = "") -> str:
+def _describe_bias(finding: Finding | TagFinding | SeriesFinding, worth: Estimator, where: str = "") -> str:
     name, band = finding.verdict, finding.band
-    present, past, advice = _FAULTS[name]
+    present, past, advice = _BIASES[name]
     if finding.mended:
         return _capital(f"{where}{past}, but that no longer shows in your later forecasts.")
     assert band
@@ -121,66 +126,67 @@ def _fault(finding: Finding | TagFinding | SeriesFinding, worth: Worth, where: s
     mostly_fails = band.share < 0.45 if band.mean > 0.5 else band.share > 0.55
     gap = band.share - band.mean
     if (think - feel) * gap > gap**2 / 4 and not (mostly_fails and (think - 0.5) * (band.share - 0.5) <= 0):
-        advice = f"When you feel {share(feel)}, think {share(think)}."
+        advice = f"When you feel {format_share(feel)}, think {format_share(think)}."
     elif not advice or (name == "overconfident" and mostly_fails):  # Halfway back is no cure for that.
         advice = f"When you would say that, go well {'lower' if band.share < band.mean else 'higher'}."
-    return _capital(f"{where}{present}: {record(band)}. {advice}")
+    return _capital(f"{where}{present}: {describe_band(band)}. {advice}")
 
 
-def _suspicion(finding: Finding, name: str) -> str:
+def _describe_suspicion(finding: Finding, name: str) -> str:
     condition = "If the settled questions are a fair sample"
     remedies = []
     if finding.open:
-        remedies.append(f"{count(finding.open, 'open question')} could overturn that: resolve what you can.")
+        remedies.append(f"{pluralize(finding.open, 'open question')} could overturn that: resolve what you can.")
     if finding.moved:
         verb = "counts" if finding.moved == 1 else "count"
-        condition = f"If the {count(finding.moved, 'question')} whose deadline you moved {verb} as NO"
+        condition = f"If the {pluralize(finding.moved, 'question')} whose deadline you moved {verb} as NO"
         remedies.append("Answering at the first deadline, and asking afresh, would settle it.")
-    return " ".join([f"{condition}, {_FAULTS[name][0]}: {record(finding.band)}.", *remedies])
+    return " ".join([f"{condition}, {_BIASES[name][0]}: {describe_band(finding.band)}.", *remedies])
 
 
-def _said(band: Band) -> str:
-    low, high = share(band.low), share(band.high)
+def _band_label(band: Band) -> str:
+    low, high = format_share(band.low), format_share(band.high)
     return high if low == high else f"{low[:-1]} to {high}"
 
 
-def record(band: Band | None) -> str:
+def describe_band(band: Band | None) -> str:
     assert band
-    if band.count < FEWEST_DIVIDED:
+    if band.count < MIN_FOR_PERCENT:
         return _counts(band)
-    return f"your {_said(band)} came true {share(band.share)} of the time ({band.came_true:,} of {band.count:,})"
+    counts = f"{band.came_true:,} of {band.count:,}"
+    return f"your {_band_label(band)} came true {format_share(band.share)} of the time ({counts})"
 
 
 def _counts(band: Band) -> str:
-    return f"your {_said(band)} came true {band.came_true:,} of {count(band.count, 'time')}"
+    return f"your {_band_label(band)} came true {band.came_true:,} of {pluralize(band.count, 'time')}"
 
 
-def estimate(adjusted: float, shown: TrackRecord, with_counts: bool) -> str:
+def describe_estimate(adjusted: float, shown: TrackRecord, with_counts: bool) -> str:
     where = f" on #{shown.tag}" if shown.tag else ""
     band = shown.band if with_counts else None
     if shown.mostly_from_others:
-        counts = f" (your {_said(band)}: {band.came_true} of {band.count})" if band else ""
-        return f"Estimate{where}, mostly from other people: about {share(adjusted)}{counts}."
+        counts = f" (your {_band_label(band)}: {band.came_true} of {band.count})" if band else ""
+        return f"Estimate{where}, mostly from other people: about {format_share(adjusted)}{counts}."
     counts = f" ({_counts(band)})" if band else ", going by your record"
-    return f"Estimate{where}: worth about {share(adjusted)}{counts}."
+    return f"Estimate{where}: worth about {format_share(adjusted)}{counts}."
 
 
-def adjusted(score: Score) -> str:
+def describe_tally(score: Score) -> str:
     tally = score.adjusted
-    if tally.questions < FEWEST_TALLIED or tally.brier is None or tally.own_brier is None:
+    if tally.questions < MIN_TALLIED or tally.brier is None or tally.own_brier is None:
         return ""
-    ours, theirs = decimal(tally.brier), decimal(tally.own_brier)
+    ours, theirs = format_score(tally.brier), format_score(tally.own_brier)
     than = "the same as" if ours == theirs else "better than" if tally.brier < tally.own_brier else "worse than"
     latest = f" on your latest {tally.questions:,}" if tally.questions < score.questions else ""
     return f"Adjusted figures would have scored {ours}{latest}, {than} your {theirs}."
 
 
-def ranges_so_far(shown: TrackRecord) -> str:
+def describe_range_record(shown: TrackRecord) -> str:
     held = f"Your latest ranges held the truth {shown.came_true} of {shown.count} times."
-    return f"{held} {_pace(shown.factor)}" if shown.factor else held
+    return f"{held} {_describe_pace(shown.factor)}" if shown.factor else held
 
 
-def _pace(factor: float) -> str:
+def _describe_pace(factor: float) -> str:
     return f"Things take about {factor:.2g} times as long as you expect."
 
 
@@ -188,58 +194,59 @@ def _capital(sentence: str) -> str:
     return sentence[0].upper() + sentence[1:]
 
 
-def trend(result: Score | History) -> str:
+def describe_trend(result: Score | History) -> str:
     return _TRENDS[result.trend, result.trend_cause]
 
 
-def crowd(score: Score) -> str:
+def describe_crowd(score: Score) -> str:
     both = score.crowd
     if not both.questions:
         return ""
-    scores = f"You {decimal(both.own_brier)}, the crowd {decimal(both.brier)}, on {count(both.questions, 'question')}."
+    own, theirs = format_score(both.own_brier), format_score(both.brier)
+    scores = f"You {own}, the crowd {theirs}, on {pluralize(both.questions, 'question')}."
     return f"{scores} {_CROWD[score.crowd_verdict]}"
 
 
-def caveats(score: Score) -> Iterator[str]:
+def list_caveats(score: Score) -> Iterator[str]:
     if batches := score.finding.few_batches:
         groups = "one batch" if batches == 1 else f"{batches} batches"
         yield f"These questions came in {groups}, and may have shared their luck."
     if score.overdue:
-        yield f"{count(score.overdue, 'question')} overdue, and so missing from the score."
+        yield f"{pluralize(score.overdue, 'question')} overdue, and so missing from the score."
     if score.unsettled:
-        yield f"{count(score.unsettled, 'question')} answered early: scored, but not in the verdict yet."
+        yield f"{pluralize(score.unsettled, 'question')} answered early: scored, but not in the verdict yet."
     if score.amended:
-        yield f"{count(score.amended, 'question')} amended: a forecast changed after the answer was known."
+        yield f"{pluralize(score.amended, 'question')} amended: a forecast changed after the answer was known."
 
 
-def ranges(result: Ranges) -> str:
+def describe_ranges(result: RangeSummary) -> str:
     lessons = {
         "too_low": "The truth runs higher than you think: move your ranges up.",
         "too_high": "The truth runs lower than you think: move your ranges down.",
     }
-    return _of_ranges(result, lessons.get(result.lean), "below", "above")
+    return _describe_coverage(result, lessons.get(result.lean), "below", "above")
 
 
-def dates(result: Dates) -> str:
+def describe_dates(result: DateSummary) -> str:
     lessons = {"too_low": "Move your ranges later.", "too_high": "Move your ranges earlier."}
     lesson = lessons.get(result.lean)
     # One end may be overrun while the typical wait is as expected.
     if lesson and result.factor and (result.factor >= 1.05 if result.lean == "too_low" else result.factor <= 0.95):
-        lesson = f"{lesson} {_pace(result.factor)}"
-    return _of_ranges(result, lesson, "early", "late")
+        lesson = f"{lesson} {_describe_pace(result.factor)}"
+    return _describe_coverage(result, lesson, "early", "late")
 
 
-def _of_ranges(result: Ranges, lesson: str | None, below: str, above: str) -> str:
-    """A lean explains the misses, so beside one nothing is said of too little width."""
+def _describe_coverage(result: RangeSummary, lesson: str | None, below: str, above: str) -> str:
+    """Describe how ranges fared. A lean explains the misses, so narrowness is not mentioned beside one."""
     held, under, over = (round((each or 0) * result.questions) for each in (result.inside, result.below, result.above))
     counts = (
-        f"Of {count(result.questions, 'range')} at {share(result.stated)}, {held:,} held the truth; "
+        f"Of {pluralize(result.questions, 'range')} at {format_share(result.stated)}, {held:,} held the truth; "
         f"{under:,} came {below} and {over:,} {above}."
     )
     return f"{lesson} {counts}" if lesson else f"{_width(result)} {counts}"
 
 
-def _width(result: Ranges) -> str:
+def _width(result: RangeSummary) -> str:
     if result.verdict == "too_narrow":
         return "Your ranges are too narrow: widen them."
     if result.verdict == "too_wide":
@@ -248,5 +255,7 @@ def _width(result: Ranges) -> str:
         return "Too early to judge their width."
     low, high = result.could_be
     if low <= result.stated <= high:
-        return f"No fault found in their width: they may hold {share(low)} to {share(high)} in the long run."
+        return (
+            f"No fault found in their width: they may hold {format_share(low)} to {format_share(high)} in the long run."
+        )
     return f"They look {'narrow' if high < result.stated else 'wide'}, but that is not yet proven."

@@ -6,32 +6,32 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from tracker import clock
-from tracker.parsing.days import say_day
+from tracker.parsing.days import format_day
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Question
-from tracker.views.formatting import decimal
+from tracker.views.formatting import format_score
 from tracker.views.questions import hashtags
-from tracker.views.screen import Screen, fit, pad, safe, width_of
+from tracker.views.screen import Screen, escape_controls, fit_to_width, pad, width_of
 
 if TYPE_CHECKING:
-    from tracker.journal.queries import Listing
+    from tracker.journal.queries import QuestionList
 
 WIDEST_BELIEF, WIDEST_STATE = 17, 15
 
 
-def listing(screen: Screen, found: Listing, if_none: str, hint: str = "", are_due: bool = False) -> None:
+def render_list(screen: Screen, found: QuestionList, if_none: str, hint: str = "", are_due: bool = False) -> None:
     if not found:
-        screen.say(if_none)
+        screen.paragraph(if_none)
         return
-    rows(screen, found, header=True, are_due=are_due)
+    render_rows(screen, found, header=True, are_due=are_due)
     if more := found.total - len(found):
-        screen.say(f"… and {more:,} more. --limit 0 shows all.", "dim")
+        screen.paragraph(f"… and {more:,} more. --limit 0 shows all.", "dim")
     if hint:
-        screen.say(hint, "dim")
+        screen.paragraph(hint, "dim")
 
 
-def rows(screen: Screen, found: Sequence[Question], *, header: bool = False, are_due: bool = False) -> None:
-    """One line a question, or two on a narrow screen. What was said is left out if they are due, as in a review."""
+def render_rows(screen: Screen, found: Sequence[Question], *, header: bool = False, are_due: bool = False) -> None:
+    """Draw one line a question, or two on a narrow screen. The forecasts of due questions are hidden."""
     facts = [("", *each[1:]) for each in _facts(found)] if are_due else list(_facts(found))
     distinct = set(facts)
     beliefs, states, scores, styles = map(set, zip(*distinct, strict=True))
@@ -45,7 +45,7 @@ def rows(screen: Screen, found: Sequence[Question], *, header: bool = False, are
     def columns(belief: str, state: str, score: str) -> str:
         said = "" if are_due else f"  {pad(belief, belief_width, right=True)}"
         text = f"{said}  {pad(state, state_width)}{score:>{score_width}}"
-        return fit(text, screen.width - id_width)[0]
+        return fit_to_width(text, screen.width - id_width)[0]
 
     heading = " " * id_width + columns(said_title, state_title, "Brier"[:score_width])
     if header and not screen.is_narrow:
@@ -55,20 +55,20 @@ def rows(screen: Screen, found: Sequence[Question], *, header: bool = False, are
 
     @cache
     def tags_within(tags: tuple[str, ...], free: int) -> str:
-        labels = safe(f"  {hashtags(tags)}")
+        labels = escape_controls(f"  {hashtags(tags)}")
         return screen.paint(labels, "dim") if tags and width_of(labels) <= free else ""
 
     def line(question: Question, middle: str) -> str:
-        title, free = fit(question.title, room)
+        title, free = fit_to_width(question.title, room)
         return f"{f'#{question.id}':>{id_width}}{middle}{title}{tags_within(question.tags, free)}"
 
-    screen.painted(map(line, found, map(middles.__getitem__, facts), strict=True))
+    screen.add_styled_lines(map(line, found, map(middles.__getitem__, facts), strict=True))
 
 
 def _facts(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
-    """What was said, the deadline or the outcome, the score, and the style of them all."""
+    """Yield each question's forecast, deadline or outcome, score and style."""
     today = clock.today()
-    when, as_decimal = cache(partial(_when, today)), cache(decimal)
+    when, as_decimal = cache(partial(_when, today)), cache(format_score)
     for each in found:
         kind = KINDS[each.kind]
         said = kind.abbreviate(each.scored or each.belief)
@@ -89,4 +89,4 @@ def _when(today: date, due: date | None, snoozed_until: date | None) -> str:
         return ("yesterday", "today", "tomorrow")[days + 1]
     if -100 < days < 0:
         return f"{-days} days ago"
-    return say_day(due)[:-5] if 0 < days < 180 else say_day(due)[4:]
+    return format_day(due)[:-5] if 0 < days < 180 else format_day(due)[4:]

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tracker.errors import quoted
 from tracker.journal.reports import Report
-from tracker.parsing.days import say_day
+from tracker.parsing.days import format_day
 from tracker.parsing.text import clean_tags
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
@@ -19,22 +19,22 @@ from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Entry, Question
 from tracker.scoring.activity import Activity
 from tracker.views import conclusions, formatting, svg_charts
-from tracker.views.screen import safe_lines
+from tracker.views.screen import escape_lines
 
 # How an earlier report is known, which a new one may replace.
-OPENING = "<!doctype html><!-- tracker report -->\n"
+REPORT_SIGNATURE = "<!doctype html><!-- tracker report -->\n"
 
 
-def render(report: Report, where: Filter, *, with_text: bool) -> str:
+def render_html(report: Report, where: Filter, *, with_text: bool) -> str:
     squares = list(_calendar(report.overview.activity))
     page = _environment(autoescape=True).get_template("report.html")
-    return OPENING + page.render(
+    return REPORT_SIGNATURE + page.render(
         report=report, with_text=with_text, scope=_scope(report, where, with_text), squares=squares
     )
 
 
 def render_markdown(report: Report, where: Filter, listed: Sequence[tuple[Question, Entry]] | None) -> str:
-    """`listed` has every question, if the user's words may be shown."""
+    """Render the report as Markdown. `listed` holds every question, or is None if the user's text must not appear."""
     by_tag = defaultdict(list)
     for question, entry in listed or ():
         by_tag[", ".join(question.tags)].append((question, entry))
@@ -44,29 +44,36 @@ def render_markdown(report: Report, where: Filter, listed: Sequence[tuple[Questi
 
 
 def _as_text(words: str) -> str:
-    """On one line, with nothing that Markdown would act on."""
-    return re.sub(r"[\\`*_\[\]<>|~&$!{]|#(?=\s|$)", r"\\\g<0>", " ".join(safe_lines(words).split()))
+    """Put text on one line, and escape anything that Markdown would act on."""
+    return re.sub(r"[\\`*_\[\]<>|~&$!{]|#(?=\s|$)", r"\\\g<0>", " ".join(escape_lines(words).split()))
 
 
 def _environment(**options: Any) -> Environment:
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options)
-    shared = {name: getattr(formatting, name) for name in ("count", "decimal", "share", "signed", "between")}
-    environment.filters |= shared | {"day": say_day, "visible": safe_lines}
-    environment.globals |= {"words": formatting, "conclusions": conclusions, "charts": svg_charts, "kinds": KINDS}
+    environment.filters |= {
+        "count": formatting.pluralize,
+        "decimal": formatting.format_score,
+        "share": formatting.format_share,
+        "signed": formatting.format_signed,
+        "between": formatting.format_interval,
+        "day": format_day,
+        "visible": escape_lines,
+    }
+    environment.globals |= {"formatting": formatting, "conclusions": conclusions, "charts": svg_charts, "kinds": KINDS}
     environment.globals["Measure"] = Measure
     return environment
 
 
 def _scope(report: Report, where: Filter, with_text: bool) -> str:
-    """Which questions the report is of. Tags and a search are the user's own words."""
+    """Say which questions the report covers. Tags and search words are named only `with_text`."""
 
     def named(tags: str | Sequence[str]) -> str:
         return " or ".join(f"#{tag}" for tag in clean_tags(tags)) if with_text else "a certain tag"
 
-    days = report.period and " to ".join(dict.fromkeys(say_day(day)[4:] for day in report.period))
+    days = report.period and " to ".join(dict.fromkeys(format_day(day)[4:] for day in report.period))
     parts = [
-        formatting.count(report.overview.total, "question") + (f" asked {days}" if days else ""),
+        formatting.pluralize(report.overview.total, "question") + (f" asked {days}" if days else ""),
         where.since and f"since {where.since}",
         where.until and f"until {where.until}",
         where.tags and f"with {named(where.tags)}",
@@ -78,7 +85,7 @@ def _scope(report: Report, where: Filter, with_text: bool) -> str:
 
 
 def _calendar(activity: Activity) -> Iterator[tuple[int, date, int, int]]:
-    """For each day: its week's column, the day, its forecasts, and a shade from 0 to 4."""
+    """Yield each day's week column, date, count of forecasts, and shade from 0 to 4."""
     first, most = activity.last_day - timedelta(days=len(activity.daily) - 1), max(4, *activity.daily)
     for number, count in enumerate(activity.daily):
         yield (number + first.weekday()) // 7, first + timedelta(days=number), count, -(-4 * count // most)

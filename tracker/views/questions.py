@@ -5,15 +5,15 @@ from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 from tracker import clock
-from tracker.parsing.days import say_day
+from tracker.parsing.days import format_day
 from tracker.parsing.deadlines import mentions_time
 from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Question
-from tracker.questions.rules.timeline import MATCHED, NOTED, in_words
-from tracker.shell import command, mention
+from tracker.questions.rules.timeline import FILE_NOTE, MATCHED_ROW, describe_value
+from tracker.shell import command, inline_command
 from tracker.views import conclusions
-from tracker.views.formatting import decimal, share
+from tracker.views.formatting import format_score, format_share
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ _SOURCES = {"file": "from an imported file", "conflict": "changed on two compute
 _UNCOUNTED = {"slip": "not counted: replaced within a minute", "hindsight": "not counted: after the resolution"}
 
 
-def stated(question: Question) -> str:
-    """Beside an outcome, the forecast that was judged comes first."""
+def describe_forecast(question: Question) -> str:
+    """Describe a question's forecast. Once it is resolved, the scored forecast comes first."""
     kind = KINDS[question.kind]
     latest = kind.describe(question.belief, question.unit)
     if question.outcome is None or question.scored is None or question.scored == question.belief:
@@ -33,7 +33,7 @@ def stated(question: Question) -> str:
     return f"{kind.describe(question.scored, question.unit)} (later {latest})"
 
 
-def outcome(question: Question) -> str:
+def describe_outcome(question: Question) -> str:
     return "" if question.outcome is None else KINDS[question.kind].describe_outcome(question.outcome, question.unit)
 
 
@@ -41,13 +41,13 @@ def hashtags(tags: Sequence[str]) -> str:
     return " ".join(f"#{tag}" for tag in tags)
 
 
-def deadline(question: Question) -> str:
-    due = f"due {say_day(question.due)}" if question.due else "no deadline"
+def describe_deadline(question: Question) -> str:
+    due = f"due {format_day(question.due)}" if question.due else "no deadline"
     due += f", every {question.every}" if question.every else ""
-    return f"{due}, snoozed until {say_day(question.snoozed_until)}" if question.snoozed_until else due
+    return f"{due}, snoozed until {format_day(question.snoozed_until)}" if question.snoozed_until else due
 
 
-def earned(question: Question, explain: bool = True) -> str:
+def describe_score(question: Question, explain: bool = True) -> str:
     if question.outcome is None or question.outcome == AMBIGUOUS:
         return "It does not count toward any score."
     if question.scored is None:
@@ -55,95 +55,99 @@ def earned(question: Question, explain: bool = True) -> str:
     kind = KINDS[question.kind]
     first = None if question.scored == question.belief else kind.describe(question.scored, question.unit)
     if question.brier is None:
-        return kind.judge(question.scored, question.outcome) + (f" That was your first, {first}." if first else "")
+        return kind.describe_result(question.scored, question.outcome) + (
+            f" That was your first, {first}." if first else ""
+        )
     earner = f" for your first forecast, {first}" if first else ""
-    return f"Brier score {decimal(question.brier)}{earner}{f' ({kind.yardstick})' if explain else ''}."
+    return f"Brier score {format_score(question.brier)}{earner}{f' ({kind.scale_hint})' if explain else ''}."
 
 
-def echo(screen: Screen, question: Question, verb: str = "") -> None:
-    """What the journal now holds, so that a misreading would be seen at once."""
-    state = deadline(question) if question.outcome is None else f"resolved {outcome(question)}"
-    screen.say(f"{verb} #{question.id} {stated(question)}, {state}".strip(), "bold")
-    screen.say(f"{question.title}  {hashtags(question.tags)}", lead="  ")
+def render_echo(screen: Screen, question: Question, verb: str = "") -> None:
+    """Show what the journal now holds, so that a misreading is seen at once."""
+    state = describe_deadline(question) if question.outcome is None else f"resolved {describe_outcome(question)}"
+    screen.paragraph(f"{verb} #{question.id} {describe_forecast(question)}, {state}".strip(), "bold")
+    screen.paragraph(f"{question.title}  {hashtags(question.tags)}", lead="  ")
 
 
-def forecast(screen: Screen, question: Question, verb: str = "") -> None:
-    echo(screen, question, verb)
-    if {0, 1} & set(KINDS[question.kind].chances(question.belief)):
-        screen.say("0% and 100% claim certainty: a miss earns the worst possible score.", "dim")
+def render_forecast(screen: Screen, question: Question, verb: str = "") -> None:
+    render_echo(screen, question, verb)
+    if {0, 1} & set(KINDS[question.kind].probabilities(question.belief)):
+        screen.paragraph("0% and 100% claim certainty: a miss earns the worst possible score.", "dim")
 
 
-def asked(screen: Screen, question: Question, left_to_the_title: bool) -> None:
-    forecast(screen, question)
+def render_new_question(screen: Screen, question: Question, left_to_the_title: bool) -> None:
+    render_forecast(screen, question)
     if left_to_the_title and not question.due and mentions_time(question.title):
-        screen.say("The title's words about time set no deadline. To set one:", "warn")
+        screen.paragraph("The title's words about time set no deadline. To set one:", "warn")
         screen.line((command(f"edit {question.id} --by DAY"), "warn"))
 
 
-def advice(screen: Screen, question: Question, record: TrackRecord, with_counts: bool = True) -> None:
+def render_advice(screen: Screen, question: Question, record: TrackRecord, with_counts: bool = True) -> None:
     if isinstance(record.suggested, Belief):
         suggested = KINDS[question.kind].abbreviate(record.suggested)
-        screen.say(f"{conclusions.ranges_so_far(record)} Your record suggests {suggested}.", "accent")
+        screen.paragraph(f"{conclusions.describe_range_record(record)} Your record suggests {suggested}.", "accent")
     else:
-        screen.say(conclusions.estimate(record.suggested, record, with_counts), "accent")
+        screen.paragraph(conclusions.describe_estimate(record.suggested, record, with_counts), "accent")
 
 
-def series(screen: Screen, latest: Entry, day: date, past: Sequence[Question]) -> None:
+def render_series(screen: Screen, latest: Entry, day: date, past: Sequence[Question]) -> None:
     screen.line()
     period = (latest.every or "").replace("weekday", "day")
-    when = f"A new {period}" if day == clock.today() else f"The next {period}, {say_day(day)}"
-    screen.say(f"{when}: {latest.title}", "bold")
+    when = f"A new {period}" if day == clock.today() else f"The next {period}, {format_day(day)}"
+    screen.paragraph(f"{when}: {latest.title}", "bold")
     scored = [each for each in past if each.scored and each.outcome != AMBIGUOUS]
     if not scored:
         return
     if said := [each.scored.probability for each in scored if each.scored and each.scored.probability is not None]:
         hits = sum(each.outcome == "yes" for each in scored)
-        screen.say(f"YES {hits} of the last {len(said)}; you said {share(sum(said) / len(said))} on average.")
+        screen.paragraph(
+            f"YES {hits} of the last {len(said)}; you said {format_share(sum(said) / len(said))} on average."
+        )
     else:
-        screen.say(f"Lately, newest first: {', '.join(map(outcome, scored[:5]))}.")
+        screen.paragraph(f"Lately, newest first: {', '.join(map(describe_outcome, scored[:5]))}.")
 
 
-def resolved(screen: Screen, question: Question, explain: bool) -> None:
-    echo(screen, question)
-    screen.say(earned(question, explain), "accent")
+def render_resolved(screen: Screen, question: Question, explain: bool) -> None:
+    render_echo(screen, question)
+    screen.paragraph(describe_score(question, explain), "accent")
 
 
-def deleted(screen: Screen, question: Question) -> None:
-    echo(screen, question, "Deleted")
-    screen.say(f"{mention('undo')} brings it back.", "dim")
+def render_deleted(screen: Screen, question: Question) -> None:
+    render_echo(screen, question, "Deleted")
+    screen.paragraph(f"{inline_command('undo')} brings it back.", "dim")
 
 
-def timeline(screen: Screen, shown: Timeline, record: TrackRecord | None) -> None:
+def render_timeline(screen: Screen, shown: Timeline, record: TrackRecord | None) -> None:
     question, entry = shown.question, shown.entry
-    screen.say(question.title, "bold", (f"#{question.id} ", "bold"))
-    screen.say(f"{question.status.title()}, {deadline(question)}  {hashtags(question.tags)}", "dim")
+    screen.paragraph(question.title, "bold", (f"#{question.id} ", "bold"))
+    screen.paragraph(f"{question.status.title()}, {describe_deadline(question)}  {hashtags(question.tags)}", "dim")
     if entry.criteria:
-        screen.say(entry.criteria, lead=("Criteria: ", "dim"))
+        screen.paragraph(entry.criteria, lead=("Criteria: ", "dim"))
     screen.gap()
     for moment, event, marks, text in sorted(_events(entry, shown.uncounted), key=lambda each: each[0]):
-        stamp = f"{clock.local(moment):%Y-%m-%d %H:%M}"
+        stamp = f"{clock.to_local(moment):%Y-%m-%d %H:%M}"
         if screen.is_narrow:
             screen.line((stamp, "dim"))
         lead = "  " if screen.is_narrow else f"{stamp}  "
-        screen.say(event, "accent", (lead, "dim"))
+        screen.paragraph(event, "accent", (lead, "dim"))
         for extra, style in ((text, ""), ("; ".join(filter(None, marks)), "dim")):
             if extra:
-                screen.say(extra, style, " " * len(lead))
+                screen.paragraph(extra, style, " " * len(lead))
     if record:
         screen.gap()
-        advice(screen, question, record)
+        render_advice(screen, question, record)
     if question.outcome is not None:
         screen.gap()
-        screen.say(earned(question))
+        screen.paragraph(describe_score(question))
         if entry.amended:
-            screen.say("Amended: a forecast changed after the answer was known.", "dim")
+            screen.paragraph("Amended: a forecast changed after the answer was known.", "dim")
 
 
 def _events(entry: Entry, uncounted: list[str | None]) -> Iterator[tuple[datetime, str, list[str], str | None]]:
     kind = KINDS[entry.kind]
 
     def late(moment: datetime, recorded_at: datetime) -> str:
-        return f"recorded later, on {say_day(clock.day_of(recorded_at))}" if recorded_at > moment else ""
+        return f"recorded later, on {format_day(clock.day_of(recorded_at))}" if recorded_at > moment else ""
 
     for each, reason in zip(entry.forecasts, uncounted, strict=True):
         marks = [late(each.made_at, each.recorded_at), _UNCOUNTED.get(reason or "", "")]
@@ -151,13 +155,13 @@ def _events(entry: Entry, uncounted: list[str | None]) -> Iterator[tuple[datetim
     for note in entry.notes:
         yield note.made_at, "Note", [], note.text
     for change in entry.corrections:
-        old, new = (in_words(entry, change.field, value) or "none" for value in (change.old, change.new))
+        old, new = (describe_value(entry, change.field, value) or "none" for value in (change.old, change.new))
         marks = [_SOURCES.get(change.source or "", "")]
         if change.field == "resolution":
             yield change.made_at, "Reopened", marks, f"was {old}"
-        elif change.field == MATCHED:
+        elif change.field == MATCHED_ROW:
             yield change.made_at, "Matched with a row", marks, None
-        elif change.field != NOTED:
+        elif change.field != FILE_NOTE:
             yield change.made_at, f"Corrected the {change.field}", marks, f"{old} → {new}"
     if resolution := entry.resolution:
         event = f"Resolved {kind.describe_outcome(resolution.outcome, entry.unit)}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tracker.parsing.days import say_day
+from tracker.parsing.days import format_day
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, Question
 from tracker.views import questions
@@ -11,17 +11,17 @@ from tracker.views.screen import Screen
 _ACTIONS = {"s": "I don't know yet", "u": "update", "t": "note", "k": "skip", "z": "undo", "q": "quit"}
 
 
-def card(
-    screen: Screen, entry: Entry, place: int, total: int, is_idle: bool, answers: Mapping[str, str], is_late: bool
+def render_card(
+    screen: Screen, entry: Entry, index: int, total: int, is_idle: bool, answers: Mapping[str, str], is_late: bool
 ) -> None:
-    when = f"asked {say_day(entry.asked_on)}" + (f", due {say_day(entry.due)}" if entry.due else "")
+    when = f"asked {format_day(entry.asked_on)}" + (f", due {format_day(entry.due)}" if entry.due else "")
     if is_idle:
         when += ", idle"
     screen.line()
-    screen.say(f"{place}/{total}  #{entry.id}, {when}  {questions.hashtags(entry.tags)}", "dim")
-    screen.say(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")
+    screen.paragraph(f"{index}/{total}  #{entry.id}, {when}  {questions.hashtags(entry.tags)}", "dim")
+    screen.paragraph(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")
     if entry.criteria:
-        screen.say(entry.criteria, lead=("Criteria: ", "dim"))
+        screen.paragraph(entry.criteria, lead=("Criteria: ", "dim"))
     typed = {**KINDS[entry.kind].outcome_keys, **KINDS[entry.kind].update_keys}
     if len(answers) == 1 and not typed:
         typed["0-9"] = "type the number"
@@ -31,22 +31,24 @@ def card(
     screen.keys(_ACTIONS, "dim")
 
 
-def revealed(screen: Screen, question: Question, entry: Entry, explain: bool) -> None:
-    screen.say(f"{questions.outcome(question)}. You said {questions.stated(question)}.", "bold", "→ ")
+def render_answer(screen: Screen, question: Question, entry: Entry, explain: bool) -> None:
+    screen.paragraph(
+        f"{questions.describe_outcome(question)}. You said {questions.describe_forecast(question)}.", "bold", "→ "
+    )
     for forecast in entry.forecasts:
         if forecast.why:
-            screen.say(f"“{forecast.why}”", lead="  ")
-    screen.say(questions.earned(question, explain), lead="  ")
+            screen.paragraph(f"“{forecast.why}”", lead="  ")
+    screen.paragraph(questions.describe_score(question, explain), lead="  ")
 
 
-def kept_open(screen: Screen, question: Question) -> None:
-    screen.say(f"Still open, {questions.deadline(question)}.", lead="→ ")
+def render_still_open(screen: Screen, question: Question) -> None:
+    screen.paragraph(f"Still open, {questions.describe_deadline(question)}.", lead="→ ")
 
 
-def last_chance(screen: Screen) -> None:
+def render_undo_offer(screen: Screen) -> None:
     screen.line()
-    screen.say("That was the last. [z] undo; any other key ends.", "dim")
+    screen.paragraph("That was the last. [z] undo; any other key ends.", "dim")
 
 
-def finished(screen: Screen, resolved: int, still_due: int) -> None:
-    screen.say(f"{resolved:,} resolved, {still_due:,} still due.", "bold")
+def render_review_summary(screen: Screen, resolved: int, still_due: int) -> None:
+    screen.paragraph(f"{resolved:,} resolved, {still_due:,} still due.", "bold")

@@ -13,24 +13,24 @@ _STYLES = {"bold": "1", "dim": "2", "warn": "33", "accent": "36"}
 _FILLER, _JOINING = "\0", "\1"
 PROSE_WIDTH = 80
 NARROW = 60
-MOST_LISTED = 50
+MAX_LISTED = 50
 
-type Part = str | tuple[str, str]  # Text, or text and its style.
+type StyledText = str | tuple[str, str]  # Text, or text and its style.
 
 
-def safe(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Show control characters, and those that reorder a line, as `\\x1b` and the like."""
     if text.isprintable():
         return text
     return _UNSAFE.sub(lambda found: " " if found[0] == "\t" else ascii(found[0])[1:-1], text)
 
 
-def safe_lines(text: str) -> str:
-    return "\n".join(map(safe, re.split(r"\r?\n", text)))
+def escape_lines(text: str) -> str:
+    return "\n".join(map(escape_controls, re.split(r"\r?\n", text)))
 
 
 class _Cells(dict[int, str]):
-    """For `str.translate`: gives each character as many places as it has columns, far faster than measuring."""
+    """A `str.translate` table that gives each character one place for each column, which is faster than measuring."""
 
     def __missing__(self, code: int) -> str:
         from rich.cells import get_character_cell_size
@@ -58,9 +58,9 @@ def _chop(text: str, width: int) -> list[str]:
     return chop_cells(text, max(width, 2))
 
 
-def fit(text: str, width: int) -> tuple[str, int]:
-    """Safe text, cut short if it is wider than `width`, and the columns that it leaves free."""
-    text = safe(text)
+def fit_to_width(text: str, width: int) -> tuple[str, int]:
+    """Escape text and cut it to `width`. Return it with the number of columns left free."""
+    text = escape_controls(text)
     cells = text if text.isascii() else text.translate(_CELLS)
     is_simple = _JOINING not in cells
     free = width - (len(cells) if is_simple else width_of(text))
@@ -70,19 +70,19 @@ def fit(text: str, width: int) -> tuple[str, int]:
     return start.rstrip() + "…", 0
 
 
-def cut(text: str, width: int) -> str:
-    return fit(text, width)[0]
+def truncate(text: str, width: int) -> str:
+    return fit_to_width(text, width)[0]
 
 
 def pad(text: str, width: int, *, right: bool = False) -> str:
-    text = cut(text, width)
+    text = truncate(text, width)
     space = " " * (width - width_of(text))
     return space + text if right else text + space
 
 
 def wrap(text: str, width: int) -> Iterator[str]:
-    """Like textwrap, but by the columns that characters take up."""
-    for paragraph in safe_lines(text).split("\n"):
+    """Wrap text like textwrap, but by the columns that characters take up."""
+    for paragraph in escape_lines(text).split("\n"):
         line = ""
         for word in _WORDS.findall(paragraph):
             joined = f"{line} {word}" if line else word
@@ -108,54 +108,54 @@ class Screen:
     def text(self) -> str:
         return "\n".join(self._lines)
 
-    def line(self, *parts: Part) -> None:
-        """One line as it is; the caller sees to its width."""
-        pieces = [safe(part) if isinstance(part, str) else self.paint(*part) for part in parts]
+    def line(self, *parts: StyledText) -> None:
+        """Add one line without wrapping it."""
+        pieces = [escape_controls(part) if isinstance(part, str) else self.paint(*part) for part in parts]
         self._lines.append("".join(pieces).rstrip())
 
-    def painted(self, lines: Iterable[str]) -> None:
-        """Many lines, whose every part has been through `paint` or `fit`."""
+    def add_styled_lines(self, lines: Iterable[str]) -> None:
+        """Add many lines, whose every part has already been through `paint` or `fit_to_width`."""
         self._lines += lines
 
     def gap(self) -> None:
         if self._lines and self._lines[-1]:
             self._lines.append("")
 
-    def say(self, text: str, style: str = "", lead: Part = "") -> None:
-        """Wrapped text. Its first line starts with `lead`, and the others are indented to match."""
+    def paragraph(self, text: str, style: str = "", lead: StyledText = "") -> None:
+        """Add wrapped text. Its first line starts with `lead`, and the others are indented to match."""
         indent = width_of(lead if isinstance(lead, str) else lead[0])
         for number, line in enumerate(wrap(text, self.prose_width - indent)):
             self.line(" " * indent if number else lead, (line, style))
 
     def heading(self, text: str) -> None:
         self.gap()
-        self.say(text, "bold")
+        self.paragraph(text, "bold")
 
     def path(self, sentence: str, path: object) -> None:
-        """A path is never broken, so that it can be copied."""
+        """Add a sentence that ends in a path, which is never wrapped, so that it can be copied."""
         whole = f"{sentence} {path}"
         if width_of(whole) <= self.width:
             self.line(whole)
         else:
-            self.say(sentence)
+            self.paragraph(sentence)
             self.line(str(path))
 
     def keys(self, keys: Mapping[str, str], style: str) -> None:
         # No-break spaces keep a key on the same line as its meaning.
-        items = (cut(f"[{key}] {meaning}", self.prose_width).replace(" ", "\xa0") for key, meaning in keys.items())
+        items = (truncate(f"[{key}] {meaning}", self.prose_width).replace(" ", "\xa0") for key, meaning in keys.items())
         for line in wrap("  ".join(items), self.prose_width):
             self.line((line.replace("\xa0", " "), style))
 
-    def some(self, title: str, items: Sequence[str]) -> None:
+    def bullet_list(self, title: str, items: Sequence[str]) -> None:
         if items:
             self.heading(title)
-            for item in items[:MOST_LISTED]:
-                self.say(item, lead="  ")
-            if len(items) > MOST_LISTED:
-                self.say(f"… and {len(items) - MOST_LISTED:,} more. --json lists all.", "dim", "  ")
+            for item in items[:MAX_LISTED]:
+                self.paragraph(item, lead="  ")
+            if len(items) > MAX_LISTED:
+                self.paragraph(f"… and {len(items) - MAX_LISTED:,} more. --json lists all.", "dim", "  ")
 
     def figures(self, rows: Iterable[tuple[str, str, str]], style: str = "") -> None:
-        """A name, a value and a remark on each line. On a narrow screen the remark goes below."""
+        """Add a name, a value and a remark on each line. On a narrow screen the remark goes below."""
         rows = list(rows)
         names, values = (max((width_of(row[column]) for row in rows), default=0) for column in (0, 1))
         for name, value, remark in rows:
@@ -164,11 +164,11 @@ class Screen:
                 self.line((lead.rstrip(), style))
                 lead = "  "
             if remark:
-                self.say(remark, "dim", (lead, style))
+                self.paragraph(remark, "dim", (lead, style))
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        """A column of names, then columns of figures. The last ones are left out if there is no room."""
-        widths = [max(width_of(safe(cell)) for cell in column) for column in zip(header, *rows, strict=True)]
+        """Add a column of names, then columns of figures. The last columns are left out if there is no room."""
+        widths = [max(width_of(escape_controls(cell)) for cell in column) for column in zip(header, *rows, strict=True)]
         while len(widths) > 2 and min(widths[0], 14) + sum(width + 2 for width in widths[1:]) > self.width:
             widths.pop()
         widths[0] = min(widths[0], self.prose_width - sum(width + 2 for width in widths[1:]))
@@ -177,4 +177,8 @@ class Screen:
             self.line(("  ".join(cells), "dim" if row is header else ""))
 
     def paint(self, text: str, style: str) -> str:
-        return f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m" if self._in_colour and style and text else safe(text)
+        return (
+            f"\x1b[{_STYLES[style]}m{escape_controls(text)}\x1b[0m"
+            if self._in_colour and style and text
+            else escape_controls(text)
+        )

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from tracker.scoring.calibration import Bucket
 from tracker.scoring.distribution import Bin, Quantile
-from tracker.scoring.history import Point
+from tracker.scoring.history import HistoryPoint
 
 # Stand-ins, swapped for CSS variables so that one drawing serves light, dark and print.
 _COLOURS = {name: f"#00000{number}" for number, name in enumerate(("muted", "line", "blue", "orange"), 1)}
@@ -87,7 +87,7 @@ def _draw_buckets(axes: Axes, buckets: Sequence[Bucket], size: float, ticks: lis
 
 
 @_chart(4.6, 4.7)
-def calibration(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tuple[float, float]]) -> None:
+def calibration_chart(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tuple[float, float]]) -> None:
     _draw_buckets(axes, buckets, 7, [0, 0.25, 0.5, 0.75, 1])
     axes.plot(*zip(*curve, strict=True), color=ORANGE, linewidth=1.6, label="Best rising fit")
     for bucket in buckets:
@@ -101,11 +101,11 @@ def calibration(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tuple[flo
 
 
 @_chart(2.2, 2.0, left=0.5, bottom=0.26)
-def small_calibration(axes: Axes, buckets: Sequence[Bucket]) -> None:
+def small_calibration_chart(axes: Axes, buckets: Sequence[Bucket]) -> None:
     _draw_buckets(axes, buckets, 4.5, [0, 0.5, 1])
 
 
-def _over_questions(axes: Axes, points: Sequence[Point], field: str, **style: object) -> None:
+def _over_questions(axes: Axes, points: Sequence[HistoryPoint], field: str, **style: object) -> None:
     values = [getattr(point, field) for point in points]
     axes.plot([point.questions for point in points], values, marker="o" if len(points) < 15 else "", **style)  # type: ignore[arg-type]
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
@@ -114,7 +114,7 @@ def _over_questions(axes: Axes, points: Sequence[Point], field: str, **style: ob
 
 
 @_chart(4.6, 3.1, right=0.72)
-def brier(axes: Axes, points: Sequence[Point], baseline: float) -> None:
+def brier_chart(axes: Axes, points: Sequence[HistoryPoint], baseline: float) -> None:
     _over_questions(axes, points, "running_brier", color=BLUE, linewidth=2.4, label="All so far", zorder=3)
     faintness = 0.7 if points[-1].questions < 2000 else 0.3  # In a long record, twenty questions are mostly noise.
     _over_questions(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, alpha=faintness, label="Last 20")
@@ -127,20 +127,20 @@ def brier(axes: Axes, points: Sequence[Point], baseline: float) -> None:
 
 
 @_chart(4.6, 3.6, left=0.3)
-def ranges(axes: Axes, landings: Sequence[float], ends: tuple[str, str]) -> None:
+def ranges_chart(axes: Axes, landings: Sequence[float], ends: tuple[str, str]) -> None:
     rows = range(len(landings))
     axes.hlines(rows, 0, 1, color=BLUE, linewidth=min(8, 110 / len(rows)), alpha=0.35)
-    for row, place in enumerate(landings):
-        marker = "<" if place < -2 else ">" if place > 3 else "o"
-        colour = BLUE if 0 <= place <= 1 else ORANGE
-        axes.plot(min(max(place, -2), 3), row, marker, color=colour, markersize=5)
+    for row, index in enumerate(landings):
+        marker = "<" if index < -2 else ">" if index > 3 else "o"
+        colour = BLUE if 0 <= index <= 1 else ORANGE
+        axes.plot(min(max(index, -2), 3), row, marker, color=colour, markersize=5)
     axes.set(xlim=(-2.1, 3.1), ylim=(len(rows), -1), yticks=[], ylabel="Oldest to newest")
     axes.set_xticks([-1, 0.5, 2], [ends[0], "Your range", ends[1]])
     axes.grid(False)
 
 
 @_chart(4.6, 3.1)
-def histogram(axes: Axes, bins: Sequence[Bin]) -> None:
+def histogram_chart(axes: Axes, bins: Sequence[Bin]) -> None:
     middles = [(each.low + each.high) / 2 for each in bins]
     axes.bar(middles, [each.count for each in bins], width=0.044, color=BLUE, alpha=0.75, linewidth=0)
     if fitted := [each.fitted for each in bins if each.fitted is not None]:
@@ -151,7 +151,7 @@ def histogram(axes: Axes, bins: Sequence[Bin]) -> None:
 
 
 @_chart(4.6, 3.1)
-def quantiles(axes: Axes, points: Sequence[Quantile]) -> None:
+def qq_chart(axes: Axes, points: Sequence[Quantile]) -> None:
     axes.axline((0, 0), slope=1, color=MUTED, linestyle="--", linewidth=1)
     axes.plot([each.fitted for each in points], [each.observed for each in points], "o", color=BLUE, markersize=3.5)
     axes.set(xlabel="Fitted log-odds", ylabel="Your log-odds")

@@ -5,16 +5,16 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from tracker import clock
-from tracker.parsing.days import say_day
-from tracker.shell import mention
-from tracker.views.formatting import count
+from tracker.parsing.days import format_day
+from tracker.shell import inline_command
+from tracker.views.formatting import pluralize
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
-    from tracker.sync.results import Other, Standing, Sync
+    from tracker.sync.results import OtherComputer, SyncResult, SyncStatus
 
-MOST_NAMED = 2
-MODES = {
+MAX_NAMED_ARRIVALS = 2
+MODE_DESCRIPTIONS = {
     "auto": "Every command syncs by itself.",
     "manual": "It syncs only on request.",
     "paused": "It is paused since a restore.",
@@ -23,50 +23,50 @@ MODES = {
 }
 
 
-def synced(screen: Screen, result: Sync, is_manual: bool = False) -> None:
+def render_sync_result(screen: Screen, result: SyncResult, is_manual: bool = False) -> None:
     screen.path("Syncing through", result.folder)
     if result.is_first:
-        mode = MODES["manual" if is_manual else "auto"]
-        screen.say(f"That folder will hold your journal's text, unencrypted. {mode}", "warn")
-    others(screen, result.others)
-    sent = f"Sent {count(result.sent, 'question')}." if result.sent else "Nothing to send."
+        mode = MODE_DESCRIPTIONS["manual" if is_manual else "auto"]
+        screen.paragraph(f"That folder will hold your journal's text, unencrypted. {mode}", "warn")
+    render_other_computers(screen, result.others)
+    sent = f"Sent {pluralize(result.sent, 'question')}." if result.sent else "Nothing to send."
     if result.arrivals:
         here = f"Here: {_counts(result)}."
     else:
         here = "Nothing new in the files that could be read." if result.passed_over else "Nothing new in the folder."
-    screen.say(f"{sent} {here}", "bold")
+    screen.paragraph(f"{sent} {here}", "bold")
     if result.was_paused:
-        screen.some("From the folder, over what was restored", result.arrivals)
-    screen.some("Under another id", result.renumbered)
-    screen.some("Perhaps asked twice", list(_namesakes(result)))
-    screen.some("Changed on two computers", result.conflicts)
-    screen.some("Passed over", result.passed_over)
+        screen.bullet_list("From the folder, over what was restored", result.arrivals)
+    screen.bullet_list("Under another id", result.renumbered)
+    screen.bullet_list("Perhaps asked twice", list(_namesakes(result)))
+    screen.bullet_list("Changed on two computers", result.conflicts)
+    screen.bullet_list("Passed over", result.passed_over)
     if result.dry_run:
-        screen.say("That was a dry run: nothing has changed.")
+        screen.paragraph("That was a dry run: nothing has changed.")
 
 
-def others(screen: Screen, computers: list[Other]) -> None:
+def render_other_computers(screen: Screen, computers: list[OtherComputer]) -> None:
     for each in computers:
-        screen.say(f"{each.computer}, last heard from {_moment(each.last_heard)}", "dim", "  ")
+        screen.paragraph(f"{each.computer}, last heard from {_moment(each.last_heard)}", "dim", "  ")
     if not computers:
-        screen.say("No other computer has been heard from.", "dim", "  ")
+        screen.paragraph("No other computer has been heard from.", "dim", "  ")
 
 
-def arrived(result: Sync) -> Iterator[str]:
-    """For a sync that another command did in passing: one line, and one more for each conflict."""
+def describe_arrivals(result: SyncResult) -> Iterator[str]:
+    """Describe an automatic sync in one line, and one more for each conflict."""
     if result.arrivals:
-        what = ", ".join(result.arrivals) if len(result.arrivals) <= MOST_NAMED else _counts(result)
-        namesakes = list(_namesakes(result))[:MOST_NAMED]
+        what = ", ".join(result.arrivals) if len(result.arrivals) <= MAX_NAMED_ARRIVALS else _counts(result)
+        namesakes = list(_namesakes(result))[:MAX_NAMED_ARRIVALS]
         yield " ".join([f"From {' and '.join(result.sources) or 'the sync folder'}: {what}.", *namesakes])
     yield from (f"Changed on two computers: {each}." for each in result.conflicts)
 
 
-def standing(screen: Screen, shown: Standing | None) -> None:
-    """For the dashboard, which says nothing while all is in step."""
+def render_sync_status(screen: Screen, shown: SyncStatus | None) -> None:
+    """Show a line on the dashboard if sync needs attention."""
     if not shown:
         return
     if shown.mode in ("paused", "elsewhere"):
-        sentence = MODES[shown.mode]
+        sentence = MODE_DESCRIPTIONS[shown.mode]
     elif shown.away_since:
         sentence = f"Out of step since {_moment(shown.away_since)}."
     elif shown.to_send and shown.to_fetch:
@@ -75,17 +75,17 @@ def standing(screen: Screen, shown: Standing | None) -> None:
         sentence = f"There is something to {'send' if shown.to_send else 'fetch'}."
     else:
         return
-    screen.say(f"{sentence} See {mention('sync')}.", lead=("Sync   ", "bold"))
+    screen.paragraph(f"{sentence} See {inline_command('sync')}.", lead=("Sync   ", "bold"))
 
 
-def _counts(result: Sync) -> str:
+def _counts(result: SyncResult) -> str:
     fetched = {"added": result.added, "updated": result.updated, "deleted": result.deleted}
     return ", ".join(f"{number:,} {what}" for what, number in fetched.items() if number)
 
 
-def _namesakes(result: Sync) -> Iterator[str]:
+def _namesakes(result: SyncResult) -> Iterator[str]:
     return (f"#{arrival} has the title of #{other}, which is open here." for arrival, other in result.namesakes)
 
 
 def _moment(moment: datetime) -> str:
-    return f"{say_day(clock.day_of(moment))}, {clock.local(moment):%H:%M}"
+    return f"{format_day(clock.day_of(moment))}, {clock.to_local(moment):%H:%M}"

@@ -8,7 +8,7 @@ _NICE_STEPS = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.125, 0.25)
 
 
 def sparkline(values: Sequence[float], least_span: float) -> str:
-    """`least_span` keeps a wobble from filling the whole height."""
+    """Draw values as a row of bars. `least_span` keeps a small wobble from filling the whole height."""
     span = max(max(values) - min(values), least_span)
     floor = (max(values) + min(values) - span) / 2
     return "".join(BLOCKS[round((value - floor) / span * 7)] for value in values)
@@ -32,7 +32,7 @@ def axis(left: str, middle: str, right: str, width: int) -> str:
 
 
 def line_chart(values: Sequence[float], reference: float, width: int, height: int = 12) -> list[tuple[float, str]]:
-    """Rows from the top down, each with its value. A dotted line marks `reference`."""
+    """Return a chart's rows from the top down, each with its value. A dotted line marks `reference`."""
     low, high = min(reference, *values), max(reference, *values)
     step = next(step for step in _NICE_STEPS if (high - low) / step < height - 1)
     levels = [round(values[column * len(values) // width] / step) for column in range(width)]

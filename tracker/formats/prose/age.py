@@ -6,21 +6,21 @@ from datetime import date, timedelta
 
 from tracker import clock
 from tracker.formats.prose.markup import FRONT_MATTER
-from tracker.formats.reading import Age
+from tracker.formats.reading import ListAge
 
 OLD = timedelta(days=31)
 
 
-def age_of(text: str, name: str, by: date | None) -> Age | None:
-    """None unless its front matter, its name or `--by` shows that it is."""
+def detect_old_list(text: str, name: str, by: date | None) -> ListAge | None:
+    """Return the evidence that a list is old, from its front matter, its name or `--by`, or None."""
     today = clock.today()
     written, years = _written(text, name), re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", name)
     if written and written[0] < today - OLD:
         day, source = written
-        return Age(f"{source} says {day}", day)
+        return ListAge(f"{source} says {day}", day)
     if not written and years and int(max(years)) < today.year:
-        return Age(f"its name says {max(years)}")
-    return Age(f"--by is {by}") if by and by < today - OLD else None
+        return ListAge(f"its name says {max(years)}")
+    return ListAge(f"--by is {by}") if by and by < today - OLD else None
 
 
 def _written(text: str, name: str) -> tuple[date, str] | None:

@@ -5,35 +5,35 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 
-from tracker.errors import InputError, Mark, one_of_each, quoted
+from tracker.errors import InputError, ListMark, quoted, summarize_problems
 from tracker.formats.defaults import Defaults
 from tracker.formats.prose import embedded_tables
-from tracker.formats.prose.age import age_of
-from tracker.formats.prose.embedded_tables import Row
+from tracker.formats.prose.age import detect_old_list
+from tracker.formats.prose.embedded_tables import PredictionRow
 from tracker.formats.prose.grades import may_grade_its_section
-from tracker.formats.prose.marks import PLAIN, SKIP, Marks
+from tracker.formats.prose.marks import PLAIN, SKIP, MarkInterpreter
 from tracker.formats.prose.markup import FRONT_MATTER
 from tracker.formats.prose.outline import Headings, Outline
-from tracker.formats.prose.predictions import LONGEST_TAG, Predictions
-from tracker.formats.source import Source, past_limit
+from tracker.formats.prose.predictions import LONGEST_TAG, PredictionFinder
+from tracker.formats.source import SourceFile, limit_error
 from tracker.formats.tables.outcomes import is_outcome
 from tracker.formats.tables.table import Table, as_cells
 from tracker.parsing.numbers import parse_probability
 from tracker.parsing.titles import without_markup
-from tracker.shell import option
+from tracker.shell import format_option
 
 MAX_CHARACTERS = 20_000_000
 _MOST_NAMED = 10
-_PERCENT_IN_SOURCE = r"\d ?%(?![0-9A-F]{2})"  # And not an escape in a link's address.
+_PERCENT_IN_SOURCE = r"\d ?%(?![0-9A-F]{2})"  # An escape in a link's address is no percent.
 _NO_TOPIC = ("predictions", "untagged")
 
 
-class Document:
-    """`table` is None if it holds no prediction."""
+class ProseDocument:
+    """A Markdown, HTML or text file, read into `table`. That is None if the file holds no prediction."""
 
-    def __init__(self, source: Source, needs: str | None, defaults: Defaults) -> None:
+    def __init__(self, source: SourceFile, needs: str | None, defaults: Defaults) -> None:
         if len(source.text) > MAX_CHARACTERS:
-            raise past_limit("characters in a list", MAX_CHARACTERS)
+            raise limit_error("characters in a list", MAX_CHARACTERS)
         self._reading = source.reading
         self._text = re.sub(
             r"(?m)(?:(?<=\S) |(?<=^---) +|(?<=^\+\+\+) +|^ +)$", "", re.sub(r"\r\n?", "\n", source.text)
@@ -46,26 +46,26 @@ class Document:
         )
         self._tags = cache(self._tags_of)
 
-        tables = embedded_tables.of_predictions(outline.grids, self._reading, has_a_list=True)
-        listed = Predictions(outline.blocks, only_listed=bool(tables))
+        tables = embedded_tables.prediction_grids(outline.grids, self._reading, has_a_list=True)
+        listed = PredictionFinder(outline.blocks, only_listed=bool(tables))
         if not tables and not any(each.title for each in listed.found):
-            tables = embedded_tables.of_predictions(outline.grids, self._reading, has_a_list=False)
+            tables = embedded_tables.prediction_grids(outline.grids, self._reading, has_a_list=False)
         if listed.found and not tables:
             self._reading.refuse_map("a list")
         self._used: set[int] = set()  # The numbers of the lines that are taken, or shown as bad.
         self.columns: dict[str, str] = {}
-        self.bad_marks: list[Mark] = []
-        rows = [Row({"title": "", "probability": _as_cell(each.chance)}, each) for each in listed.found]
+        self.bad_marks: list[ListMark] = []
+        rows = [PredictionRow({"title": "", "probability": _as_cell(each.chance)}, each) for each in listed.found]
         for grid in tables:
             found, columns = embedded_tables.read_grid(grid, self._reading, needs if needs == "title" else None)
             rows, self.columns = rows + found, columns | self.columns
             self._used.update(cell.number for row in grid.rows for cell in row)
         is_undated = needs == "title" and "created" not in self.columns and not defaults.at
-        self.age = age_of(self._text, source.name, defaults.by) if is_undated else None
+        self.age = detect_old_list(self._text, source.name, defaults.by) if is_undated else None
         self.table = self._table(sorted(rows, key=lambda row: row.found.number)) if rows else None
 
-    def _table(self, listed: list[Row]) -> Table:
-        marks, rows, notes = Marks([row.found for row in listed], self._reading.marks), [], []
+    def _table(self, listed: list[PredictionRow]) -> Table:
+        marks, rows, notes = MarkInterpreter([row.found for row in listed], self._reading.marks), [], []
         for row in listed:
             cells, found = row
             cells["outcome"], note = marks.settle(found)
@@ -82,15 +82,15 @@ class Document:
             raise InputError("--marks skips every line, so there is nothing to take.")
         header = list(dict.fromkeys(name for row in rows for name in row.cells))
         columns = [as_cells(row.cells.get(name, "") for row in rows) for name in header]
-        table = Table(header, columns, lambda place: rows[place].found.number, notes=notes)
+        table = Table(header, columns, lambda index: rows[index].found.number, notes=notes)
         table.former_titles = [row.found.as_written for row in rows]
-        for place, (_, found) in enumerate(rows):
+        for index, (_, found) in enumerate(rows):
             if found.problem:
-                table.problems[place] = f", {quoted(found.text, 100)}: {found.problem}"
+                table.problems[index] = f", {quoted(found.text, 100)}: {found.problem}"
         self.bad_marks = list(marks.bad.values())
         if unknown := marks.unknown():
             blanks = ",".join(f"{mark.name}=MEANING" for mark in unknown)
-            table.unsettled = {option("--marks", blanks): _asking(unknown)}
+            table.unsettled = {format_option("--marks", blanks): _describe_unknown_marks(unknown)}
         table.unknown_marks, table.aside = unknown, self._aside(table)
         return table
 
@@ -98,7 +98,7 @@ class Document:
         sentences = []
         if table.problems and not self._reading.skip_bad:
             problems = [table.place(row).title() + problem for row, problem in table.problems.items()]
-            sentences += ["There are bad rows too, to mend or to pass with --skip-bad.", one_of_each(problems)]
+            sentences += ["There are bad rows too, to mend or to pass with --skip-bad.", summarize_problems(problems)]
         if self.age:
             sentences.append(self.age.warning)
         return " ".join(sentences)
@@ -122,7 +122,7 @@ def _is_a_topic(name: str) -> bool:
     return name.lower() not in _NO_TOPIC and "%" not in name and not (is_outcome(name) or may_grade_its_section(name))
 
 
-def _asking(unknown: list[Mark]) -> str:
+def _describe_unknown_marks(unknown: list[ListMark]) -> str:
     shown = "; ".join(f"{mark.name} ({mark.example})" for mark in unknown)
     return (
         f"The lines are marked in ways that authors mean differently: {shown}. Say of each: yes, no, ambiguous, open, "
@@ -132,7 +132,7 @@ def _asking(unknown: list[Mark]) -> str:
 
 @cache
 def _as_cell(chance: str) -> str:
-    """Each line has its own scale, as in `add`."""
+    """Convert a probability to a percent cell, as each line of a list has its own scale."""
     try:
         return f"{Decimal(repr(parse_probability(chance))) * 100:f}%"
     except InputError:

@@ -3,28 +3,28 @@
 import re
 from typing import NamedTuple
 
-from tracker.errors import UnsettledError
+from tracker.errors import AmbiguousFileError
 from tracker.formats.prose.grades import Grade, read_grade
-from tracker.formats.prose.lines import HEDGE, PERCENT, ROUGH, Prediction, styles_over
+from tracker.formats.prose.lines import HEDGE, PERCENT, ROUGH, Prediction, styles_covering
 from tracker.formats.prose.outline import Grid
 from tracker.formats.reading import Reading
 from tracker.formats.tables import headers
 from tracker.formats.tables.loading import from_lines
 from tracker.formats.tables.outcomes import RIGHT, WRONG, is_outcome, parse_outcome
-from tracker.formats.tables.table import Line as NumberedRow
+from tracker.formats.tables.table import NumberedCells as NumberedRow
 from tracker.parsing.outcomes import NO, YES
 from tracker.parsing.titles import SYMBOL, without_markup
 
 _COUNTING = {"count", "n", "total", "wrong", "incorrect", "accuracy"}
 
 
-class Row(NamedTuple):
+class PredictionRow(NamedTuple):
     cells: dict[str, str]  # By the name of the field, or else of the column.
     found: Prediction  # Its place, its marks and its outcome.
 
 
-def of_predictions(grids: list[Grid], reading: Reading, has_a_list: bool) -> list[Grid]:
-    """A table of results has probabilities too, but no titles."""
+def prediction_grids(grids: list[Grid], reading: Reading, has_a_list: bool) -> list[Grid]:
+    """Return the tables that hold predictions. A table of results has probabilities too, but no titles."""
 
     def names(grid: Grid) -> list[str]:
         return [cell.text for cell in grid.rows[0]]
@@ -40,35 +40,37 @@ def of_predictions(grids: list[Grid], reading: Reading, has_a_list: bool) -> lis
         )
 
     def has_titles(grid: Grid) -> bool:
-        at = [at for at, name in enumerate(names(grid)) if headers.is_usual("title", name)]
+        at = [at for at, name in enumerate(names(grid)) if headers.is_field_name("title", name)]
         return any(
-            re.search(r"[^\W\d]", cell.text) for row in grid.rows[1:] for place, cell in enumerate(row) if place in at
+            re.search(r"[^\W\d]", cell.text) for row in grid.rows[1:] for index, cell in enumerate(row) if index in at
         )
 
     likely = [grid for grid in grids if len(grid.rows) > 1 and has_chances(grid)]
     titled = [grid for grid in likely if has_titles(grid) or has_sentences(grid)]
     if titled or has_a_list:
         return titled
-    return [grid for grid in likely if reading.map or not _COUNTING & set(map(headers.plain, names(grid)))]
+    return [grid for grid in likely if reading.map or not _COUNTING & set(map(headers.normalize_header, names(grid)))]
 
 
-def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[Row], dict[str, str]]:
-    """Its rows, and the column that each field was taken from."""
+def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[PredictionRow], dict[str, str]]:
+    """Return a table's rows, and the column that each field was taken from."""
     lines: list[NumberedRow] = [(at, [cell.text for cell in row]) for at, row in enumerate(grid.rows)]
     table = from_lines(lines, reading)
-    names = set(map(headers.plain, table.header))
+    names = set(map(headers.normalize_header, table.header))
     mapping = {
-        field: name for field, name in reading.map.items() if not name or "," in name or headers.plain(name) in names
+        field: name
+        for field, name in reading.map.items()
+        if not name or "," in name or headers.normalize_header(name) in names
     }
-    columns = headers.assign(table, mapping, ["probability", *filter(None, [needs])])
+    columns = headers.assign_columns(table, mapping, ["probability", *filter(None, [needs])])
     if table.unsettled:
-        raise UnsettledError(table.unsettled)
+        raise AmbiguousFileError(table.unsettled)
     taken = {at for found in columns.values() for at in found}
     rows = []
-    for place in range(len(table)):
-        source = grid.rows[table.line_of(place)]
-        cells = {name: table.columns[at][place] for at, name in enumerate(table.header) if at not in taken and name}
-        cells |= {field: " / ".join(table.columns[at][place] for at in found) for field, found in columns.items()}
+    for index in range(len(table)):
+        source = grid.rows[table.line_of(index)]
+        cells = {name: table.columns[at][index] for at, name in enumerate(table.header) if at not in taken and name}
+        cells |= {field: " / ".join(table.columns[at][index] for at in found) for field, found in columns.items()}
         for field in columns.keys() & {"probability", "crowd"}:
             if headers.says_percent(table.header[columns[field][0]]) and re.fullmatch(r"[\d.,]+", cells[field]):
                 cells[field] += "%"
@@ -76,18 +78,18 @@ def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[Row
             "", "", number=source[0].number, text=" | ".join(cell.text for cell in source), headings=grid.headings
         )
         if "title" in columns and columns["title"][0] < len(source):
-            found.styles, found.as_written = styles_over(source[columns["title"][0]].pieces, ""), cells["title"]
+            found.styles, found.as_written = styles_covering(source[columns["title"][0]].pieces, ""), cells["title"]
             symbols = re.findall(rf"^(?:{SYMBOL})+|(?:{SYMBOL})+$", cells["title"])
             found.grades = [read_grade(each)._replace(remark="") for each in symbols]
             found.title = without_markup(cells["title"].strip("".join(symbols) + " "))
         if sign := re.match(rf"{HEDGE}(?=\d)", cells.get("probability", "")):
             found.bound = "" if sign[0][0] in ROUGH else cells["probability"]
             cells["probability"] = cells["probability"][sign.end() :]
-        if any("struck" in styles_over(cell.pieces, "") for cell in source):
+        if any("struck" in styles_covering(cell.pieces, "") for cell in source):
             found.styles |= {"struck"}
         if cells.get("outcome"):
-            _grade(found, cells["outcome"], headers.is_judging(table.header[columns["outcome"][0]]))
-        rows.append(Row(cells, found))
+            _grade(found, cells["outcome"], headers.means_right_or_wrong(table.header[columns["outcome"][0]]))
+        rows.append(PredictionRow(cells, found))
     sources = {field: " + ".join(table.header[at] for at in found) for field, found in columns.items()}
     return rows, sources
 

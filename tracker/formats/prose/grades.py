@@ -34,7 +34,7 @@ class Grade(NamedTuple):
 
 
 def read_grade(text: str) -> Grade:
-    """A NUL in `text` stands where a link starts."""
+    """Parse the words beside a prediction. A NUL in `text` marks the start of a link."""
     words = text.lstrip(_EDGES)
     label = re.match(_LABEL, words)
     if label:
@@ -57,12 +57,12 @@ def read_grade(text: str) -> Grade:
 
 
 def may_grade_its_section(heading: str) -> bool:
-    """As "Things I got right" does."""
+    """Return whether a heading may give the outcome of its lines, as "Things I got right" does."""
     return bool(re.search(_GRADES_ITS_SECTION, heading[-40:]))
 
 
 @lru_cache
-def marks_in(headings: Headings) -> frozenset[str]:
+def heading_marks(headings: Headings) -> frozenset[str]:
     return frozenset(
         " ".join(re.findall(r"[\w'’]+", words.lower())) for _, words in headings if may_grade_its_section(words)
     )

@@ -7,9 +7,9 @@ from tracker.errors import InputError, quoted
 from tracker.formats.prose.grades import Grade, read_grade
 from tracker.formats.prose.outline import Headings, Styles
 from tracker.formats.tables.outcomes import TICKS
-from tracker.parsing.question_line import leads_to_a_figure
+from tracker.parsing.question_line import precedes_a_number
 from tracker.parsing.text import MAX_TITLE
-from tracker.parsing.titles import SYMBOL, title_and_chance, title_and_tags, without_markup
+from tracker.parsing.titles import SYMBOL, split_probability, split_tags, without_markup
 
 type Pieces = list[tuple[str, Styles]]
 PERCENT = re.compile(r"\d ?(?:%|percent|per cent)")
@@ -54,23 +54,23 @@ class Prediction:
     text: str = ""
     headings: Headings = ()
     nested: list[Grade] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)  # Of all its lines, nested ones too.
+    numbers: list[int] = field(default_factory=list)  # The numbers of all its lines, nested ones too.
     problem: str = ""
 
 
-def words_of(pieces: Pieces) -> str:
-    """Without any that were struck out and replaced. A NUL stands where a link starts."""
+def visible_text(pieces: Pieces) -> str:
+    """Join a line's text, leaving out words that were struck out and replaced. A NUL marks the start of a link."""
     if len(pieces) == 1 and not pieces[0][1]:
         return " ".join(pieces[0][0].split())
-    is_struck = "struck" in styles_over(pieces, "".join(words for words, _ in pieces).rpartition(":")[0], 0.5)
+    is_struck = "struck" in styles_covering(pieces, "".join(words for words, _ in pieces).rpartition(":")[0], 0.5)
     kept = [(words, styles) for words, styles in pieces if is_struck or "struck" not in styles]
     if not any(PERCENT.search(words) for words, _ in kept):  # Only the probability is struck.
         kept = [(words, styles) for words, styles in pieces if (words, styles) in kept or PERCENT.search(words)]
     return " ".join("".join(f"\0{words}" if "link" in styles else words for words, styles in kept).split())
 
 
-def styles_over(pieces: Pieces, part: str, share: float = 0.8) -> Styles:
-    """Those that cover at least this share of the letters of `part`, or of the whole line if it is not found."""
+def styles_covering(pieces: Pieces, part: str, share: float = 0.8) -> Styles:
+    """Return the styles that cover this share of the letters of `part`, or of the line if `part` is not in it."""
     if not any(styles for _, styles in pieces):
         return frozenset()
     letters = [(letter, styles) for words, styles in pieces for letter in words if letter.isalnum() or letter == "%"]
@@ -82,12 +82,12 @@ def styles_over(pieces: Pieces, part: str, share: float = 0.8) -> Styles:
     )
 
 
-def read_line(pieces: Pieces, *, loosely: bool = False) -> Prediction | None:
-    """None if no probability is set off, and a refusal if it could be something else.
+def parse_prediction(pieces: Pieces, *, loosely: bool = False) -> Prediction | None:
+    """Parse a line. Return None if no probability is set off in it, and refuse it if it is ambiguous.
 
     `loosely` also takes a last percent with no punctuation before it.
     """
-    words = without_markup(words_of(pieces))
+    words = without_markup(visible_text(pieces))
     if len(words) > _LONGEST_LINE or not re.search(r"\d", words):
         return None
     if _TALLY.search(words):
@@ -95,9 +95,9 @@ def read_line(pieces: Pieces, *, loosely: bool = False) -> Prediction | None:
     words, in_front = _split_front(words)
     if not words:
         return None
-    words, tags = title_and_tags(words.replace("\0", "\1")) if len(words) <= MAX_TITLE else (words, ())
+    words, tags = split_tags(words.replace("\0", "\1")) if len(words) <= MAX_TITLE else (words, ())
     words = words.replace("\1", "\0")
-    found = _around_the_probability(_spelled_plainly(words, pieces, loosely)) or _hedged(words)
+    found = _split_at_probability(_with_explicit_separator(words, pieces, loosely)) or _parse_hedged(words)
     if not found:
         return None
     if re.fullmatch(_TITLE_OF_A_TALLY, found.title):
@@ -106,9 +106,9 @@ def read_line(pieces: Pieces, *, loosely: bool = False) -> Prediction | None:
         raise InputError("It has an answer where the question should be.")
     found.as_written = " ".join([*(each.word for each in in_front if each.word), found.title])
     _split_ending(found)
-    found.title, more_tags = title_and_tags(found.title)
+    found.title, more_tags = split_tags(found.title)
     found.tags, found.grades = tags + more_tags, in_front + found.grades
-    found.styles, found.chance_styles = styles_over(pieces, found.title), styles_over(pieces, found.chance)
+    found.styles, found.chance_styles = styles_covering(pieces, found.title), styles_covering(pieces, found.chance)
     if "struck" not in found.styles | found.chance_styles and any("struck" in styles for _, styles in pieces):
         found.styles |= {"part-struck"}
     return found
@@ -129,27 +129,27 @@ def _split_front(words: str) -> tuple[str, list[Grade]]:
     return words, [each for each in grades if each.outcome or each.word]
 
 
-def _spelled_plainly(words: str, pieces: Pieces, loosely: bool) -> str:
-    """With punctuation wherever a label or a style sets the probability off."""
+def _with_explicit_separator(words: str, pieces: Pieces, loosely: bool) -> str:
+    """Insert punctuation wherever a label or a style sets the probability off."""
     words = re.sub(r"\0(?=\W*\d[\d.]* ?%)", "", words)
     words = re.sub(rf"[,;]? ?{LABEL}", lambda found: f" {found['open']}" if found["open"] else ": ", words, flags=re.I)
     words = re.sub(r"^(\d+%) (?=\0?[A-Z])", r"\1: ", words).replace(" –: ", ": ").replace(" -: ", ": ")
     if not (loosely or any(styles for _, styles in pieces)):
         return words
     last = re.search(r"(\S*\w) (\d[\d.]* ?%)(?=$| ?[^\w\s])", words)
-    if last and not leads_to_a_figure(last[1]):
+    if last and not precedes_a_number(last[1]):
         is_styled = any(styles and piece.strip() == last[2] for piece, styles in pieces)
         if (loosely or is_styled) and len(PERCENT.findall(words)) == 1:
             return f"{words[: last.end(1)]}: {words[last.start(2) :]}"
     return words
 
 
-def _around_the_probability(words: str) -> Prediction | None:
+def _split_at_probability(words: str) -> Prediction | None:
     ends = [each.end() for each in (_AFTER_A_PERCENT if PERCENT.search(words) else _AFTER_A_NUMBER).finditer(words)]
     readings = []
     for end in ends[:_MOST_FIGURES]:
         head, rest = words[:end].replace("\0", ""), words[end:]
-        title, chance = title_and_chance(head, in_list=True)
+        title, chance = split_probability(head, in_list=True)
         if not chance or not head.startswith(title):
             continue
         found = Prediction(title, chance, is_bracketed=head[-1] in ")]")
@@ -170,7 +170,7 @@ def _around_the_probability(words: str) -> Prediction | None:
         raise InputError(
             f"Either {quoted(readings[0].chance)} or {quoted(readings[1].chance)} could be the probability."
         )
-    title, chance = title_and_chance(words.replace("\0", ""), in_list=True)
+    title, chance = split_probability(words.replace("\0", ""), in_list=True)
     if chance and not words.replace("\0", "").startswith(title):
         if readings and not readings[0].is_bracketed:
             raise InputError(f"Either {quoted(chance)} or {quoted(readings[0].chance)} could be the probability.")
@@ -178,17 +178,17 @@ def _around_the_probability(words: str) -> Prediction | None:
     return readings[0] if readings else None
 
 
-def _hedged(words: str) -> Prediction | None:
-    """One whose probability is rough, like "~70%", or a bound."""
+def _parse_hedged(words: str) -> Prediction | None:
+    """Parse a prediction whose probability is approximate, like "~70%", or a bound, like ">99%"."""
     sign = _SIGN.search(words)
-    found = _around_the_probability(words[: sign.start(1)] + words[sign.end(1) :]) if sign else None
+    found = _split_at_probability(words[: sign.start(1)] + words[sign.end(1) :]) if sign else None
     if sign and found and sign[1][0] not in ROUGH:
         found.bound = sign[1] + found.chance
     return found
 
 
 def _probability_first(title: str, chance: str) -> Prediction:
-    """The title runs to the end of the line, so only a plain outcome, or words that recur, can be parted from it."""
+    """Parse a line that starts with its probability. Only a plain outcome or a recurring mark can end its title."""
     title, in_front = _split_front(title)
     found = Prediction(title, chance, grades=in_front)
     for gap in re.finditer(rf"(?<=[.?!]) | ?(?:[–—→⇒(\[]|[-=]>| -)| ?(?=[{TICKS}])", title):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
-from tracker.errors import InputError, Mark, quoted
+from tracker.errors import InputError, ListMark, quoted
 from tracker.formats.prose.grades import Grade, read_grade
 from tracker.formats.prose.lines import Prediction
 from tracker.formats.tables.outcomes import OPEN, parse_outcome
@@ -12,14 +12,14 @@ from tracker.formats.tables.outcomes import OPEN, parse_outcome
 PLAIN, SKIP = "plain", "skip"
 # Rows with these are bad, unless --marks names them.
 REMARK, QUALIFIED, BOUND = "remark", "qualified", "bound"
-_FAULTS = {
+_REJECTIONS = {
     REMARK: "is no plain outcome. If such words grade nothing",
     QUALIFIED: "qualifies its outcome. To take such outcomes as they stand",
     BOUND: "is a bound. To take such a figure as the probability",
 }
 
 
-class Marks:
+class MarkInterpreter:
     def __init__(self, found: list[Prediction], meanings: Mapping[str, str]) -> None:
         self._meanings = {_name(mark): meaning.strip().lower() for mark, meaning in meanings.items()}
         for meaning in set(self._meanings.values()) - {PLAIN, SKIP}:
@@ -36,15 +36,18 @@ class Marks:
         # Where most lines have their grade beneath them, any other opening word there may be one too.
         self._is_graded_beneath = 2 * sum(any(grade.outcome for grade in each.nested) for each in sound) > len(sound)
         self._seen: dict[str, list[Prediction]] = {}
-        self.bad: dict[str, Mark] = {}  # Those of the three that have made a row bad.
+        self.bad: dict[str, ListMark] = {}  # The rejecting marks that have made a row bad.
 
     def settle(self, found: Prediction) -> tuple[str, str]:
-        """Its outcome, which may be SKIP or is blank while a mark is unknown, and its note. It may get a problem."""
+        """Return a prediction's outcome and note, and set its `problem` if it has one.
+
+        The outcome may be SKIP, and is blank while one of its marks is unexplained.
+        """
         if found.ending and self._is_a_mark(found.ending):
             found.title = found.title.removesuffix(found.ending.remark)
         grades = [*found.grades, *_beside(found)]
         notes = [each.remark for each in grades if each is not found.ending and _says_more(each, self._is_a_mark(each))]
-        if told := self._told(found):
+        if told := self._given_by_user(found):
             return told, "\n".join(notes)
         if found.bound and BOUND not in self._meanings:
             self._reject(found, BOUND, found.bound)
@@ -58,13 +61,13 @@ class Marks:
 
     def _reject(self, found: Prediction, mark: str, words: str) -> None:
         if not found.problem:
-            found.problem = f"{quoted(words)} {_FAULTS[mark]}, give --marks {mark}={PLAIN}."
+            found.problem = f"{quoted(words)} {_REJECTIONS[mark]}, give --marks {mark}={PLAIN}."
             if mark == REMARK:
                 found.problem += f" If they do, say how, as in --marks {found.number}=yes."
-            self.bad.setdefault(mark, Mark(mark, [])).lines.append((found.number, f"{words[:200]} ({found.text})"))
+            self.bad.setdefault(mark, ListMark(mark, [])).lines.append((found.number, f"{words[:200]} ({found.text})"))
 
-    def _told(self, found: Prediction) -> str | None:
-        """What the user has said of it that outranks the author's own words."""
+    def _given_by_user(self, found: Prediction) -> str | None:
+        """Return the outcome that the user gave with --marks, where that overrides the author's own words."""
         if any(self._meanings.get(style) == SKIP for style in _styles(found)):
             return SKIP
         told = self._meanings.get(str(found.number)) or self._meanings.get(BOUND if found.bound else "")
@@ -97,14 +100,14 @@ class Marks:
             self._seen.setdefault(mark, []).append(found)
         return [self._meanings[mark] for mark in telling if self._meanings.get(mark, OPEN) not in (OPEN, PLAIN)]
 
-    def unknown(self) -> list[Mark]:
-        """Once all are settled: each mark that must be explained, the commonest first."""
+    def unknown(self) -> list[ListMark]:
+        """Return the marks that still need explaining, commonest first. Call it after `settle` has seen every line."""
         unknown = sorted(
             self._seen.keys() - self._meanings, key=lambda mark: (mark == PLAIN, -len(self._seen[mark]), mark)
         )
         if unknown == [PLAIN]:
             return []
-        return [Mark(mark, [(each.number, each.text) for each in self._seen[mark]]) for mark in unknown]
+        return [ListMark(mark, [(each.number, each.text) for each in self._seen[mark]]) for mark in unknown]
 
     def _is_a_mark(self, grade: Grade) -> bool:
         is_a_symbol = not grade.word[:1].isalpha()
@@ -137,5 +140,5 @@ def _under_a_graded_heading(found: Prediction) -> list[str]:
 
 
 def _styles(found: Prediction) -> set[str]:
-    """One on the probability alone goes by another name, so that each can be on all lines or only on some."""
+    """Return a prediction's styles. One that covers only the probability gets a % after its name."""
     return {*found.styles, *(f"{style}%" for style in found.chance_styles - found.styles)}

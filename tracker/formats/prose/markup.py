@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from tracker.formats.source import MAX_NESTING, past_limit
+from tracker.formats.source import MAX_NESTING, limit_error
 
 FRONT_MATTER = r"(?s)\A\n*(?:---\n\w[\w-]*:.*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)(?=\n|\Z)"
 # Each is hidden only if it is closed, and before another of its sort opens.
@@ -33,16 +33,16 @@ _HAS_INLINE_MARKUP = re.compile(r"[<&\\*_~`\[]|  \n")
 _EMPHASIS = r"\*\*|~~|(?<![^\W_])_+|_+(?![^\W_])"
 
 
-def as_html(text: str) -> str:
-    return _with_real_tags_only(_hiding(text, _HIDDEN_IN_HTML), "&lt;")
+def sanitize_html(text: str) -> str:
+    return _escape_stray_brackets(_blank_out(text, _HIDDEN_IN_HTML), "&lt;")
 
 
 class Markdown:
     def __init__(self, text: str) -> None:
-        text = _hiding(text, (*_HIDDEN_IN_MARKDOWN, *_HIDDEN_IN_HTML))
+        text = _blank_out(text, (*_HIDDEN_IN_MARKDOWN, *_HIDDEN_IN_HTML))
         if not re.search(r"[^\s*]\*{3}", text):  # Stars that only ever open a line would pair up as emphasis.
             text = re.sub(r"(?m)^\*{3}([^*\n]*[^*\s])(?= *$)", r'<span class="starred">\1</span>', text)
-        text = _with_real_tags_only(text, "\\<")
+        text = _escape_stray_brackets(text, "\\<")
         # Unescaped, "[redacted]: 70%" would define a link.
         self._text = re.sub(r"\[([^\[\]\n]*)(?<!\\)\](?=: [\d.,]+ ?%)", r"\\[\1\\]", text)
         self._links: dict[str, object] = {}
@@ -55,43 +55,43 @@ class Markdown:
         self._parser.block.parse(self._text, self._parser, self._links, tokens)
         for token in tokens:
             if token.level > 3 * MAX_NESTING:
-                raise past_limit("levels of nesting", MAX_NESTING)
+                raise limit_error("levels of nesting", MAX_NESTING)
             yield token
 
     def inline_html(self, content: str) -> str | None:
-        """None for plain words, which need no parser."""
+        """Render inline Markdown as HTML. Return None for plain text, which needs no parser."""
         if not _HAS_INLINE_MARKUP.search(content):
             return None
         if len(content) > _LONGEST_INLINE:
             if "\n" in content:
                 return "\n".join(self.inline_html(line) or line for line in content.split("\n"))
             return content.replace("\\<", "&lt;")
-        html: str = self._parser.renderInline(_closed_in_time(content), self._links)
+        html: str = self._parser.renderInline(_fix_emphasis(content), self._links)
         return html
 
 
-def _closed_in_time(content: str) -> str:
-    """Editors often close emphasis after a space or a line break, where Markdown does not see it."""
+def _fix_emphasis(content: str) -> str:
+    """Move closing emphasis marks before any space or line break, after which Markdown would ignore them."""
     parts, is_open = re.split(rf"(?<!\\)({_EMPHASIS})", content), set[str]()
-    for place in range(1, len(parts), 2):
-        sign, before = parts[place], parts[place - 1]
-        if sign not in is_open and (parts[place + 1][:1].strip() or not parts[place + 1] or not before.strip()):
+    for index in range(1, len(parts), 2):
+        sign, before = parts[index], parts[index - 1]
+        if sign not in is_open and (parts[index + 1][:1].strip() or not parts[index + 1] or not before.strip()):
             is_open.add(sign)
         elif sign in is_open:
             is_open.remove(sign)
             words = before.rstrip()
-            parts[place - 1 : place + 1] = (words, sign + before[len(words) :])
+            parts[index - 1 : index + 1] = (words, sign + before[len(words) :])
     return "".join(parts).replace("****", "")
 
 
-def _hiding(text: str, patterns: tuple[str, ...]) -> str:
+def _blank_out(text: str, patterns: tuple[str, ...]) -> str:
     for pattern in patterns:
         text = re.sub(pattern, lambda found: "\n" * found[0].count("\n"), text)
     return text
 
 
-def _with_real_tags_only(text: str, escaped: str) -> str:
-    """Any other `<` is the author's own, as in "x <y" or "the <style> tag"."""
+def _escape_stray_brackets(text: str, escaped: str) -> str:
+    """Escape each `<` that opens no real tag, as in "x <y" or "the <style> tag"."""
     closed = {name.lower() for name in re.findall(r"</([a-zA-Z][\w:-]*)\s*>", text)}
 
     def kept(tag: re.Match[str]) -> str:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from tracker.formats.prose.markup import Markdown, as_html
-from tracker.formats.source import MAX_NESTING, past_limit
+from tracker.formats.prose.markup import Markdown, sanitize_html
+from tracker.formats.source import MAX_NESTING, limit_error
 
 type Styles = frozenset[str]
 type Headings = tuple[tuple[int, str], ...]  # The level and the words of each.
-PLAIN: Styles = frozenset()
+UNSTYLED: Styles = frozenset()
 
 _STYLES = {"s": "struck", "del": "struck", "strike": "struck", "em": "italic", "i": "italic", "b": "bold"}
 _STYLES |= {
@@ -55,7 +55,7 @@ _MOST_OPEN = 100
 
 
 @dataclass(slots=True)
-class Line:
+class TextLine:
     number: int
     pieces: list[tuple[str, Styles]]
     is_wrapped: bool = False  # Whether only a line break in the source parts it from the line before.
@@ -71,13 +71,13 @@ class Block:
     parent: Block | None  # The start of the list item that it is nested in.
     is_item: bool = False
     is_heading: bool = False
-    lines: list[Line] = field(default_factory=list)
+    lines: list[TextLine] = field(default_factory=list)
 
 
 @dataclass
 class Grid:
     headings: Headings
-    rows: list[list[Line]] = field(default_factory=list)
+    rows: list[list[TextLine]] = field(default_factory=list)
 
 
 class _Open(NamedTuple):
@@ -90,18 +90,18 @@ class Outline(HTMLParser):
         super().__init__()
         self.blocks: list[Block] = []
         self.grids: list[Grid] = []
-        self.levels: list[int] = []  # Of every heading.
+        self.levels: list[int] = []  # The level of every heading.
         self._number = 1
         self._headings: Headings = ()
-        self._open = [_Open("", PLAIN)]
+        self._open = [_Open("", UNSTYLED)]
         self._items: list[Block | None] = []  # The first block of each open item, once it has one.
         self._lists: list[int] = []  # How many items were open at the start of each open list.
         self._block: Block | None = None
-        self._line: Line | None = None
+        self._line: TextLine | None = None
         self._is_wrapped = self._in_cell = False
-        self._level = 0  # Of the heading that is open.
+        self._level = 0  # The level of the heading that is being read.
         if is_html:
-            self.feed(as_html(text))
+            self.feed(sanitize_html(text))
             self.close()
         else:
             self._read_markdown(Markdown(text))
@@ -144,7 +144,7 @@ class Outline(HTMLParser):
         if tag in ("ul", "ol"):
             self._lists.append(len(self._items))
             if len(self._lists) > MAX_NESTING:
-                raise past_limit("levels of nesting", MAX_NESTING)
+                raise limit_error("levels of nesting", MAX_NESTING)
         elif tag == "li":
             depth = self._lists[-1] if self._lists else 0
             if len(self._items) > depth:  # HTML need not close the one before.
@@ -156,7 +156,7 @@ class Outline(HTMLParser):
             self.grids[-1].rows.append([])
             self._in_cell = False
         elif tag in ("td", "th") and self.grids and self.grids[-1].rows:
-            self._line, self._in_cell = Line(self._number, []), True
+            self._line, self._in_cell = TextLine(self._number, []), True
             self.grids[-1].rows[-1].append(self._line)
         elif len(tag) == 2 and tag[0] == "h" and tag[1].isdigit():
             self._level = int(tag[1])
@@ -185,9 +185,9 @@ class Outline(HTMLParser):
             self._end_block()
 
     def _close(self, tag: str) -> None:
-        for place in range(len(self._open) - 1, 0, -1):
-            if self._open[place].tag == tag:
-                del self._open[place:]
+        for index in range(len(self._open) - 1, 0, -1):
+            if self._open[index].tag == tag:
+                del self._open[index:]
                 return
 
     def _end_block(self) -> None:
@@ -210,11 +210,11 @@ class Outline(HTMLParser):
         if self._line is None:
             if not words.strip():
                 return
-            self._line = Line(self._number, [], self._is_wrapped and self._block is not None)
+            self._line = TextLine(self._number, [], self._is_wrapped and self._block is not None)
             self._block = self._block or self._new_block()
             self._block.lines.append(self._line)
         if styles & {"raised", "lowered"} and re.fullmatch(r"[\d.]+ ?%", words):
-            words, styles = f" ({words})", PLAIN
+            words, styles = f" ({words})", UNSTYLED
         elif "raised" in styles and not re.fullmatch("st|nd|rd|th", words):
             is_a_power = "link" not in styles and self._line.text[-1:].isdigit()
             words = f"^{words}" if is_a_power else ""  # Otherwise it points to a footnote.

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tracker.errors import InputError, quoted
-from tracker.formats.prose.grades import Grade, marks_in, read_grade
-from tracker.formats.prose.lines import HEDGE, LABEL, PERCENT, Pieces, Prediction, read_line, words_of
-from tracker.formats.prose.outline import PLAIN, Block, Line
+from tracker.formats.prose.grades import Grade, heading_marks, read_grade
+from tracker.formats.prose.lines import HEDGE, LABEL, PERCENT, Pieces, Prediction, parse_prediction, visible_text
+from tracker.formats.prose.outline import UNSTYLED, Block, TextLine
 from tracker.formats.tables import headers
 from tracker.parsing.numbers import parse_probability
 from tracker.parsing.titles import BULLET, without_markup
@@ -28,13 +28,13 @@ class _Statement(NamedTuple):
     """A line, with those that it wraps onto."""
 
     block: Block
-    lines: list[Line]
+    lines: list[TextLine]
     found: Prediction | None
     problem: str
 
     @property
     def words(self) -> str:
-        return words_of(_pieces(self.lines))
+        return visible_text(_pieces(self.lines))
 
     @property
     def is_listed(self) -> bool:
@@ -42,11 +42,11 @@ class _Statement(NamedTuple):
         return is_an_item or (not self.block.is_heading and bool(re.match(BULLET, self.lines[0].text.lstrip("_*"))))
 
 
-class Predictions:
+class PredictionFinder:
     def __init__(self, blocks: list[Block], *, only_listed: bool) -> None:
-        """With `only_listed`, for a document whose predictions are in tables, bare lines are all prose."""
+        """Find the predictions. With `only_listed`, lines outside lists are taken for prose."""
         self.found: list[Prediction] = []
-        statements = _in_the_authors_style([each for block in blocks for each in _statements(block)])
+        statements = _reparse_in_majority_style([each for block in blocks for each in _statements(block)])
         chances = [(each.found.chance, each.is_listed) for each in statements if each.found]
         self._has_percents = any(
             PERCENT.search(each.found.chance if each.found else each.words)
@@ -100,7 +100,7 @@ class Predictions:
         return statement.block.is_item and not statement.is_listed
 
     def _is_among_predictions(self, statement: _Statement) -> bool:
-        """For a bare line, which is then no running prose."""
+        """Return whether a short line that is no list item shares its block with a prediction."""
         is_long = len(statement.lines) > 1 or re.search(_SEVERAL_SENTENCES, statement.words)
         return statement.block in self._of_block and not is_long and not self._only_listed
 
@@ -128,7 +128,7 @@ class Predictions:
         value = value[side.end() :] if side else value
         if self._only_listed or name.count(" ") > 3 or not re.match(rf"\(?(?:{HEDGE}| )?\.?\d", value):
             return False
-        if not (headers.plain(name) and headers.is_usual("probability", name)):
+        if not (headers.normalize_header(name) and headers.is_field_name("probability", name)):
             return False
         subject = self._subject
         if subject and statement.block.parent and subject.block is not statement.block.parent:
@@ -142,13 +142,13 @@ class Predictions:
                 f"Line {statement.lines[0].number} has a probability with no question, as in YAML, which tracker "
                 'cannot read.\nWrite each prediction like "It rains tomorrow: 70%", or save the file as CSV or JSON.'
             )
-        lines = [*subject.lines, Line(statement.lines[0].number, [(f": {value}", PLAIN)])]
+        lines = [*subject.lines, TextLine(statement.lines[0].number, [(f": {value}", UNSTYLED)])]
         whole = _read(subject.block, lines)
         if side and len(PERCENT.findall(value)) > 1:
             whole = whole._replace(found=None, problem=f"{quoted(words)} has two probabilities. Keep one.")
         elif re.search(r"(?i)% (?:yes|no)$", value):
             whole = whole._replace(found=None, problem=f"{quoted(words)} may end in your answer, or in the outcome.")
-        elif side and whole.found and not _leans(whole.found.chance, side[1]):
+        elif side and whole.found and not _agrees_with_side(whole.found.chance, side[1]):
             whole = whole._replace(found=None, problem=f"{quoted(words)} may give the chance of YES, or of NO.")
         self._add(whole, whole.found or Prediction("", "", problem=whole.problem or _NOT_SET_OFF))
         self._subject = None
@@ -196,7 +196,7 @@ class Predictions:
         found.number, found.text = statement.lines[0].number, statement.words.replace("\0", "")
         found.title = _NAMED.sub("", found.title)
         found.headings = statement.block.headings
-        found.styles |= marks_in(found.headings)
+        found.styles |= heading_marks(found.headings)
         self.found.append(found)
         self._of_block[statement.block] = self._graded = found
         found.numbers += [line.number for line in statement.lines]
@@ -207,33 +207,33 @@ def _is_quoted(statement: _Statement) -> bool:
 
 
 def _is_a_field(words: str) -> bool:
-    """As in "Date predicted: 3 May"."""
+    """Return whether a line is a labelled field, such as "Date predicted: 3 May"."""
     name, colon, _ = words.partition(":")
-    return bool(colon) and name.count(" ") < 3 and any(headers.is_usual_field(word) for word in name.split())
+    return bool(colon) and name.count(" ") < 3 and any(headers.is_any_field_name(word) for word in name.split())
 
 
-def _leans(chance: str, side: str) -> bool:
-    """In "No, 10%", the figure can only be the chance of YES."""
+def _agrees_with_side(chance: str, side: str) -> bool:
+    """Return whether the probability agrees with the stated side. In "No, 10%" it can only be the chance of YES."""
     with suppress(InputError):
         return parse_probability(chance) <= 0.5 if side.lower() == "no" else parse_probability(chance) >= 0.5
     return False
 
 
 def _is_set_off_firmly(statement: _Statement) -> bool:
-    """By a label, a colon, a dash or an arrow. Prose also has percents in brackets and after commas."""
+    """Return whether a label, colon, dash or arrow sets the probability off. Prose uses brackets and commas too."""
     found = statement.found
     if found and re.search(LABEL, statement.words, re.IGNORECASE):
         return True
     return bool(found and not found.is_bracketed and not re.search(rf"[,;] {re.escape(found.chance)}", statement.words))
 
 
-def _pieces(lines: list[Line]) -> Pieces:
+def _pieces(lines: list[TextLine]) -> Pieces:
     return lines[0].pieces if len(lines) == 1 else [piece for line in lines for piece in line.pieces]
 
 
-def _read(block: Block, lines: list[Line], *, loosely: bool = False) -> _Statement:
+def _read(block: Block, lines: list[TextLine], *, loosely: bool = False) -> _Statement:
     try:
-        return _Statement(block, lines, read_line(_pieces(lines), loosely=loosely), "")
+        return _Statement(block, lines, parse_prediction(_pieces(lines), loosely=loosely), "")
     except InputError as error:
         return _Statement(block, lines, None, str(error))
 
@@ -242,16 +242,16 @@ def _statements(block: Block) -> Iterator[_Statement]:
     so_far = _read(block, block.lines[:1])
     for line in block.lines[1:]:
         alone = _read(block, [line])
-        if len(so_far.lines) < _MOST_WRAPPED and _runs_on(so_far, alone):
-            so_far = _read(block, [*so_far.lines, Line(line.number, [(" ", PLAIN), *line.pieces])])
+        if len(so_far.lines) < _MOST_WRAPPED and _continues(so_far, alone):
+            so_far = _read(block, [*so_far.lines, TextLine(line.number, [(" ", UNSTYLED), *line.pieces])])
         else:
             yield so_far
             so_far = alone
     yield so_far
 
 
-def _runs_on(before: _Statement, after: _Statement) -> bool:
-    """Whether the second line is the rest of the first."""
+def _continues(before: _Statement, after: _Statement) -> bool:
+    """Return whether the second line is the rest of the first."""
     earlier, words = before.lines[-1].text, after.lines[0].text
     if re.match(r"[(\[]?\d+ ?%[)\]]?\.?$", words) and not before.found:
         return True
@@ -261,7 +261,7 @@ def _runs_on(before: _Statement, after: _Statement) -> bool:
     if (
         grade.is_labelled
         or (before.found and grade.outcome)
-        or headers.is_usual("probability", words.partition(":")[0])
+        or headers.is_field_name("probability", words.partition(":")[0])
     ):
         return False
     if before.found:
@@ -274,21 +274,21 @@ def _runs_on(before: _Statement, after: _Statement) -> bool:
     return bool(re.search(_ENDS_MID_SENTENCE, earlier)) or (is_a_sentence and (is_bracketed or words[0].islower()))
 
 
-def _in_the_authors_style(statements: list[_Statement]) -> list[_Statement]:
+def _reparse_in_majority_style(statements: list[_Statement]) -> list[_Statement]:
     """Read again the items in which nothing is plainly set off, going by how most of the others are written."""
-    unread = [place for place, each in enumerate(statements) if not each.found and each.is_listed]
+    unread = [index for index, each in enumerate(statements) if not each.found and each.is_listed]
     if not unread:
         return statements
     read = [each for each in statements if each.found]
     uses_dashes = sum(bool(re.search(_DASHED, each.words)) for each in read) > max(2, len(read) / 2)
     again = {}
-    for place in unread:
-        block, lines = statements[place].block, statements[place].lines
+    for index in unread:
+        block, lines = statements[index].block, statements[index].lines
         if uses_dashes:
             pieces = [(re.sub(_DASHED, ": ", words), styles) for words, styles in lines[-1].pieces]
-            lines = [*lines[:-1], Line(lines[-1].number, pieces)]
+            lines = [*lines[:-1], TextLine(lines[-1].number, pieces)]
         if (statement := _read(block, lines, loosely=not uses_dashes)).found:
-            again[place] = statement
+            again[index] = statement
     if uses_dashes or len(again) >= max(3, len(read)):
-        return [again.get(place, each) for place, each in enumerate(statements)]
+        return [again.get(index, each) for index, each in enumerate(statements)]
     return statements

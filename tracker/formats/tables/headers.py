@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from tracker.errors import InputError, listed, one_of, quoted
+from tracker.errors import InputError, check_choice, quoted, quoted_list
 from tracker.formats.reading import Reading
 from tracker.formats.source import MAX_COLUMNS
 from tracker.formats.tables.outcomes import is_outcome
 from tracker.formats.tables.table import Table
-from tracker.parsing.text import fold
+from tracker.parsing.text import fold_text
 
 # The usual names of each field, best first.
 _NAMES = {
@@ -51,12 +51,12 @@ _UNITS = r"\((?:[^a-z]|scale|percent|pct|yes|no|true|false|[ynmd])*\)|\b(?:in )?
 
 HEADER_WITHIN = 30  # Rows from the top, not counting empty ones.
 
-type Assigned = dict[str, list[int]]
+type ColumnMap = dict[str, list[int]]
 
 
-def plain(name: str) -> str:
-    """A header without its case, punctuation or unit: `Probability (%)` is `probability`."""
-    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name[:200]))
+def normalize_header(name: str) -> str:
+    """Return a header without its case, punctuation or unit: `Probability (%)` is `probability`."""
+    words = fold_text(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name[:200]))
     return " ".join(re.findall(r"[^\W_]+", re.sub(_UNITS, " ", words)))
 
 
@@ -64,10 +64,10 @@ def says_percent(name: str) -> bool:
     return re.search(r"%|percent|pct|0\s*(-|–|to)\s*100", name.lower()) is not None
 
 
-def likeness(row: Iterable[str], reading: Reading) -> int:
-    """How many of a row's cells are names of fields."""
-    mapped = {plain(name) for names in reading.map.values() for name in (names, *names.split(","))} - {""}
-    return sum(name in _KNOWN or name in mapped or _has_part(name) for name in map(plain, row))
+def count_field_names(row: Iterable[str], reading: Reading) -> int:
+    """Return how many of a row's cells are names of fields."""
+    mapped = {normalize_header(name) for names in reading.map.values() for name in (names, *names.split(","))} - {""}
+    return sum(name in _KNOWN or name in mapped or _has_part(name) for name in map(normalize_header, row))
 
 
 def _has_part(name: str) -> bool:
@@ -75,54 +75,54 @@ def _has_part(name: str) -> bool:
 
 
 def names_a_probability(row: Iterable[str], reading: Reading) -> bool:
-    names = [name for name in map(plain, row) if name and name.count(" ") < 3 and not name[-1].isdigit()]
+    names = [name for name in map(normalize_header, row) if name and name.count(" ") < 3 and not name[-1].isdigit()]
     return bool(reading.map) or any(
         name in NAMES["probability"] or re.search(_PARTS["probability"][0], name) for name in names
     )
 
 
-def is_usual(field: str, name: str) -> bool:
-    return plain(name) in NAMES[field]
+def is_field_name(field: str, name: str) -> bool:
+    return normalize_header(name) in NAMES[field]
 
 
-def is_usual_field(name: str) -> bool:
-    return plain(name) in _KNOWN
+def is_any_field_name(name: str) -> bool:
+    return normalize_header(name) in _KNOWN
 
 
 def was_usual_date(name: str) -> bool:
-    """Whether every release has taken this column for the time of asking."""
-    return plain(name) in NAMES["created"][: NAMES["created"].index("made")]
+    """Return whether every release has taken this column for the time of asking."""
+    return normalize_header(name) in NAMES["created"][: NAMES["created"].index("made")]
 
 
-def is_judging(name: str) -> bool:
-    """Under the header "Correct?", a yes says that the forecaster was right, not that it happened."""
-    return plain(name) in ("correct", "right", "was i right")
+def means_right_or_wrong(name: str) -> bool:
+    """Return whether a header such as "Correct?" makes a yes mean "I was right" rather than "it happened"."""
+    return normalize_header(name) in ("correct", "right", "was i right")
 
 
-def unused_times(table: Table, columns: Assigned) -> list[str]:
+def unused_times(table: Table, columns: ColumnMap) -> list[str]:
     taken = {at for found in columns.values() for at in found}
-    return [name for at, name in enumerate(table.header) if at not in taken and _holds(table, at, _DATE)]
+    return [name for at, name in enumerate(table.header) if at not in taken and _mostly_matches(table, at, _DATE)]
 
 
-def find(table: Table, *names: str) -> int | None:
-    """The first column that has one of these names."""
-    header = [plain(name) for name in table.header]
-    return next((header.index(name) for name in map(plain, names) if name in header), None)
+def find_column(table: Table, *names: str) -> int | None:
+    """Return the first column that has one of these names."""
+    header = [normalize_header(name) for name in table.header]
+    return next((header.index(name) for name in map(normalize_header, names) if name in header), None)
 
 
-def assign(table: Table, mapping: dict[str, str], needed: Iterable[str]) -> Assigned:
+def assign_columns(table: Table, mapping: dict[str, str], needed: Iterable[str]) -> ColumnMap:
     """Take the columns that `mapping` names, then those with usual names, then by parts. Ask rather than choose."""
-    mapping = {one_of(field, NAMES, "The FIELD of --map"): names for field, names in mapping.items()}
-    columns = {field: _mapped(table, field, names) for field, names in mapping.items()}
+    mapping = {check_choice(field, NAMES, "The FIELD of --map"): names for field, names in mapping.items()}
+    columns = {field: _find_mapped(table, field, names) for field, names in mapping.items()}
 
     def free() -> list[int]:
         return sorted(set(range(len(table.header))).difference(*columns.values()))
 
     for field in sorted(NAMES.keys() - mapping, key=lambda field: (field != "probability", field)):
-        columns[field] = _usual(table, field, free())
+        columns[field] = _find_by_name(table, field, free())
     for field in _PARTS:
         if not columns[field] and field not in mapping:
-            found = _by_parts(table, field, free())
+            found = _find_by_name_part(table, field, free())
             columns[field] = found if len(found) == 1 or field in (*needed, "outcome") else []
     _settle_yes_no_columns(table, columns, mapping)
     for field in NAMES:
@@ -130,21 +130,25 @@ def assign(table: Table, mapping: dict[str, str], needed: Iterable[str]) -> Assi
             either = " or ".join(quoted(table.header[at]) for at in columns.pop(field))
             table.unsettled[f"--map {field}=COLUMN"] = f"The {field} could be the column {either}."
     if absent := [field for field in needed if columns.get(field) == []]:
-        names = listed(filter(None, table.header), most=MAX_COLUMNS)
+        names = quoted_list(filter(None, table.header), most=MAX_COLUMNS)
         cause = f"No column looks like the {' or the '.join(absent)} among {names}."
         table.unsettled |= {f"--map {field}=COLUMN": cause for field in absent}
     return {field: columns[field] for field in NAMES if columns.get(field)}
 
 
-def _by_parts(table: Table, field: str, free: list[int]) -> list[int]:
+def _find_by_name_part(table: Table, field: str, free: list[int]) -> list[int]:
     part, values = _PARTS[field]
-    named = [at for at in free if re.search(part, plain(table.header[at]))]
-    return [at for at in named if (_holds(table, at, values) if values else all(map(is_outcome, _sample(table, at))))]
+    named = [at for at in free if re.search(part, normalize_header(table.header[at]))]
+    return [
+        at
+        for at in named
+        if (_mostly_matches(table, at, values) if values else all(map(is_outcome, _sample(table, at))))
+    ]
 
 
-def _settle_yes_no_columns(table: Table, columns: Assigned, mapping: dict[str, str]) -> None:
-    """A column of yes and no under a header that usually holds something else."""
-    if columns["resolved"] and "resolved" not in mapping and _holds(table, columns["resolved"][0], _YES_OR_NO):
+def _settle_yes_no_columns(table: Table, columns: ColumnMap, mapping: dict[str, str]) -> None:
+    """Refuse or ignore a column of yes and no under a header that usually holds something else."""
+    if columns["resolved"] and "resolved" not in mapping and _mostly_matches(table, columns["resolved"][0], _YES_OR_NO):
         at = columns["resolved"][0]
         if not columns["outcome"]:
             raise InputError(
@@ -152,12 +156,12 @@ def _settle_yes_no_columns(table: Table, columns: Assigned, mapping: dict[str, s
                 f"If it is what happened, say --map {quoted(f'outcome={table.header[at]}')}. If not, --map resolved=."
             )
         columns["resolved"] = []
-    side = find(table, *_SIDES)
+    side = find_column(table, *_SIDES)
     if (
         side is not None
         and "probability" not in mapping
         and side not in columns["outcome"]
-        and _holds(table, side, _YES_OR_NO)
+        and _mostly_matches(table, side, _YES_OR_NO)
     ):
         raise InputError(
             f"The column {quoted(table.header[side])} picks yes or no, so an 80 beside a no may mean a 20% chance.\n"
@@ -165,10 +169,14 @@ def _settle_yes_no_columns(table: Table, columns: Assigned, mapping: dict[str, s
         )
 
 
-def _mapped(table: Table, field: str, names: str) -> list[int]:
+def _find_mapped(table: Table, field: str, names: str) -> list[int]:
     def matching(name: str) -> list[int]:
         exact = [at for at, each in enumerate(table.header) if each == name.strip()]
-        return exact or [at for at, each in enumerate(table.header) if plain(name) and plain(each) == plain(name)]
+        return exact or [
+            at
+            for at, each in enumerate(table.header)
+            if normalize_header(name) and normalize_header(each) == normalize_header(name)
+        ]
 
     columns = []
     for name in filter(None, [names] if field not in _JOINED or matching(names) else names.split(",")):
@@ -176,17 +184,17 @@ def _mapped(table: Table, field: str, names: str) -> list[int]:
         if len(found) != 1:
             count = "no column" if not found else "several columns"
             raise InputError(
-                f"The file has {count} named {quoted(name)}. Its columns are {listed(table.header, MAX_COLUMNS)}."
+                f"The file has {count} named {quoted(name)}. Its columns are {quoted_list(table.header, MAX_COLUMNS)}."
             )
         columns += found
     return columns
 
 
-def _usual(table: Table, field: str, free: list[int]) -> list[int]:
-    names = {at: plain(table.header[at]) for at in free}
+def _find_by_name(table: Table, field: str, free: list[int]) -> list[int]:
+    names = {at: normalize_header(table.header[at]) for at in free}
     found = [at for at, name in names.items() if name in NAMES[field] and (name or says_percent(table.header[at]))]
     if field == "probability":  # "Forecast" and "Prediction" head titles as often as numbers.
-        numeric = [at for at in found if _holds(table, at, _NUMBER)]
+        numeric = [at for at in found if _mostly_matches(table, at, _NUMBER)]
         found = numeric or [at for at in found if names[at] not in NAMES["title"]]
     elif field == "outcome":
         found = [at for at in found if any(map(is_outcome, filter(None, _sample(table, at))))] or found
@@ -200,6 +208,6 @@ def _sample(table: Table, column: int) -> list[str]:
     return list(islice(filter(None, table.cells(column)), 200))
 
 
-def _holds(table: Table, column: int, pattern: str) -> bool:
+def _mostly_matches(table: Table, column: int, pattern: str) -> bool:
     sample = _sample(table, column)
     return 2 * sum(re.fullmatch(pattern, text) is not None for text in sample) >= max(len(sample), 1)

@@ -19,11 +19,11 @@ from tracker.formats.source import (
     MAX_CELLS,
     MAX_COLUMNS,
     MAX_ROWS,
-    Source,
-    past_limit,
+    SourceFile,
+    limit_error,
 )
-from tracker.formats.tables.headers import HEADER_WITHIN, likeness, names_a_probability
-from tracker.formats.tables.table import WORKBOOK_ROW, Line, Table, as_cells, cell_text
+from tracker.formats.tables.headers import HEADER_WITHIN, count_field_names, names_a_probability
+from tracker.formats.tables.table import WORKBOOK_ROW, NumberedCells, Table, as_cells, cell_text
 from tracker.formats.tables.workbooks import sheet_lines
 
 if TYPE_CHECKING:
@@ -32,53 +32,53 @@ if TYPE_CHECKING:
 SEPARATORS = [",", ";", "\t", "|"]
 
 
-def read_table(source: Source) -> Table:
+def read_table(source: SourceFile) -> Table:
     if source.is_workbook:
         return from_lines(sheet_lines(source), source.reading, WORKBOOK_ROW)
     if source.documents:
         return _from_records(source.documents)
-    return _delimited(source)
+    return _read_delimited(source)
 
 
-def has_header(source: Source) -> bool:
-    """Whether text has a line of separated names, one of them the probability's."""
-    cells = _split_anyhow(_likeliest_header(source))
+def has_header(source: SourceFile) -> bool:
+    """Return whether text has a line of separated names, one of them the probability's."""
+    cells = _split_on_any_separator(_likeliest_header(source))
     is_markdown = re.search(r"(?m)^\|? ?:?-+:? ?\| ?:?-", source.text[:200_000])
     return len(cells) > 1 and names_a_probability(cells, source.reading) and not is_markdown
 
 
-def is_delimited(source: Source) -> bool:
-    return len(_split_anyhow(_likeliest_header(source))) > 1
+def is_delimited(source: SourceFile) -> bool:
+    return len(_split_on_any_separator(_likeliest_header(source))) > 1
 
 
-def from_lines(lines: Iterable[Line], reading: Reading, line_word: str = "line") -> Table:
+def from_lines(lines: Iterable[NumberedCells], reading: Reading, line_word: str = "line") -> Table:
     numbers, rows = [], []
     for number, row in lines:
         if any(row):
             numbers.append(number)
             rows.append(row)
             if len(rows) * len(row) > MAX_CELLS:
-                raise past_limit("cells", MAX_CELLS)
+                raise limit_error("cells", MAX_CELLS)
     start, names = _header(rows, reading)
-    return _below(
+    return _table_below_header(
         start, pd.DataFrame(rows, dtype=object).fillna("").iloc[:, : len(names)], numbers.__getitem__, line_word, {}
     )
 
 
-def _header(rows: Iterable[list[str]], reading: Reading) -> Line:
-    """The row near the top that names the most fields, and its place. What stands above it is a title."""
-    top = list(islice(((place, row) for place, row in enumerate(rows) if "".join(row).strip()), HEADER_WITHIN))
+def _header(rows: Iterable[list[str]], reading: Reading) -> NumberedCells:
+    """Return the row near the top that names the most fields, and its place. What stands above it is a title."""
+    top = list(islice(((index, row) for index, row in enumerate(rows) if "".join(row).strip()), HEADER_WITHIN))
     if not top:
         raise InputError("The file is empty. It needs a header row, and a row for each forecast.")
     if max(len(row) for _, row in top) > MAX_COLUMNS:
-        raise past_limit("columns", MAX_COLUMNS)
-    return max(top, key=lambda line: (sum(map(bool, line[1])) > 1, likeness(line[1], reading)))
+        raise limit_error("columns", MAX_COLUMNS)
+    return max(top, key=lambda line: (sum(map(bool, line[1])) > 1, count_field_names(line[1], reading)))
 
 
-def _below(
+def _table_below_header(
     start: int, grid: pd.DataFrame, line_of: Callable[[int], int], line_word: str, too_long: dict[int, list[str]]
 ) -> Table:
-    """The rows under the header, less empty ones and repeats of it. `too_long` has those that run past it."""
+    """Return the rows under the header, less empty ones and repeats of it. `too_long` has those that run past it."""
     columns = [as_cells(map(str.strip, grid[at].to_numpy()[start:])) for at in grid]
     header, keep = [cells[0] for cells in columns], np.ones(len(grid) - start, bool)
     for unwanted in (header, [""] * len(header)):
@@ -100,8 +100,8 @@ def _below(
     return table
 
 
-def _delimited(source: Source) -> Table:
-    """pandas reads the cells. It would pass over a stray quotation mark or a cell too many, so csv looks for those."""
+def _read_delimited(source: SourceFile) -> Table:
+    """Read delimited text. pandas would ignore a stray quotation mark or an extra cell, so csv checks for those."""
     data, separator = (
         source.text.encode(errors="replace").replace(b"\r\n", b"\n").replace(b"\r", b"\n"),
         _separator(source),
@@ -122,24 +122,26 @@ def _delimited(source: Source) -> Table:
         start, names = _header(rows(), source.reading)
         width = len(names)
         is_ragged = max(map(len, rows())) > width
-        too_long = {place: row for place, row in enumerate(rows()) if len(row) > width} if is_ragged else {}
+        too_long = {index: row for index, row in enumerate(rows()) if len(row) > width} if is_ragged else {}
     except csv.Error as error:
         if "field limit" in str(error):
-            raise past_limit(f"characters in a cell (line {first_lines()[-1]})", MAX_CELL_LENGTH) from None
+            raise limit_error(f"characters in a cell (line {first_lines()[-1]})", MAX_CELL_LENGTH) from None
         raise InputError(
             f"Line {first_lines()[-1]}: a quotation mark is out of place. "
             'Put the whole cell in quotes, and "" for one inside.'
         ) from None
     if data.count(b"\n") * width > MAX_CELLS:
-        raise past_limit("cells", MAX_CELLS)
+        raise limit_error("cells", MAX_CELLS)
     as_text: dict[str, Any] = {"dtype": object, "na_filter": False, "skip_blank_lines": False, "low_memory": False}
-    places = list(range(width))
-    grid = pd.read_csv(io.BytesIO(data), sep=separator, names=places, usecols=places, skipinitialspace=True, **as_text)
-    return _below(start, grid, lambda place: first_lines()[place], "line", too_long)
+    indexes = list(range(width))
+    grid = pd.read_csv(
+        io.BytesIO(data), sep=separator, names=indexes, usecols=indexes, skipinitialspace=True, **as_text
+    )
+    return _table_below_header(start, grid, lambda index: first_lines()[index], "line", too_long)
 
 
-def _separator(source: Source) -> str:
-    """Sniffed from the line that looks most like a header, where no title or decimal comma can mislead."""
+def _separator(source: SourceFile) -> str:
+    """Detect the separator from the likeliest header line, where no title or decimal comma can mislead."""
     line = _likeliest_header(source)
     present = [each for each in SEPARATORS if each in line]
     if len(present) < 2:  # The library takes a while to load.
@@ -150,17 +152,17 @@ def _separator(source: Source) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
-def _likeliest_header(source: Source) -> str:
+def _likeliest_header(source: SourceFile) -> str:
     lines = (line[:5_000] for line in source.text[:200_000].splitlines() if line.strip(" ,;\t|"))
 
     def rank(line: str) -> tuple[bool, int]:
-        cells = _split_anyhow(line)
-        return len(cells) > 1, likeness(cells, source.reading)
+        cells = _split_on_any_separator(line)
+        return len(cells) > 1, count_field_names(cells, source.reading)
 
     return max(islice(lines, HEADER_WITHIN), key=rank, default="")
 
 
-def _split_anyhow(line: str) -> list[str]:
+def _split_on_any_separator(line: str) -> list[str]:
     return line.translate(str.maketrans(dict.fromkeys(SEPARATORS, ","))).strip(",").split(",")
 
 
@@ -173,21 +175,21 @@ def _from_records(documents: list[Any]) -> Table:
         arrays = [each for each in whole.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
         records = arrays[0] if len(arrays) == 1 else documents
     if len(records) > MAX_ROWS:
-        raise past_limit("records", MAX_ROWS)
+        raise limit_error("records", MAX_ROWS)
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             cell_text(record)  # Names the limit instead, if the cause is deep nesting.
             raise InputError(f'Record {number} is not an object like {{"title": "…", "probability": 0.7}}.')
-    places: dict[str, int] = {}
+    indexes: dict[str, int] = {}
     keys = {
-        key: places.setdefault(key.strip().lower(), len(places))
+        key: indexes.setdefault(key.strip().lower(), len(indexes))
         for key in dict.fromkeys(key for record in records for key in record)
     }
-    if len(places) > MAX_COLUMNS or len(places) * len(records) > MAX_CELLS:
-        raise past_limit("different keys", min(MAX_COLUMNS, MAX_CELLS // len(records)))
-    columns = [np.full(len(records), "", object) for _ in places]
+    if len(indexes) > MAX_COLUMNS or len(indexes) * len(records) > MAX_CELLS:
+        raise limit_error("different keys", min(MAX_COLUMNS, MAX_CELLS // len(records)))
+    columns = [np.full(len(records), "", object) for _ in indexes]
     for row, record in enumerate(records):
         for key, value in record.items():
             columns[keys[key]][row] = cell_text(value).strip()
-    spellings = {place: key.strip() for key, place in reversed(keys.items())}
-    return Table([spellings[place] for place in places.values()], columns, lambda row: row + 1, "record")
+    spellings = {index: key.strip() for key, index in reversed(keys.items())}
+    return Table([spellings[index] for index in indexes.values()], columns, lambda row: row + 1, "record")

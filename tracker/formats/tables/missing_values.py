@@ -1,17 +1,17 @@
-"""Two rules for what a row leaves unsaid. Each serves a column of rows and a single question alike.
+"""Defaults for values that a row lacks. Each function takes whole columns or single values.
 
 Times are microseconds, and NEVER stands for no deadline.
 """
 
 import numpy as np
 
-from tracker.scoring.columns import NEVER, Flags, Ints
+from tracker.scoring.columns import NEVER, Bools, Ints
 
 FALSE_MEANS = "--false-means MEANING"
 
 
-def may_be_unticked(closes_at: Ints | int, now: int) -> Flags:
-    """Whether a FALSE may be a box that is not ticked yet, rather than an answer."""
+def may_be_unticked(closes_at: Ints | int, now: int) -> Bools:
+    """Return whether a FALSE may be a box that is not ticked yet, rather than an answer."""
     return np.asarray((now < closes_at) & (closes_at < NEVER))
 
 
@@ -20,7 +20,9 @@ def unticked_cause(where: str) -> dict[str, str]:
     return {FALSE_MEANS: f"{where} says FALSE before its deadline: {doubt}"}
 
 
-def undated_resolution(last_forecast: Ints | int, closes_at: Ints | int, has_updates: Flags | bool, now: int) -> Ints:
-    """The deadline if it has passed, or else a time that leaves the last forecast its weight."""
+def default_resolution_time(
+    last_forecast: Ints | int, closes_at: Ints | int, has_updates: Bools | bool, now: int
+) -> Ints:
+    """Return the deadline if it has passed, or else a time that leaves the last forecast its weight."""
     has_closed = (last_forecast < closes_at) & (closes_at <= now)
     return np.where(has_closed, closes_at - 1, np.where(has_updates, np.maximum(now, last_forecast), last_forecast))

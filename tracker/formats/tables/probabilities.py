@@ -12,7 +12,7 @@ from tracker.formats.tables.headers import says_percent
 from tracker.formats.tables.outcomes import BLANKS
 from tracker.formats.tables.table import WORKBOOK_ROW, Cells, Table
 from tracker.parsing.numbers import parse_probability
-from tracker.scoring.columns import Flags, Floats
+from tracker.scoring.columns import Bools, Floats
 
 _NUMBER = re.compile(r"\+?(\d{1,30}\.?\d{0,60}|\.\d{1,60})([eE][-+]?\d{1,3})?")
 
@@ -22,10 +22,13 @@ def _number(text: str) -> str | None:
     return number if _NUMBER.fullmatch(number) else None
 
 
-def read_chances(
+def read_probabilities(
     table: Table, column: int | None, scale: str | None, *, is_forced: bool = False, blanks: Container[str] = BLANKS
 ) -> tuple[Floats, str]:
-    """The probabilities, with NaN for a blank, and their scale. `scale` settles a doubt, or holds if `is_forced`."""
+    """Return the probabilities, with NaN for a blank, and their scale.
+
+    `scale` settles a doubt, or holds if `is_forced`.
+    """
     if column is None:
         return np.broadcast_to(np.nan, len(table)), "fraction"
     cells = table.cells(column)
@@ -45,7 +48,7 @@ def read_chances(
 
 
 def _as_floats(cells: Cells) -> Floats | None:
-    """A column of plain numbers, at no cost in Python a cell."""
+    """Convert a column of plain numbers in one numpy call, or return None if it holds anything else."""
     try:
         numbers = cells.astype(float) + 0.0
     except ValueError:
@@ -53,7 +56,7 @@ def _as_floats(cells: Cells) -> Floats | None:
     return numbers if (numbers >= 0).all() else None
 
 
-def _scale(table: Table, column: int, numbers: Floats, is_marked: Flags, if_ambiguous: str | None) -> str:
+def _scale(table: Table, column: int, numbers: Floats, is_marked: Bools, if_ambiguous: str | None) -> str:
     name = table.header[column]
     large, small, marked = (
         np.flatnonzero(each)[:1].tolist()
@@ -96,6 +99,6 @@ def _parse(scale: str, blanks: Container[str], text: str) -> float | None:
     return chance
 
 
-def or_none(chances: Floats) -> list[float | None]:
+def nan_to_none(chances: Floats) -> list[float | None]:
     found: list[float | None] = np.where(np.isnan(chances), None, chances).tolist()  # type: ignore[call-overload]
     return found

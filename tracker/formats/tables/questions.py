@@ -9,24 +9,24 @@ from tracker import clock
 from tracker.errors import quoted
 from tracker.formats.defaults import Defaults
 from tracker.formats.reading import Reading
-from tracker.formats.tables.missing_values import may_be_unticked, undated_resolution, unticked_cause
+from tracker.formats.tables.missing_values import default_resolution_time, may_be_unticked, unticked_cause
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG
-from tracker.formats.tables.rows import OUTCOMES, Rows
-from tracker.local_days import days_of, microseconds, starts_of
-from tracker.parsing.deadlines import deadline_in, mentions_time
+from tracker.formats.tables.rows import OUTCOME_CODES, SheetRows
+from tracker.local_days import day_starts, local_days_of, to_microseconds
+from tracker.parsing.deadlines import deadline_in_title, mentions_time
 from tracker.parsing.outcomes import NO, YES
 from tracker.questions.records import EPOCH, as_number
-from tracker.scoring.columns import NEVER, NO_DEADLINE, Flags, Ints, runs
+from tracker.scoring.columns import NEVER, NO_DEADLINE, Bools, Ints, find_runs
 
-_OPEN, _NO, _YES, _RIGHT, _WRONG = map(OUTCOMES.index, (OPEN, NO, YES, RIGHT, WRONG))
+_OPEN, _NO, _YES, _RIGHT, _WRONG = map(OUTCOME_CODES.index, (OPEN, NO, YES, RIGHT, WRONG))
 
 
-class Questions:
+class SheetQuestions:
     """Rows that share an id and have times are the forecasts of one question. Any other row is one on its own."""
 
-    def __init__(self, rows: Rows, reading: Reading, defaults: Defaults, now: datetime) -> None:
-        self.rows, self._reading, self._defaults, self.now = rows, reading, defaults, microseconds(now)
-        self._said_at = microseconds(clock.earliest(defaults.at)) if defaults.at else self.now
+    def __init__(self, rows: SheetRows, reading: Reading, defaults: Defaults, now: datetime) -> None:
+        self.rows, self._reading, self._defaults, self.now = rows, reading, defaults, to_microseconds(now)
+        self._said_at = to_microseconds(clock.first_moment(defaults.at)) if defaults.at else self.now
         each = np.arange(len(rows.table))
         shared = np.flatnonzero(rows.id.array(bool, bool) & rows.created.is_given)
         _, first, same_id = np.unique(rows.id.codes[shared], return_index=True, return_inverse=True)
@@ -34,31 +34,31 @@ class Questions:
         self._group[shared] = shared[first][same_id]
         self._order = np.lexsort((rows.created.start, self._group)) if len(shared) else each
         # Bad rows count here, so that mending one later does not change when its question was asked.
-        self.earliest_rows = self._order[runs(self._group[self._order])[0]]
+        self.earliest_rows = self._order[find_runs(self._group[self._order])[0]]
         self._implied_due = self._implied_deadlines()
         self._settle_unticked()
         self._reject_nonsense()
 
-        self.forecast_rows, self.starts, self.lengths = self._sound()
+        self.forecast_rows, self.starts, self.lengths = self._valid_rows()
         self.first = self.forecast_rows[self.starts]
         self.groups = np.searchsorted(self._group[self.earliest_rows], self._group[self.first])
         self.outcome = self._what_happened(self._latest(rows.outcome != _OPEN))
         self._work_out_times()
 
-    def _sound(self) -> tuple[Ints, Ints, Ints]:
-        """The rows that are not bad, by question and then by time; where each question's start; and how many."""
-        sound = self._order[self.rows.table.is_sound()[self._order]]
-        return sound, *runs(self._group[sound])
+    def _valid_rows(self) -> tuple[Ints, Ints, Ints]:
+        """Return the valid rows, sorted by question and time, with each question's start index and row count."""
+        sound = self._order[self.rows.table.valid_rows()[self._order]]
+        return sound, *find_runs(self._group[sound])
 
-    def _latest(self, is_given: Flags) -> Ints:
-        """For each question, its last row that gives a value, or else its first."""
+    def _latest(self, is_given: Bools) -> Ints:
+        """Return for each question, its last row that gives a value, or else its first."""
         if len(self.starts) == len(self.forecast_rows):
             return self.first
-        places = np.where(is_given[self.forecast_rows], np.arange(len(self.forecast_rows)), 0)
-        return self.forecast_rows[np.maximum(np.maximum.reduceat(places, self.starts), self.starts)]
+        indexes = np.where(is_given[self.forecast_rows], np.arange(len(self.forecast_rows)), 0)
+        return self.forecast_rows[np.maximum(np.maximum.reduceat(indexes, self.starts), self.starts)]
 
     def _implied_deadlines(self) -> Ints:
-        """For each row, the deadline that it gets if it states none: its title's while it may be open, or --by."""
+        """Return each row's default deadline: that of its title while it may be open, or else --by."""
         rows, by = self.rows, self._defaults.by
         implied = np.broadcast_to(int(as_number(by)) if by else NO_DEADLINE, len(rows.table))
         if not rows.title:
@@ -95,7 +95,7 @@ class Questions:
             self._reject(ahead, field, "is in the future. If that column is the deadline, say --map due=COLUMN.")
         if not rows.created.is_given.any():
             return
-        sound, starts, lengths = self._sound()
+        sound, starts, lengths = self._valid_rows()
         first = np.repeat(sound[starts], lengths)
         too_soon = (
             is_answered[sound] & rows.created.is_given[first] & (rows.resolved.end[sound] < rows.created.start[first])
@@ -105,9 +105,9 @@ class Questions:
             titles = rows.title.array(lambda title: title, object)
             problem = "is also the id of another title. Give each its own, or ignore ids with --map id=."
             self._reject(sound[titles[sound] != titles[first]], "id", problem)
-        sound = self._sound()[0]
+        sound = self._valid_rows()[0]
         answers = sound[is_answered[sound]]
-        starts, lengths = runs(self._group[answers])
+        starts, lengths = find_runs(self._group[answers])
         differs = rows.outcome[answers] != np.repeat(rows.outcome[answers[starts]], lengths)
         self._reject(answers[differs], "outcome", "is not the outcome on another row with this id. Make them agree.")
 
@@ -153,14 +153,14 @@ class Questions:
         self.due = np.where(self.stated_due < NO_DEADLINE, self.stated_due, implied)
 
         # With no date of its own, a question was asked no later than the day of its deadline or of its answer.
-        has_gone = self.due < days_of(np.array([self._said_at]))
+        has_gone = self.due < local_days_of(np.array([self._said_at]))
         limits = (
             np.where(has_gone, _closes_at(self.due - 1), NEVER),
             np.where(is_open, NEVER, rows.resolved.start[resolved]),
         )
         undated = np.minimum(np.minimum(*limits), self._said_at)
         self.asked_at = np.minimum(np.where(self.is_dated, rows.created.start[created], undated), now)
-        self.asked_on = days_of(self.asked_at)
+        self.asked_on = local_days_of(self.asked_at)
         self.due = np.where((self.stated_due == NO_DEADLINE) & (self.due < self.asked_on), NO_DEADLINE, self.due)
         self.closes_at = _closes_at(self.due)
         self.made_at = np.where(
@@ -171,7 +171,7 @@ class Questions:
 
         self.resolution_is_dated = rows.resolved.is_given[resolved] & (rows.resolved.end[resolved] >= self.asked_at)
         last = self.made_at[self.starts + self.lengths - 1]
-        unstated = undated_resolution(last, self.closes_at, self.lengths > 1, now)
+        unstated = default_resolution_time(last, self.closes_at, self.lengths > 1, now)
         self.resolved_at = np.select(
             [is_open, self.resolution_is_dated], [NEVER, rows.resolved.end[resolved]], unstated
         )
@@ -179,13 +179,13 @@ class Questions:
 
 def _closes_at(due: Ints) -> Ints:
     closes_at, is_given = np.full(len(due), NEVER), due < NO_DEADLINE // 2
-    closes_at[is_given] = starts_of(due[is_given] + 1)
+    closes_at[is_given] = day_starts(due[is_given] + 1)
     return closes_at
 
 
 def _deadline_in_title(title: str, asked_at: int) -> date | None:
     if not mentions_time(title):
         return None
-    asked = clock.local(EPOCH + asked_at * clock.TICK)
+    asked = clock.to_local(EPOCH + asked_at * clock.TICK)
     # A nested item's own words follow its parent's.
-    return deadline_in(title.rpartition(" … ")[2], asked) or deadline_in(title, asked)
+    return deadline_in_title(title.rpartition(" … ")[2], asked) or deadline_in_title(title, asked)

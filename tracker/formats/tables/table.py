@@ -10,25 +10,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
-from tracker.errors import InputError, Mark, UnknownMarksError, UnsettledError, quoted
+from tracker.errors import AmbiguousFileError, InputError, ListMark, UnknownMarksError, quoted
 from tracker.formats.reading import BadRow
-from tracker.formats.source import MAX_CELL_LENGTH, MAX_NESTING, past_limit
-from tracker.scoring.columns import Flags, Ints
+from tracker.formats.source import MAX_CELL_LENGTH, MAX_NESTING, limit_error
+from tracker.scoring.columns import Bools, Ints
 
 type Cells = NDArray[np.object_]
-type Line = tuple[int, list[str]]  # Its number in the file, and its cells.
+type NumberedCells = tuple[int, list[str]]  # Its number in the file, and its cells.
 WORKBOOK_ROW = "row"
 
 
 @dataclass(frozen=True)
-class Coded[T]:
+class Factorized[T]:
     """A column as its distinct values, and which of them each row holds."""
 
     codes: Ints
     values: list[T]
 
     def array(self, convert: Callable[[T], object], dtype: DTypeLike) -> NDArray[Any]:
-        """Read-only, so that a column with one value takes no room."""
+        """Convert each distinct value, and return one result a row. It is read-only, so a constant takes no memory."""
         values = np.fromiter(map(convert, self.values), dtype, len(self.values))
         return np.broadcast_to(values if len(values) == 1 else values[self.codes], len(self.codes))
 
@@ -39,9 +39,9 @@ class Coded[T]:
         return list(map(self.values.__getitem__, self.codes.tolist()))
 
 
-def coded(cells: Cells) -> Coded[str]:
+def factorize(cells: Cells) -> Factorized[str]:
     codes, distinct = pd.factorize(cells)
-    return Coded(codes, distinct.tolist())
+    return Factorized(codes, distinct.tolist())
 
 
 def as_cells(texts: Iterable[str]) -> Cells:
@@ -59,7 +59,7 @@ class Table:
     # What only a document has: a note and the title as it was written for each row, and marks to ask about.
     notes: list[str] | None = None
     former_titles: list[str] | None = None
-    unknown_marks: list[Mark] = field(default_factory=list)
+    unknown_marks: list[ListMark] = field(default_factory=list)
     aside: str = ""  # What else would stop it, once all is settled.
 
     def __len__(self) -> int:
@@ -68,12 +68,12 @@ class Table:
     def cells(self, column: int | None) -> Cells:
         return np.broadcast_to(as_cells([""]), len(self)) if column is None else self.columns[column]
 
-    def distinct(self, column: int | None) -> Coded[str]:
-        return Coded(np.broadcast_to(0, len(self)), [""]) if column is None else coded(self.columns[column])
+    def distinct(self, column: int | None) -> Factorized[str]:
+        return Factorized(np.broadcast_to(0, len(self)), [""]) if column is None else factorize(self.columns[column])
 
     def parse[T](
-        self, column: int | None, parse: Callable[[str], T], texts: Coded[str] | None = None
-    ) -> Coded[T | None]:
+        self, column: int | None, parse: Callable[[str], T], texts: Factorized[str] | None = None
+    ) -> Factorized[T | None]:
         """Parse a column, each distinct text once. A cell that is refused gives None and marks its row bad."""
         texts = texts or self.distinct(column)
         values: list[T | None] = []
@@ -86,7 +86,7 @@ class Table:
                 values.append(None)
         for row in np.flatnonzero(np.isin(texts.codes, list(refusals))).tolist() if refusals else ():
             self.reject(row, refusals[texts.codes[row]], column)
-        return Coded(texts.codes, values)
+        return Factorized(texts.codes, values)
 
     def read[T](self, column: int | None, parse: Callable[[str], T]) -> list[T | None]:
         return self.parse(column, parse).tolist()
@@ -95,28 +95,28 @@ class Table:
         where = "" if column is None else f", column {quoted(self.header[column])}"
         self.problems.setdefault(row, f"{where}: {problem}")
 
-    def is_sound(self) -> Flags:
+    def valid_rows(self) -> Bools:
         sound = np.ones(len(self), bool)
         sound[list(self.problems)] = False
         return sound
 
     def bad_rows(self) -> list[BadRow]:
-        """The last step of any reader, so whatever is unsettled is refused here, all at once."""
+        """Return the invalid rows, or refuse the table if it is still ambiguous. Every reader calls this last."""
         if self.unknown_marks:
             raise UnknownMarksError(self.unknown_marks, self.unsettled, self.aside)
         if self.unsettled:
-            raise UnsettledError(self.unsettled, self.aside)
+            raise AmbiguousFileError(self.unsettled, self.aside)
         found = sorted(self.problems.items())
         return [BadRow(self.line_of(row), self.place(row).title() + problem) for row, problem in found]
 
-    def where(self, keep: Flags) -> Table:
+    def where(self, keep: Bools) -> Table:
         kept = np.flatnonzero(keep)
-        places = {old: new for new, old in enumerate(kept.tolist())} if self.problems else {}
+        indexes = {old: new for new, old in enumerate(kept.tolist())} if self.problems else {}
         return replace(
             self,
             columns=[cells[kept] for cells in self.columns],
             line_of=lambda row: self.line_of(int(kept[row])),
-            problems={places[row]: problem for row, problem in self.problems.items() if row in places},
+            problems={indexes[row]: problem for row, problem in self.problems.items() if row in indexes},
             notes=self.notes and list(compress(self.notes, keep)),
             former_titles=self.former_titles and list(compress(self.former_titles, keep)),
         )
@@ -129,12 +129,12 @@ class Table:
 
 
 def cell_text(value: Any, depth: int = 3) -> str:
-    """A workbook's cell or a JSON value, as it would be typed. A record's values lie three levels deep."""
+    """Return a workbook cell or a JSON value as text. `depth` is its nesting level, which is 3 in a record."""
     if isinstance(value, str):
         text = value
     elif isinstance(value, list | dict):
         if depth > MAX_NESTING:
-            raise past_limit("levels of nesting", MAX_NESTING)
+            raise limit_error("levels of nesting", MAX_NESTING)
         parts = [cell_text(each, depth + 1) for each in (value.values() if isinstance(value, dict) else value)]
         text = json.dumps(value) if isinstance(value, dict) else "; ".join(parts)
     elif isinstance(value, float):
@@ -142,5 +142,5 @@ def cell_text(value: Any, depth: int = 3) -> str:
     else:  # A workbook's error cell has its text in `value`.
         text = "" if value is None else str(getattr(value, "value", value))
     if len(text) > MAX_CELL_LENGTH:
-        raise past_limit("characters in a cell", MAX_CELL_LENGTH)
+        raise limit_error("characters in a cell", MAX_CELL_LENGTH)
     return text

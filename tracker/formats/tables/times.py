@@ -7,8 +7,8 @@ from functools import partial
 
 from tracker.errors import InputError, quoted
 from tracker.formats.tables.outcomes import BLANKS
-from tracker.formats.tables.table import Coded, Table
-from tracker.parsing.days import MONTH, check_moment, check_year, with_bare_offset
+from tracker.formats.tables.table import Factorized, Table
+from tracker.parsing.days import MONTH, check_moment, check_year, strip_zone_name
 
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
@@ -16,22 +16,22 @@ _ISO_TIME = re.compile(r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d
 _CLOCK = r"\d:\d|\d ?[ap]\.?m\b"
 
 
-def read_times(table: Table, column: int | None, order: str | None) -> Coded[date | None]:
-    """Each is a bare day, or a datetime with the offset that the cell states, if any."""
+def read_times(table: Table, column: int | None, order: str | None) -> Factorized[date | None]:
+    """Parse a column into bare days, or into datetimes with the offset that each cell states."""
     texts = table.distinct(column)
     order = order or _day_order(table, column or 0, texts)
     found = table.parse(column, partial(_parse, order), texts)
-    if any(isinstance(bare_if_midnight(each), datetime) for each in found.values):
+    if any(isinstance(date_if_midnight(each), datetime) for each in found.values):
         return found
-    return Coded(found.codes, list(map(bare_if_midnight, found.values)))
+    return Factorized(found.codes, list(map(date_if_midnight, found.values)))
 
 
-def bare_if_midnight(when: date | None) -> date | None:
-    """Spreadsheets and pandas write bare days as midnights."""
+def date_if_midnight(when: date | None) -> date | None:
+    """Turn a naive midnight into a date, as spreadsheets and pandas write bare days that way."""
     return when.date() if isinstance(when, datetime) and when.tzinfo is None and when.time() == time() else when
 
 
-def _day_order(table: Table, column: int, texts: Coded[str]) -> str:
+def _day_order(table: Table, column: int, texts: Factorized[str]) -> str:
     examples: dict[str, int] = {}
     for code, parts in enumerate(map(_YEAR_LAST.match, texts.values)):
         if not parts:
@@ -98,7 +98,7 @@ def _spelled_out(text: str) -> date:
             raise InputError(f"The time zone in {quoted(text)} is ambiguous. Give an offset, such as +01:00.")
         return None if offset is None else timezone(timedelta(seconds=offset))
 
-    cleaned = with_bare_offset(re.sub(r"\(.*\)$", "", text))
+    cleaned = strip_zone_name(re.sub(r"\(.*\)$", "", text))
     # dateutil fills in a missing day or year from its default, which a second default gives away.
     when, again = (parse(cleaned, default=day, tzinfos=zone) for day in (datetime(2000, 1, 1), datetime(2004, 3, 2)))
     if when != again:
@@ -106,6 +106,6 @@ def _spelled_out(text: str) -> date:
     return when if re.search(_CLOCK, text.lower()) else when.date()
 
 
-def day_in(when: date) -> date:
-    """The calendar day as written, whatever the zone."""
+def calendar_day(when: date) -> date:
+    """Return the calendar day as written, whatever the zone."""
     return when.date() if isinstance(when, datetime) else when

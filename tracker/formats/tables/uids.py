@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from tracker.formats.defaults import Defaults
 from tracker.formats.reading import RowFacts, uid_from
-from tracker.formats.tables.probabilities import or_none
-from tracker.formats.tables.questions import Questions
-from tracker.formats.tables.times import bare_if_midnight
-from tracker.parsing.titles import comparable
+from tracker.formats.tables.probabilities import nan_to_none
+from tracker.formats.tables.questions import SheetQuestions
+from tracker.formats.tables.times import date_if_midnight
+from tracker.parsing.titles import normalize_title
 from tracker.questions.records import Entry, as_number
 from tracker.scoring.columns import NO_DEADLINE
 
 
-class _Said(NamedTuple):
+class _RowKey(NamedTuple):
     title: str
     created: date | None
     probability: float | None
@@ -29,43 +29,43 @@ class _Said(NamedTuple):
     tags: str
 
 
-def _uid(said: _Said, *rest: object) -> str:
-    """Its first half is all that is left to know a deleted question by, if its row has changed since."""
-    stem = uid_from(comparable(said.title), said.created or said.probability)
+def _uid(said: _RowKey, *rest: object) -> str:
+    """Return a row's uid. Its first half stays the same if only the row's lesser details change."""
+    stem = uid_from(normalize_title(said.title), said.created or said.probability)
     return f"{stem[:12]}-{uid_from(*said, *rest)[:12]}"
 
 
 def uid_as_read_plainly(entry: Entry, stated: RowFacts) -> str:
-    """The one that a row with no twin gets without --at and --by."""
+    """Return the uid that a row with no duplicate gets without --at and --by."""
     first, due = entry.forecasts[0], int(as_number(stated.due)) if stated.due else NO_DEADLINE
-    said = _Said(
+    said = _RowKey(
         entry.title, stated.created, first.probability, due, first.belief.crowd, first.why, ",".join(entry.tags)
     )
     return _uid(said, None, None)
 
 
-def lasting_ids(questions: Questions) -> list[str]:
-    """Each question's uuid, or "" if it has none to itself."""
+def lasting_ids(questions: SheetQuestions) -> list[str]:
+    """Return each question's uuid, or "" if it has none to itself."""
     uuids = questions.rows.uuid.array(str, object)[questions.first].tolist()
     uses = Counter(uuids)
     return [uuid if uses[uuid] == 1 else "" for uuid in uuids]
 
 
-def uids_of(questions: Questions, titles: list[str], defaults: Defaults) -> Iterator[str]:
+def uids_of(questions: SheetQuestions, titles: list[str], defaults: Defaults) -> Iterator[str]:
     rows, first = questions.rows, questions.first
-    created = rows.created.written.array(bare_if_midnight, object)[questions.earliest_rows[questions.groups]]
+    created = rows.created.written.array(date_if_midnight, object)[questions.earliest_rows[questions.groups]]
     whys = rows.why.array(lambda why: why, object)[first]
     tags = rows.tags.array(lambda names: ",".join(names or ()), object)[first]
-    chances, crowds = rows.probability[first].tolist(), or_none(rows.crowd[first])
+    chances, crowds = rows.probability[first].tolist(), nan_to_none(rows.crowd[first])
     everything = list(
-        map(_Said, titles, created, chances, questions.stated_due.tolist(), crowds, whys, tags, strict=True)
+        map(_RowKey, titles, created, chances, questions.stated_due.tolist(), crowds, whys, tags, strict=True)
     )
 
     uses, numbers, apart = Counter(everything), Counter[object](), {}
-    twins = (place for place, said in enumerate(everything) if uses[said] > 1)
-    for place in sorted(twins, key=questions.outcome.__getitem__):
-        its_id = rows.id[first[place]]
-        numbers[everything[place], its_id] += 1
-        apart[place] = its_id, numbers[everything[place], its_id]
-    for place, (uuid, said) in enumerate(zip(lasting_ids(questions), everything, strict=True)):
-        yield uid_from(uuid, 1) if uuid else _uid(said, defaults.at, defaults.by, *apart.get(place, ()))
+    twins = (index for index, said in enumerate(everything) if uses[said] > 1)
+    for index in sorted(twins, key=questions.outcome.__getitem__):
+        its_id = rows.id[first[index]]
+        numbers[everything[index], its_id] += 1
+        apart[index] = its_id, numbers[everything[index], its_id]
+    for index, (uuid, said) in enumerate(zip(lasting_ids(questions), everything, strict=True)):
+        yield uid_from(uuid, 1) if uuid else _uid(said, defaults.at, defaults.by, *apart.get(index, ()))

@@ -9,30 +9,30 @@ from itertools import islice
 from typing import IO, Any
 from xml.parsers import expat
 
-from tracker.errors import InputError, listed
-from tracker.formats.source import MAX_COLUMNS, MAX_UNPACKED_BYTES, Source, past_limit
-from tracker.formats.tables.headers import HEADER_WITHIN, likeness
-from tracker.formats.tables.table import Line, cell_text
+from tracker.errors import InputError, quoted_list
+from tracker.formats.source import MAX_COLUMNS, MAX_UNPACKED_BYTES, SourceFile, limit_error
+from tracker.formats.tables.headers import HEADER_WITHIN, count_field_names
+from tracker.formats.tables.table import NumberedCells, cell_text
 
 # A sheet is held as a full rectangle, so one stray value in a far corner could take gigabytes.
 MAX_EMPTY_CELLS, EMPTY_PER_FILLED = 5_000_000, 10
 _FILLED_CELL = re.compile(rb' r=["\']([A-Z]{1,3})(\d{1,9})["\'][^<>/]{0,200}>')
 
 
-def sheet_lines(source: Source) -> Iterator[Line]:
-    """The sheet that was named, or the only one that has a header."""
+def sheet_lines(source: SourceFile) -> Iterator[NumberedCells]:
+    """Return the sheet that was named, or the only one that has a header."""
     from python_calamine import CalamineError, CalamineWorkbook
 
-    def lines(name: str) -> Iterator[Line]:
+    def lines(name: str) -> Iterator[NumberedCells]:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.width > MAX_COLUMNS:
-            raise past_limit("columns", MAX_COLUMNS)
+            raise limit_error("columns", MAX_COLUMNS)
         rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.start else []
         return ((number, [cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
 
     def has_header(name: str) -> bool:
         top = islice((row for _, row in lines(name) if any(row)), HEADER_WITHIN)
-        return any(likeness(row, source.reading) > 1 for row in top)
+        return any(count_field_names(row, source.reading) > 1 for row in top)
 
     try:
         if source.data.startswith(b"PK"):
@@ -44,7 +44,7 @@ def sheet_lines(source: Source) -> Iterator[Line]:
         elif len(names) > 1:
             names = list(filter(has_header, names))
         if len(names) != 1:
-            sheets = listed(names or workbook.sheet_names)
+            sheets = quoted_list(names or workbook.sheet_names)
             raise InputError(f"The workbook has the sheets {sheets}. Say which to read with --sheet NAME.")
         return lines(names[0])
     except (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError) as error:
@@ -54,7 +54,7 @@ def sheet_lines(source: Source) -> Iterator[Line]:
 def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise past_limit("bytes when unpacked", MAX_UNPACKED_BYTES)
+            raise limit_error("bytes when unpacked", MAX_UNPACKED_BYTES)
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") or name == "content.xml":
                 with archive.open(name) as part:
@@ -62,11 +62,11 @@ def _check_archive(data: bytes) -> None:
                 limit = max(MAX_EMPTY_CELLS, EMPTY_PER_FILLED * stored)
                 if width * height - stored > limit:
                     reach = f"a sheet has values as far as row {height:,} and column {width:,}"
-                    raise past_limit(f"empty or repeated cells ({reach})", limit)
+                    raise limit_error(f"empty or repeated cells ({reach})", limit)
 
 
 def _xlsx_extent(sheet: IO[bytes]) -> tuple[int, int, int]:
-    """How many values are stored, and the last column and row that have one."""
+    """Return how many values are stored, and the last column and row that have one."""
     stored = width = height = 0
     while chunk := sheet.read(2**22):
         if cells := _FILLED_CELL.findall(chunk):

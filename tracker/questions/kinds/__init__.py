@@ -4,21 +4,21 @@ import re
 from datetime import datetime
 
 from tracker.errors import InputError
-from tracker.parsing.question_line import RANGE_SIGN, Typed
+from tracker.parsing.question_line import RANGE_SIGN, QuestionLine
 from tracker.questions.kinds.base import Kind
-from tracker.questions.kinds.binary import Binary
-from tracker.questions.kinds.choice import Choice
-from tracker.questions.kinds.dates import Dates
-from tracker.questions.kinds.ranges import Range
+from tracker.questions.kinds.binary import BinaryKind
+from tracker.questions.kinds.choice import ChoiceKind
+from tracker.questions.kinds.dates import DateKind
+from tracker.questions.kinds.ranges import RangeKind
 from tracker.questions.records import Belief
 from tracker.questions.typed import belief_and_unit
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Binary(), Choice(), Range(), Dates())}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (BinaryKind(), ChoiceKind(), RangeKind(), DateKind())}
 
 
 def kind_of(stated: Belief) -> Kind:
-    """The kind of question that a first forecast makes."""
-    kinds = [kind for kind in KINDS.values() if kind.is_used_by(stated)]
+    """Return the kind of question that a first forecast makes."""
+    kinds = [kind for kind in KINDS.values() if kind.matches(stated)]
     if len(kinds) != 1:
         ways = ", or ".join(kind.how_to_forecast for kind in KINDS.values())
         problem = "That mixes kinds of forecast" if kinds else "The forecast is missing"
@@ -27,9 +27,9 @@ def kind_of(stated: Belief) -> Kind:
 
 
 def parse_belief(text: str, title: str, now: datetime) -> tuple[Belief, str | None]:
-    """A first forecast of any kind, typed on one line, and the unit that it names."""
+    """Parse a first forecast of any kind from one line. Return it with the unit that it names."""
     if "=" not in text and re.search(RANGE_SIGN, text):
-        stated, unit = belief_and_unit(Typed(title, range=text), Belief(), now)
-        return kind_of(stated).first_belief(stated), unit
+        stated, unit = belief_and_unit(QuestionLine(title, range=text), Belief(), now)
+        return kind_of(stated).validate_first(stated), unit
     kind = KINDS["choice" if "=" in text else "binary"]
-    return kind.first_belief(kind.parse(text)), None
+    return kind.validate_first(kind.parse(text)), None

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from tracker.errors import InputError
 from tracker.parsing.outcomes import AMBIGUOUS, OUTCOME_WORDS
-from tracker.questions.records import Belief, Entry, Outcome, Point
+from tracker.questions.records import Belief, Entry, Outcome, RangePoint
 
 
 class Measure(IntEnum):
@@ -27,34 +27,34 @@ class Kind(ABC):
     how_to_forecast: str
     prompt: str
     outcome_prompt: str
-    yardstick = "0 is perfect, 1 is worst"
-    counts_days = False  # Whether its ends and its outcome are days.
+    scale_hint = "0 is perfect, 1 is worst"
+    uses_dates = False  # Whether its ends and its outcome are days.
     can_be_late = False  # Whether missing the deadline is itself an answer.
     # Keys of a review that lead to a prompt, with what each means: one for the outcome, one for a new forecast.
     outcome_keys: Mapping[str, str] = {}
     update_keys: Mapping[str, str] = {}
 
-    def is_used_by(self, stated: Belief) -> bool:
+    def matches(self, stated: Belief) -> bool:
         return any(getattr(stated, field) is not None for field in self.fields)
 
-    def believe(self, stated: Belief, standing: Belief | None = None) -> Belief:
-        """The whole, checked belief that `stated` makes of the one `standing` before it."""
+    def complete_belief(self, stated: Belief, standing: Belief | None = None) -> Belief:
+        """Return the whole, checked belief that `stated` makes of the one `standing` before it."""
         own = sum(getattr(stated, field) is not None for field in self.fields)
         if not own or own != len(stated) - stated.count(None):
             raise InputError(f"This is a {self.noun} question. Give it {self.how_to_forecast}.")
         return self._complete(stated, standing)
 
-    def first_belief(self, stated: Belief) -> Belief:
-        belief = self.believe(stated)
+    def validate_first(self, stated: Belief) -> Belief:
+        belief = self.complete_belief(stated)
         self.check_history([belief])
         return belief
 
-    def opening(self, history: Sequence[Belief], since: timedelta) -> Belief:
-        """What to start with when the question is asked afresh, this long after."""
+    def repeat_belief(self, history: Sequence[Belief], since: timedelta) -> Belief:
+        """Return the belief to start with when the question is asked again, `since` this long after."""
         return history[0]._replace(crowd=None)
 
     def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
-        """The outcome that `typed` names."""
+        """Return the outcome that `typed` names."""
         if isinstance(typed, str) and OUTCOME_WORDS.get(typed.strip().lower()) == AMBIGUOUS:
             return AMBIGUOUS
         return self._outcome(typed, belief, unit)
@@ -62,8 +62,8 @@ class Kind(ABC):
     def check_history(self, beliefs: Sequence[Belief]) -> None:  # noqa: B027
         """Refuse a run of beliefs, oldest first, that do not make one question."""
 
-    def made_whole(self, entry: Entry) -> Entry:
-        """Mend what ties a question's parts together, once they have been merged from several versions."""
+    def repair_after_merge(self, entry: Entry) -> Entry:
+        """Restore the invariants between a question's parts, after they were merged from several versions."""
         return entry
 
     def check_unit(self, unit: str | None) -> str | None:
@@ -75,19 +75,19 @@ class Kind(ABC):
         return str(outcome)
 
     def deadline(self, belief: Belief) -> date | None:
-        """The day on which the question falls due, if the forecast itself says."""
+        """Return the day on which the question falls due, if the forecast itself says."""
         return None
 
-    def point(self, stored: float) -> Point:
-        """An end or an outcome, from the number that stands for it in the tables."""
+    def point(self, stored: float) -> RangePoint:
+        """Convert a stored number to a range end or an outcome."""
         return stored
 
-    def judge(self, belief: Belief, outcome: Outcome) -> str:
-        """How the belief fared, in words, if it earns no Brier score."""
+    def describe_result(self, belief: Belief, outcome: Outcome) -> str:
+        """Return how the belief fared, in words, if it earns no Brier score."""
         return ""
 
     def answer_keys(self, belief: Belief) -> dict[str, str]:
-        """The outcomes that one key can give in a review."""
+        """Return the outcomes that one key can give in a review."""
         return {}
 
     @abstractmethod
@@ -98,16 +98,16 @@ class Kind(ABC):
 
     @abstractmethod
     def parse(self, text: str, unit: str | None = None) -> Belief:
-        """A forecast typed on one line, at `prompt`."""
+        """Parse a forecast that was typed on one line."""
 
     @abstractmethod
     def describe(self, belief: Belief, unit: str | None = None) -> str:
-        """The whole belief, in words."""
+        """Return the whole belief, in words."""
 
     @abstractmethod
     def abbreviate(self, belief: Belief) -> str:
-        """The belief in a few characters, for a list."""
+        """Return the belief in a few characters, for a list."""
 
     @abstractmethod
-    def chances(self, belief: Belief) -> list[float]:
-        """Every probability that the belief states."""
+    def probabilities(self, belief: Belief) -> list[float]:
+        """Return every probability that the belief states."""

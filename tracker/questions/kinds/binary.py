@@ -1,13 +1,13 @@
 """Yes/no questions."""
 
 from tracker.errors import InputError, quoted
-from tracker.parsing.numbers import check_probability, parse_probability, percent
+from tracker.parsing.numbers import check_probability, format_percent, parse_probability
 from tracker.parsing.outcomes import AMBIGUOUS, OUTCOME_WORDS
 from tracker.questions.kinds.base import Kind, Measure
 from tracker.questions.records import Belief, Outcome
 
 
-class Binary(Kind):
+class BinaryKind(Kind):
     name = "binary"
     measure = Measure.CHANCE
     noun = "yes/no"
@@ -15,7 +15,7 @@ class Binary(Kind):
     how_to_forecast = "a probability such as 70"
     prompt = "Probability"
     outcome_prompt = "Outcome (yes, no or ambiguous)"
-    yardstick = "0 is perfect; saying 50% earns 0.25"
+    scale_hint = "0 is perfect; saying 50% earns 0.25"
     can_be_late = True
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
@@ -36,14 +36,14 @@ class Binary(Kind):
         return Belief(parse_probability(text))
 
     def describe(self, belief: Belief, unit: str | None = None) -> str:
-        crowd = "" if belief.crowd is None else f" (crowd {percent(belief.crowd)})"
+        crowd = "" if belief.crowd is None else f" (crowd {format_percent(belief.crowd)})"
         return self.abbreviate(belief) + crowd
 
     def abbreviate(self, belief: Belief) -> str:
         assert belief.probability is not None
-        return percent(belief.probability)
+        return format_percent(belief.probability)
 
-    def chances(self, belief: Belief) -> list[float]:
+    def probabilities(self, belief: Belief) -> list[float]:
         assert belief.probability is not None
         return [belief.probability]
 

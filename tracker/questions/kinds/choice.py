@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from itertools import pairwise, product
 
-from tracker.errors import InputError, listed, quoted
-from tracker.parsing.numbers import check_number, check_probability, parse_probability, percent
+from tracker.errors import InputError, quoted, quoted_list
+from tracker.parsing.numbers import check_number, check_probability, format_percent, parse_probability
 from tracker.parsing.outcomes import AMBIGUOUS, VOID
-from tracker.parsing.text import clean_line, fold
+from tracker.parsing.text import clean_line, fold_text
 from tracker.questions.kinds.base import Kind, Measure
 from tracker.questions.records import Belief, Entry, Outcome
 
@@ -19,7 +19,7 @@ MAX_OPTIONS = 100
 
 
 def remainder(options: Mapping[str, float]) -> float:
-    """What is left for "other"; below 0 if the options total over 100%. Rounding drops float dust."""
+    """Return what is left for "other"; below 0 if the options total over 100%. Rounding drops float dust."""
     return round(1 - math.fsum(options.values()), 9) + 0.0
 
 
@@ -39,7 +39,7 @@ def _repeated(name: str) -> InputError:
     return InputError(f"The option {quoted(name)} is given twice. Name each option once.")
 
 
-class Choice(Kind):
+class ChoiceKind(Kind):
     name = "choice"
     measure = Measure.OPTIONS
     noun = "choice"
@@ -63,7 +63,7 @@ class Choice(Kind):
             named.add(name)
             options[name] = check_probability(chance)
         for name, longer in product(named - earlier, earlier - named):
-            if len(name) > 2 and fold(longer).startswith(fold(name)):
+            if len(name) > 2 and fold_text(longer).startswith(fold_text(name)):
                 raise InputError(
                     f"{quoted(name)} may be short for {quoted(longer)}. Give that one in full, or name both."
                 )
@@ -81,8 +81,8 @@ class Choice(Kind):
         if any(not earlier or later[: len(earlier)] != earlier for earlier, later in pairwise(names)):
             raise InputError("An earlier forecast cannot have options that a later one lacks. Leave out --at.")
 
-    def made_whole(self, entry: Entry) -> Entry:
-        """Options only ever grow, and the one that won is among the last."""
+    def repair_after_merge(self, entry: Entry) -> Entry:
+        """Give each forecast all the earlier options, and the last forecast the option that won."""
         resolution = entry.resolution
         winner = str(resolution.outcome) if resolution and resolution.outcome not in RESERVED else None
         spellings: dict[str, str] = {}
@@ -100,7 +100,7 @@ class Choice(Kind):
             resolution = resolution._replace(outcome=spellings[winner.casefold()])
         return entry._replace(forecasts=tuple(forecasts), resolution=resolution)
 
-    def opening(self, history: Sequence[Belief], since: timedelta) -> Belief:
+    def repeat_belief(self, history: Sequence[Belief], since: timedelta) -> Belief:
         # In Fatebook, options may be forecast one at a time.
         return next((belief for belief in history if len(belief.options or ()) > 1), history[-1])
 
@@ -113,18 +113,18 @@ class Choice(Kind):
         text = typed.strip() if isinstance(typed, str) else f"{check_number(typed):.15g}"
         matches = (
             [name for name in (*names, OTHER) if name.casefold() == text.casefold()]
-            or [name for name in names if fold(name) == fold(text)]
+            or [name for name in names if fold_text(name) == fold_text(text)]
             # "no" is an answer to another kind of question, not the start of "North Road".
             or [
                 name
                 for name in names
-                if fold(name).startswith(fold(text)) and fold(text) not in ("y", "yes", "n", "no")
+                if fold_text(name).startswith(fold_text(text)) and fold_text(text) not in ("y", "yes", "n", "no")
             ]
         )
         if len(matches) == 1 and text:
             return matches[0]
         problem = "could be several options" if matches else "is not an option"
-        raise InputError(f"{quoted(text)} {problem}. Say one of {listed(matches or names)}, other or ambiguous.")
+        raise InputError(f"{quoted(text)} {problem}. Say one of {quoted_list(matches or names)}, other or ambiguous.")
 
     def parse(self, text: str, unit: str | None = None) -> Belief:
         # A comma separates options only after a probability, and "0,7" is one probability.
@@ -136,13 +136,13 @@ class Choice(Kind):
         rest = remainder(options)
         if rest > 0:
             options[OTHER] = rest
-        return ", ".join(f"{name} {percent(chance)}" for name, chance in options.items())
+        return ", ".join(f"{name} {format_percent(chance)}" for name, chance in options.items())
 
     def abbreviate(self, belief: Belief) -> str:
         name, chance = max((belief.options or {}).items(), key=lambda option: option[1])
-        return f"{name if len(name) <= 9 else name[:8].rstrip() + '…'} {percent(round(chance, 3))}"
+        return f"{name if len(name) <= 9 else name[:8].rstrip() + '…'} {format_percent(round(chance, 3))}"
 
-    def chances(self, belief: Belief) -> list[float]:
+    def probabilities(self, belief: Belief) -> list[float]:
         return list((belief.options or {}).values())
 
     def answer_keys(self, belief: Belief) -> dict[str, str]:

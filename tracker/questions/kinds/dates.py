@@ -8,39 +8,39 @@ from types import MappingProxyType
 from tracker import clock
 from tracker.errors import InputError, quoted
 from tracker.parsing.day_ranges import parse_day_range
-from tracker.parsing.days import check_year, parse_when, say_day
-from tracker.parsing.numbers import percent
+from tracker.parsing.days import check_year, format_day, parse_when
+from tracker.parsing.numbers import format_percent
 from tracker.parsing.outcomes import OUTCOME_WORDS
 from tracker.questions.kinds.base import Measure
-from tracker.questions.kinds.ranges import Range, side_of
-from tracker.questions.records import Belief, Entry, Outcome, Point, as_day
-from tracker.shell import mention
+from tracker.questions.kinds.ranges import RangeKind, side_of
+from tracker.questions.records import Belief, Entry, Outcome, RangePoint, as_day
+from tracker.shell import inline_command
 
 _SIDES = {"below": "before", "inside": "inside", "above": "after"}
 
 
-class Dates(Range):
+class DateKind(RangeKind):
     name = "date"
     measure = Measure.DAY
     noun = "date"
     how_to_forecast = '--range "10 Jan..25 Jan"'
     prompt = "New range (tomorrow..next friday)"
     outcome_prompt = "On which day did it happen?"
-    counts_days = True
+    uses_dates = True
     outcome_keys = MappingProxyType({"y": "it happened: give the day"})
     update_keys = MappingProxyType({"n": "not yet: give a new range"})
 
-    def is_used_by(self, stated: Belief) -> bool:
+    def matches(self, stated: Belief) -> bool:
         return isinstance(stated.low, date)
 
     def deadline(self, belief: Belief) -> date:
         return self._checked(belief.high)
 
-    def opening(self, history: Sequence[Belief], since: timedelta) -> Belief:
+    def repeat_belief(self, history: Sequence[Belief], since: timedelta) -> Belief:
         first = history[0]
         return first._replace(low=self._checked(first.low) + since, high=self._checked(first.high) + since)
 
-    def made_whole(self, entry: Entry) -> Entry:
+    def repair_after_merge(self, entry: Entry) -> Entry:
         if not (entry.due and entry.closes_at):
             return entry
         due = self.deadline(entry.belief)
@@ -50,12 +50,12 @@ class Dates(Range):
         return as_day(stored)
 
     def check_unit(self, unit: str | None) -> str | None:
-        return super(Range, self).check_unit(unit)
+        return super(RangeKind, self).check_unit(unit)
 
-    def _ends(self, text: str, unit: str | None) -> tuple[Point, Point]:
-        return parse_day_range(text, clock.local(clock.now()))
+    def _ends(self, text: str, unit: str | None) -> tuple[RangePoint, RangePoint]:
+        return parse_day_range(text, clock.to_local(clock.now()))
 
-    def _checked(self, end: Point | None) -> date:
+    def _checked(self, end: RangePoint | None) -> date:
         if not isinstance(end, date):
             raise InputError(f"This is a date question. Give it {self.how_to_forecast}.")
         return check_year(end.date() if isinstance(end, datetime) else end)
@@ -66,21 +66,21 @@ class Dates(Range):
         if not isinstance(typed, str) or typed.strip().lower() in OUTCOME_WORDS or re.fullmatch(r"\d*", typed):
             raise InputError(
                 f"{quoted(typed)} is no outcome for a date question. Give the day, such as today, or say ambiguous.\n"
-                f"If it has not happened yet, give a new range with {mention('update ID --range')}."
+                f"If it has not happened yet, give a new range with {inline_command('update ID --range')}."
             )
-        when = parse_when(typed, clock.local(clock.now()))
-        return clock.day_of(clock.earliest(when))
+        when = parse_when(typed, clock.to_local(clock.now()))
+        return clock.day_of(clock.first_moment(when))
 
     def describe(self, belief: Belief, unit: str | None = None) -> str:
-        return f"{self._say(belief.low)} to {self._say(belief.high)} at {percent(self.chances(belief)[0])}"
+        return f"{self._say(belief.low)} to {self._say(belief.high)} at {format_percent(self.probabilities(belief)[0])}"
 
     def abbreviate(self, belief: Belief) -> str:
         low, high = map(self._checked, (belief.low, belief.high))
         month = "" if (low.year, low.month) == (high.year, high.month) else f" {low:%b}"
         return f"{low.day}{month}..{high.day} {high:%b}" if (high - low).days < 330 else f"{low:%b %y}..{high:%b %y}"
 
-    def judge(self, belief: Belief, outcome: Outcome) -> str:
+    def describe_result(self, belief: Belief, outcome: Outcome) -> str:
         return f"It came {_SIDES[side_of(belief, outcome)]} your range."
 
-    def _say(self, point: Point | None) -> str:
-        return say_day(self._checked(point))
+    def _say(self, point: RangePoint | None) -> str:
+        return format_day(self._checked(point))

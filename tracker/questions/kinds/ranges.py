@@ -8,18 +8,18 @@ from tracker.parsing.numbers import (
     CURRENCIES,
     check_number,
     check_probability,
+    format_percent,
     parse_probability,
-    percent,
 )
-from tracker.parsing.quantities import parse_amount, parse_range, quantity, refuse_a_unit, unit_in
+from tracker.parsing.quantities import format_quantity, parse_amount, parse_range, refuse_a_unit, unit_in
 from tracker.parsing.text import clean_line
 from tracker.questions.kinds.base import Kind, Measure
-from tracker.questions.records import Belief, Outcome, Point, as_number
+from tracker.questions.records import Belief, Outcome, RangePoint, as_number
 
-USUAL_CONFIDENCE = 0.8
+DEFAULT_CONFIDENCE = 0.8
 
 
-class Range(Kind):
+class RangeKind(Kind):
     name = "range"
     measure = Measure.QUANTITY
     noun = "range"
@@ -28,11 +28,11 @@ class Range(Kind):
     prompt = "Range (4..9, or 4..9 at 90%)"
     outcome_prompt = "Outcome (a number, or ambiguous)"
 
-    def is_used_by(self, stated: Belief) -> bool:
-        return super().is_used_by(stated) and not isinstance(stated.low, date)
+    def matches(self, stated: Belief) -> bool:
+        return super().matches(stated) and not isinstance(stated.low, date)
 
     def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
-        before = standing or Belief(confidence=USUAL_CONFIDENCE)
+        before = standing or Belief(confidence=DEFAULT_CONFIDENCE)
         ends = before if stated.low is None and stated.high is None else stated
         if ends.low is None or ends.high is None:
             raise InputError("A confidence needs a range. Add one, such as --range 4..9.")
@@ -63,33 +63,33 @@ class Range(Kind):
         return Belief(low=low, high=high, confidence=parse_probability(confidence) if confidence else None)
 
     def describe(self, belief: Belief, unit: str | None = None) -> str:
-        return f"{_with_unit(self.abbreviate(belief), unit)} at {percent(self.chances(belief)[0])}"
+        return f"{_with_unit(self.abbreviate(belief), unit)} at {format_percent(self.probabilities(belief)[0])}"
 
     def abbreviate(self, belief: Belief) -> str:
         return f"{self._say(belief.low)}..{self._say(belief.high)}"
 
-    def chances(self, belief: Belief) -> list[float]:
+    def probabilities(self, belief: Belief) -> list[float]:
         assert belief.confidence is not None
         return [belief.confidence]
 
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
         return outcome if isinstance(outcome, str) else _with_unit(self._say(outcome), unit)
 
-    def judge(self, belief: Belief, outcome: Outcome) -> str:
+    def describe_result(self, belief: Belief, outcome: Outcome) -> str:
         return f"The truth fell {side_of(belief, outcome)} your range."
 
-    def _ends(self, text: str, unit: str | None) -> tuple[Point, Point]:
+    def _ends(self, text: str, unit: str | None) -> tuple[RangePoint, RangePoint]:
         if not unit:
             refuse_a_unit(unit_in(text), text)
         return parse_range(text, unit)
 
-    def _checked(self, end: Point | None) -> Point:
+    def _checked(self, end: RangePoint | None) -> RangePoint:
         if isinstance(end, date):
             raise InputError("This question is about a number, not a day. Give a range such as 4..9.")
         return check_number(end)
 
-    def _say(self, point: Point | None) -> str:
-        return quantity(as_number(point))
+    def _say(self, point: RangePoint | None) -> str:
+        return format_quantity(as_number(point))
 
 
 def side_of(belief: Belief, outcome: Outcome | None) -> str:

@@ -6,15 +6,15 @@ from datetime import date, datetime
 
 from tracker import clock
 from tracker.errors import InputError
-from tracker.parsing.deadlines import deadline_in
+from tracker.parsing.deadlines import deadline_in_title
 from tracker.parsing.text import clean_note, clean_tags
-from tracker.parsing.titles import title_and_tags
+from tracker.parsing.titles import split_tags
 from tracker.questions.kinds import KINDS, kind_of
 from tracker.questions.records import Belief, Entry
 from tracker.questions.rules import lifecycle, recurrence
 
 
-def asked(
+def build_question(
     title: str,
     stated: Belief,
     *,
@@ -27,18 +27,18 @@ def asked(
     every: str | None = None,
 ) -> Entry:
     kind, now = kind_of(stated), clock.now()
-    belief = kind.first_belief(stated)
-    title, title_tags = title_and_tags(title)
-    asked_at = now if at is None else clock.earliest(clock.past(at))
-    lifecycle.require_in_time(kind.name, belief, asked_at)
+    belief = kind.validate_first(stated)
+    title, title_tags = split_tags(title)
+    asked_at = now if at is None else clock.first_moment(clock.parse_past(at))
+    lifecycle.require_range_not_past(kind.name, belief, asked_at)
     if by is not None:
-        lifecycle.refuse_own_deadline(kind.name, belief)
+        lifecycle.refuse_explicit_deadline(kind.name, belief)
     entry = lifecycle.new_entry(
         secrets.token_hex(12),
         title,
         kind.name,
-        (lifecycle.typed_forecast(belief, asked_at, now, why),),
-        due=deadline_in(title, clock.local(asked_at)) if by is None else clock.deadline(by, asked_at),
+        (lifecycle.new_forecast(belief, asked_at, now, why),),
+        due=deadline_in_title(title, clock.to_local(asked_at)) if by is None else clock.parse_deadline(by, asked_at),
         criteria=clean_note(criteria, "criteria"),
         unit=kind.check_unit(unit),
         tags=clean_tags(clean_tags(tags) + title_tags),
@@ -47,25 +47,25 @@ def asked(
     if not period:
         return entry
     if by is None and not entry.due:
-        entry = entry._replace(**lifecycle.deadline(recurrence.last_day(period, entry.asked_on)))
-    return recurrence.as_member(entry, period)
+        entry = entry._replace(**lifecycle.deadline_fields(recurrence.period_last_day(period, entry.asked_on)))
+    return recurrence.join_series(entry, period)
 
 
-def asked_afresh(
-    old: Entry, founder: Entry, first_counted: int, stated: Belief, by: str | date | None, why: str | None
+def build_repeat(
+    old: Entry, series_start: Entry, first_counted: int, stated: Belief, by: str | date | None, why: str | None
 ) -> Entry:
-    """`old` is the latest of its series, if it has one, and `first_counted` the place of its scored forecast."""
+    """Build a new question that repeats `old`. `first_counted` is the index of the scored forecast of `old`."""
     kind, today = KINDS[old.kind], clock.today()
-    day = recurrence.next_day(old, today)
-    if old.every and stated.says_nothing:
+    day = recurrence.next_period_day(old, today)
+    if old.every and stated.is_empty:
         raise InputError(f"A recurring question takes a fresh forecast. Give it {kind.how_to_forecast}.")
-    opening = kind.opening([each.belief for each in old.forecasts[first_counted:]], today - old.asked_on)
-    belief = opening if stated == Belief() else kind.believe(stated, opening)
+    opening = kind.repeat_belief([each.belief for each in old.forecasts[first_counted:]], today - old.asked_on)
+    belief = opening if stated == Belief() else kind.complete_belief(stated, opening)
     if by is None and not kind.deadline(belief):
-        by = deadline_in(old.title, clock.said_at(None) if day == today else day)
+        by = deadline_in_title(old.title, clock.reference_time(None) if day == today else day)
         if old.every:
-            by = by or recurrence.scheduled(founder, old.every, day) or "none"
+            by = by or recurrence.scheduled_deadline(series_start, old.every, day) or "none"
         else:
             by = by or (today + (max(old.due, old.asked_on) - old.asked_on) if old.due else "none")
-    entry = asked(old.title, belief, by=by, why=why, tags=old.tags, criteria=old.criteria, unit=old.unit)
-    return recurrence.as_member(entry, old.every, old.series, day) if old.every else entry
+    entry = build_question(old.title, belief, by=by, why=why, tags=old.tags, criteria=old.criteria, unit=old.unit)
+    return recurrence.join_series(entry, old.every, old.series, day) if old.every else entry

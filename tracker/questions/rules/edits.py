@@ -4,44 +4,44 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Any
 
-from tracker.errors import InputError, listed
+from tracker.errors import InputError, quoted_list
 from tracker.parsing.text import clean_note, clean_tags
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import Belief, Entry, Note, plain_day
+from tracker.questions.records import Belief, Entry, Note, to_iso
 from tracker.questions.rules.lifecycle import (
-    altering_score,
-    deadline,
-    refuse_own_deadline,
-    require_in_time,
+    deadline_fields,
+    mark_amended,
+    refuse_explicit_deadline,
+    require_range_not_past,
     with_forecasts,
 )
-from tracker.questions.rules.timeline import forecast_value, noting
-from tracker.shell import mention
+from tracker.questions.rules.timeline import forecast_value, record_correction
+from tracker.shell import inline_command
 
 
-def correct(entry: Entry, field: str, value: Any, now: datetime, source: str | None = None) -> Entry:
-    """For a field that is plain text."""
-    return noting(entry, field, getattr(entry, field), value, now, source)._replace(**{field: value})
+def correct_text(entry: Entry, field: str, value: Any, now: datetime, source: str | None = None) -> Entry:
+    """Replace a text field, and record its old value in the timeline."""
+    return record_correction(entry, field, getattr(entry, field), value, now, source)._replace(**{field: value})
 
 
 def move_deadline(entry: Entry, due: date | None, now: datetime, source: str | None = None) -> Entry:
     if due == entry.due:
         return entry
-    refuse_own_deadline(entry.kind, entry.belief)
-    moved = noting(entry, "deadline", plain_day(entry.due), plain_day(due), now, source)
-    moved = moved._replace(**deadline(due), snoozed_until=None)
-    return altering_score(moved) if len(entry.forecasts) > 1 else moved  # It moves their weights in time.
+    refuse_explicit_deadline(entry.kind, entry.belief)
+    moved = record_correction(entry, "deadline", to_iso(entry.due), to_iso(due), now, source)
+    moved = moved._replace(**deadline_fields(due), snoozed_until=None)
+    return mark_amended(moved) if len(entry.forecasts) > 1 else moved  # It moves their weights in time.
 
 
-def correct_forecast(entry: Entry, place: int, stated: Belief, now: datetime, source: str | None = None) -> Entry:
-    """Whatever `stated` leaves out stays as it is."""
-    old = entry.forecasts[place]
+def correct_forecast(entry: Entry, index: int, stated: Belief, now: datetime, source: str | None = None) -> Entry:
+    """Correct the forecast at `index`. Parts that `stated` leaves out stay as they are."""
+    old = entry.forecasts[index]
     given = {field: value for field, value in stated._asdict().items() if value is not None}
-    new = old._replace(belief=KINDS[entry.kind].believe(old.belief._replace(**given), old.belief))
+    new = old._replace(belief=KINDS[entry.kind].complete_belief(old.belief._replace(**given), old.belief))
     if new == old:
         return entry
-    require_in_time(entry.kind, new.belief, new.made_at)
-    entry = noting(entry, "forecast", forecast_value(old), forecast_value(new), now, source)
+    require_range_not_past(entry.kind, new.belief, new.made_at)
+    entry = record_correction(entry, "forecast", forecast_value(old), forecast_value(new), now, source)
     return with_forecasts(entry, (new if each is old else each for each in entry.forecasts))
 
 
@@ -49,12 +49,14 @@ def retag(
     entry: Entry, added: Iterable[str], removed: Iterable[str], now: datetime, source: str | None = None
 ) -> Entry:
     if absent := sorted(set(removed) - set(entry.tags)):
-        raise InputError(f"#{entry.id} has no tag {listed(absent)}. {mention('show', entry.id)} lists its tags.")
+        raise InputError(
+            f"#{entry.id} has no tag {quoted_list(absent)}. {inline_command('show', entry.id)} lists its tags."
+        )
     tags = clean_tags({*entry.tags, *added} - set(removed))
-    return noting(entry, "tags", list(entry.tags), list(tags), now, source)._replace(tags=tags)
+    return record_correction(entry, "tags", list(entry.tags), list(tags), now, source)._replace(tags=tags)
 
 
-def note(entry: Entry, text: str, now: datetime) -> Entry:
+def add_note(entry: Entry, text: str, now: datetime) -> Entry:
     cleaned = clean_note(text)
     if not cleaned:
         raise InputError("The note is empty. Give it a word or two.")

@@ -7,47 +7,47 @@ from typing import Any
 
 from tracker import clock
 from tracker.errors import InputError
-from tracker.parsing.days import say_day
+from tracker.parsing.days import format_day
 from tracker.parsing.outcomes import check_against_title
 from tracker.parsing.text import clean_note
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import Belief, Entry, Forecast, Outcome, Resolution, plain_day
-from tracker.questions.rules.timeline import noting, outcome_value
-from tracker.shell import mention
+from tracker.questions.records import Belief, Entry, Forecast, Outcome, Resolution, to_iso
+from tracker.questions.rules.timeline import outcome_value, record_correction
+from tracker.shell import inline_command
 
 _BETWEEN_REDATED = timedelta(minutes=2)  # Any closer, and one would pass for a slip.
 
 
 def new_entry(uid: str, title: str, kind: str, forecasts: tuple[Forecast, ...], **rest: Any) -> Entry:
-    """A question that is asked with its first forecast, unless `rest` says when."""
+    """Build an entry. It is asked at the time of its first forecast, unless `rest` has `asked_at`."""
     asked_at = rest.pop("asked_at", forecasts[0].made_at)
     due = KINDS[kind].deadline(forecasts[-1].belief) or rest.get("due")
-    return Entry(uid, title, kind, asked_at, clock.day_of(asked_at), forecasts, **rest | deadline(due))
+    return Entry(uid, title, kind, asked_at, clock.day_of(asked_at), forecasts, **rest | deadline_fields(due))
 
 
-def deadline(due: date | None) -> dict[str, Any]:
-    """The fields of an entry that is due on that day, in this time zone."""
-    return {"due": due, "closes_at": due and clock.close_of(due)}
+def deadline_fields(due: date | None) -> dict[str, Any]:
+    """Return the fields of an entry that is due on that day, in this time zone."""
+    return {"due": due, "closes_at": due and clock.end_of(due)}
 
 
-def refuse_own_deadline(kind: str, belief: Belief) -> None:
+def refuse_explicit_deadline(kind: str, belief: Belief) -> None:
     if KINDS[kind].deadline(belief):
         raise InputError("A date question falls due at the late end of its range. Give --range, and leave --by out.")
 
 
-def require_in_time(kind: str, belief: Belief, made_at: datetime) -> None:
+def require_range_not_past(kind: str, belief: Belief, made_at: datetime) -> None:
     due = KINDS[kind].deadline(belief)
     if due and due < clock.day_of(made_at):
-        raise InputError(f"That range ends on {say_day(due)}, before the forecast. Give one that ends later.")
+        raise InputError(f"That range ends on {format_day(due)}, before the forecast. Give one that ends later.")
 
 
-def typed_forecast(belief: Belief, made_at: datetime, now: datetime, why: str | None, ties: int = 0) -> Forecast:
-    """`ties` is how many forecasts the question already has at that moment."""
+def new_forecast(belief: Belief, made_at: datetime, now: datetime, why: str | None, ties: int = 0) -> Forecast:
+    """Build a forecast with a random uid. `ties` is how many the question already has at that moment."""
     return Forecast(f"{ties:04}-{secrets.token_hex(4)}", belief, made_at, now, clean_note(why, "reason"))
 
 
-def known_forecasts(stated: Iterable[tuple[Belief, datetime, datetime, str | None]]) -> tuple[Forecast, ...]:
-    """Forecasts from a file, oldest first. Their uids follow from it, so two computers that read it agree."""
+def forecasts_with_stable_uids(stated: Iterable[tuple[Belief, datetime, datetime, str | None]]) -> tuple[Forecast, ...]:
+    """Build forecasts, oldest first, with uids that follow from their times, so that two computers agree on them."""
     found: list[Forecast] = []
     ties = 0
     for belief, made_at, recorded_at, why in stated:
@@ -57,40 +57,40 @@ def known_forecasts(stated: Iterable[tuple[Belief, datetime, datetime, str | Non
     return tuple(found)
 
 
-def in_order(forecasts: Iterable[Forecast]) -> tuple[Forecast, ...]:
+def sort_forecasts(forecasts: Iterable[Forecast]) -> tuple[Forecast, ...]:
     return tuple(sorted(forecasts, key=lambda each: (each.made_at, each.uid)))
 
 
-def update(entry: Entry, stated: Belief, made_at: datetime, now: datetime, why: str | None = None) -> Entry:
-    """What `stated` leaves out is carried over from the forecast before it."""
+def add_forecast(entry: Entry, stated: Belief, made_at: datetime, now: datetime, why: str | None = None) -> Entry:
+    """Add a forecast. Parts that `stated` leaves out are carried over from the forecast before it."""
     require_open(entry)
     _require_after_first(entry, made_at, "An update")
     if entry.due and entry.is_overdue(made_at) and not KINDS[entry.kind].deadline(entry.belief):
-        raise InputError(f"#{entry.id} was due {say_day(entry.due)}. Resolve it, or give a new deadline with --by.")
+        raise InputError(f"#{entry.id} was due {format_day(entry.due)}. Resolve it, or give a new deadline with --by.")
     earlier = [each for each in entry.forecasts if each.made_at <= made_at]
-    belief = KINDS[entry.kind].believe(stated, earlier[-1].belief)
-    require_in_time(entry.kind, belief, made_at)
+    belief = KINDS[entry.kind].complete_belief(stated, earlier[-1].belief)
+    require_range_not_past(entry.kind, belief, made_at)
     ties = sum(each.made_at == made_at for each in earlier)
-    entry = with_forecasts(entry, [*entry.forecasts, typed_forecast(belief, made_at, now, why, ties)])
+    entry = with_forecasts(entry, [*entry.forecasts, new_forecast(belief, made_at, now, why, ties)])
     has_done_its_job = entry.snoozed_until and entry.snoozed_until <= clock.day_of(made_at)
     return entry._replace(snoozed_until=None) if has_done_its_job else entry
 
 
 def with_forecasts(entry: Entry, forecasts: Iterable[Forecast]) -> Entry:
-    history = in_order(forecasts)
+    history = sort_forecasts(forecasts)
     KINDS[entry.kind].check_history([each.belief for each in history])
     due = KINDS[entry.kind].deadline(history[-1].belief)
     if due not in (None, entry.due):
-        entry = entry._replace(**deadline(due), snoozed_until=None)
-    return altering_score(entry._replace(forecasts=history))
+        entry = entry._replace(**deadline_fields(due), snoozed_until=None)
+    return mark_amended(entry._replace(forecasts=history))
 
 
-def altering_score(entry: Entry) -> Entry:
-    """Doing so once the answer has been known marks the question as amended."""
+def mark_amended(entry: Entry) -> Entry:
+    """Mark a question as amended if its answer has ever been known. Call it on any change that affects the score."""
     return entry._replace(amended=entry.amended or entry.was_ever_resolved)
 
 
-def resolve(entry: Entry, typed: Outcome, resolved_at: datetime, now: datetime, note: str | None = None) -> Entry:
+def resolve_entry(entry: Entry, typed: Outcome, resolved_at: datetime, now: datetime, note: str | None = None) -> Entry:
     require_open(entry)
     outcome = KINDS[entry.kind].resolve(typed, entry.belief, entry.unit)
     if not entry.belief.options:
@@ -98,25 +98,25 @@ def resolve(entry: Entry, typed: Outcome, resolved_at: datetime, now: datetime, 
     _require_after_first(entry, resolved_at, "A resolution")
     if isinstance(outcome, date) and not entry.asked_on <= outcome <= clock.day_of(resolved_at):
         when = "before you asked" if outcome < entry.asked_on else "still to come"
-        raise InputError(f"{say_day(outcome)} is {when}. Give the day on which it happened, or say ambiguous.")
+        raise InputError(f"{format_day(outcome)} is {when}. Give the day on which it happened, or say ambiguous.")
     return entry._replace(resolution=Resolution(outcome, resolved_at, now, clean_note(note)), snoozed_until=None)
 
 
-def reopen(entry: Entry, now: datetime, source: str | None = None) -> Entry:
+def reopen_entry(entry: Entry, now: datetime, source: str | None = None) -> Entry:
     resolution = entry.resolution
     if not resolution:
-        raise InputError(f"#{entry.id} is open already. {mention('list --resolved')} shows those that are not.")
-    entry = noting(entry, "resolution", outcome_value(resolution), None, now, source)
-    return noting(entry, "resolution note", resolution.note, None, now, source)._replace(resolution=None)
+        raise InputError(f"#{entry.id} is open already. {inline_command('list --resolved')} shows those that are not.")
+    entry = record_correction(entry, "resolution", outcome_value(resolution), None, now, source)
+    return record_correction(entry, "resolution note", resolution.note, None, now, source)._replace(resolution=None)
 
 
-def snooze(entry: Entry, until: date | None) -> Entry:
+def snooze_entry(entry: Entry, until: date | None) -> Entry:
     require_open(entry)
     return entry._replace(snoozed_until=until)
 
 
-def before_now(entry: Entry, now: datetime) -> Entry:
-    """A forecast dated in the future came from a wrong clock. It is moved to just before `now`, keeping its place."""
+def fix_future_times(entry: Entry, now: datetime) -> Entry:
+    """Move forecasts that a wrong clock dated in the future to just before `now`, keeping their order."""
     true = [each for each in entry.forecasts if each.made_at <= now]
     ahead = entry.forecasts[len(true) :]
     if not ahead:
@@ -124,19 +124,21 @@ def before_now(entry: Entry, now: datetime) -> Entry:
     gap = min(_BETWEEN_REDATED, (now - true[-1].made_at) / (len(ahead) + 1)) if true else _BETWEEN_REDATED
     for number, each in enumerate(ahead):
         true.append(each._replace(made_at=now - gap * (len(ahead) - number)))
-        entry = noting(entry, "time", plain_day(each.made_at), plain_day(true[-1].made_at), now)
+        entry = record_correction(entry, "time", to_iso(each.made_at), to_iso(true[-1].made_at), now)
     if entry.asked_at > true[0].made_at:
         entry = entry._replace(asked_at=true[0].made_at, asked_on=clock.day_of(true[0].made_at))
-    return entry._replace(forecasts=in_order(true))
+    return entry._replace(forecasts=sort_forecasts(true))
 
 
 def require_open(entry: Entry) -> None:
     if entry.resolution:
-        raise InputError(f"#{entry.id} is already resolved. To change that, first run {mention('reopen', entry.id)}.")
+        raise InputError(
+            f"#{entry.id} is already resolved. To change that, first run {inline_command('reopen', entry.id)}."
+        )
 
 
 def _require_after_first(entry: Entry, moment: datetime, what: str) -> None:
     first = entry.forecasts[0].made_at
     if moment < first:
-        made = f"{clock.local(first):%Y-%m-%d %H:%M}"
+        made = f"{clock.to_local(first):%Y-%m-%d %H:%M}"
         raise InputError(f"{what} cannot come before the first forecast, made {made}. Give a later --at.")

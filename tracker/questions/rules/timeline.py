@@ -17,14 +17,14 @@ from datetime import date, datetime
 from typing import Any
 
 from tracker import clock
-from tracker.parsing.days import say_day
+from tracker.parsing.days import format_day
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import Belief, Correction, Entry, Forecast, Resolution, plain_day
+from tracker.questions.records import Belief, Correction, Entry, Forecast, Resolution, to_iso
 
-NOTED, MATCHED = "note", "row"
+FILE_NOTE, MATCHED_ROW = "note", "row"
 
 
-def noting(entry: Entry, field: str, old: Any, new: Any, now: datetime, source: str | None = None) -> Entry:
+def record_correction(entry: Entry, field: str, old: Any, new: Any, now: datetime, source: str | None = None) -> Entry:
     if old == new:
         return entry
     return entry._replace(corrections=(*entry.corrections, Correction(field, old, new, now, source)))
@@ -35,28 +35,28 @@ def forecast_value(forecast: Forecast) -> dict[str, Any]:
 
 
 def outcome_value(resolution: Resolution) -> dict[str, Any]:
-    return {"outcome": plain_day(resolution.outcome), "resolved_at": plain_day(resolution.resolved_at)}
+    return {"outcome": to_iso(resolution.outcome), "resolved_at": to_iso(resolution.resolved_at)}
 
 
-def in_words(entry: Entry, field: str, value: Any) -> str | None:
+def describe_value(entry: Entry, field: str, value: Any) -> str | None:
     kind = KINDS[entry.kind]
     match field, value:
         case "deadline" | "snooze", str():
-            return say_day(date.fromisoformat(value))
+            return format_day(date.fromisoformat(value))
         case "time", str():
-            return f"{clock.local(datetime.fromisoformat(value)):%Y-%m-%d %H:%M}"
+            return f"{clock.to_local(datetime.fromisoformat(value)):%Y-%m-%d %H:%M}"
         case "tags", list():
             return ", ".join(value) or None
         case "forecast", dict():
             return kind.describe(Belief.from_json(value), entry.unit)
         case "resolution", dict():
             day = clock.day_of(datetime.fromisoformat(value["resolved_at"]))
-            return f"{kind.describe_outcome(value['outcome'], entry.unit)} on {say_day(day)}"
+            return f"{kind.describe_outcome(value['outcome'], entry.unit)} on {format_day(day)}"
     return None if value is None else str(value)
 
 
-def as_json(entry: Entry | None, correction: Correction) -> dict[str, Any]:
-    """`old` and `new` are in words, if `entry` is given, with the values beside them."""
+def correction_to_json(entry: Entry | None, correction: Correction) -> dict[str, Any]:
+    """Convert a correction to JSON, with its values also in words if `entry` is given."""
     own, field = correction._asdict(), correction.field
-    words = {key: entry and in_words(entry, field, own[key]) for key in ("old", "new")}
+    words = {key: entry and describe_value(entry, field, own[key]) for key in ("old", "new")}
     return own | words | {"old_value": correction.old, "new_value": correction.new}

@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Belief
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import NEVER, Flags, Floats, Ints, mean
+from tracker.scoring.columns import NEVER, Bools, Floats, Ints, mean_or_none
 from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.bands import EDGES, Band, count_bands
 from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.conclusions.posterior import adjust
-from tracker.scoring.conclusions.verdict import judge
-from tracker.scoring.forecaster import FEWEST_ANSWERS, RECENT, Forecaster
+from tracker.scoring.conclusions.verdict import judge_calibration
+from tracker.scoring.forecaster import MIN_ANSWERS, RECENT_QUESTIONS, Forecaster
 
-WORTH_SAYING = 0.08
-FEWEST_OWN = 50  # With fewer answers, the figure rests mostly on the prior.
-TALLIED = 1_000
+MIN_SHOWN_DIFFERENCE = 0.08
+MIN_OWN_ANSWERS = 50  # With fewer answers, the figure rests mostly on the prior.
+MAX_TALLIED = 1_000
 _PLENTY = 10_000
 _TAG_LOOKS = 10  # How many times the tally asks whether a tag's fault was proven yet.
 
@@ -27,10 +27,10 @@ _TAG_LOOKS = 10  # How many times the tally asks whether a tag's fault was prove
 @dataclass(frozen=True)
 class TrackRecord:
     tag: str | None
-    count: int | None  # Of the forecasts that are quoted, if any are.
+    count: int | None  # How many earlier forecasts are quoted, if any are.
     came_true: int | None  # Of ranges, how many held the truth.
     suggested: float | Belief
-    answers: int  # All that it rests on.
+    answers: int  # How many answers the suggestion rests on.
     band: Band | None = None  # The probabilities that are quoted.
     factor: float | None = None  # How many times as long as expected things took, if that is proven.
     mostly_from_others: bool = False
@@ -55,31 +55,31 @@ class Replay(NamedTuple):
     answers: Ints
 
 
-def is_worth_saying(stated: Floats | float, adjusted: Floats | float, answers: Ints | int) -> Flags:
-    return np.asarray((np.abs(adjusted - stated) > WORTH_SAYING - 1e-9) & (answers >= FEWEST_ANSWERS))
+def is_worth_showing(stated: Floats | float, adjusted: Floats | float, answers: Ints | int) -> Bools:
+    return np.asarray((np.abs(adjusted - stated) > MIN_SHOWN_DIFFERENCE - 1e-9) & (answers >= MIN_ANSWERS))
 
 
-def recent(analysis: Analysis) -> Analysis:
-    """The part of a whole journal that a new forecast's figure rests on."""
+def recent_analysis(analysis: Analysis) -> Analysis:
+    """Return the part of a whole journal that a new forecast's figure rests on."""
     columns = analysis.columns
     if columns.forecaster is Forecaster.UNKNOWN:
         return analysis if analysis.method == "first" else Analysis(columns)
     keep = np.zeros(len(columns.questions.id), bool)
-    keep[np.argsort(columns.questions.asked_at, kind="stable")[-RECENT:]] = True
+    keep[np.argsort(columns.questions.asked_at, kind="stable")[-RECENT_QUESTIONS:]] = True
     kept = columns.where(keep)
     return Analysis(replace(kept, tags_in_use=len(kept.tags)))
 
 
-def advise_on_chance(
+def estimate_probability(
     analysis: Analysis, stated: float, tags: tuple[str, ...] = (), title: str = "", series: str | None = None
 ) -> TrackRecord:
-    """From the question's own series, or else a tag of its that has a proven fault, or else all one-off questions."""
+    """Estimate from the question's series, or a tag with a proven bias, or else all one-off questions."""
     key, tag = series or title.lower(), None
     is_series = bool(series) or key in analysis.series
     if is_series:
         pool = analysis.series.get(key, np.zeros(0, np.int64))
-    elif faulty := [each.tag for each in analysis.tag_findings if each.tag in tags and not each.mended]:
-        tag = faulty[-1]  # The least used tag says the most about a question.
+    elif biased := [each.tag for each in analysis.tag_findings if each.tag in tags and not each.mended]:
+        tag = biased[-1]  # The least used tag says the most about a question.
         pool = analysis.tags[tag]
     else:
         pool = np.flatnonzero(analysis.is_one_off)
@@ -87,23 +87,25 @@ def advise_on_chance(
     forecaster, count = analysis.columns.forecaster, len(answers)
     figure = float(adjust(np.array([stated]), np.array([count]), answers.probability, answers.outcome, forecaster)[0])
 
-    from_others = forecaster is Forecaster.PERSON and count < FEWEST_OWN
+    from_others = forecaster is Forecaster.PERSON and count < MIN_OWN_ANSWERS
     record = TrackRecord(tag, None, None, figure, count, mostly_from_others=from_others)
     band = count_bands(answers).get(int(np.searchsorted(EDGES, stated)))
-    if band and band.count >= FEWEST_ANSWERS and (band.share - band.mean) * (figure - stated) > 0:
+    if band and band.count >= MIN_ANSWERS and (band.share - band.mean) * (figure - stated) > 0:
         return replace(record, count=band.count, came_true=band.came_true, band=band)
     return record
 
 
 def _answers(analysis: Analysis, pool: Ints) -> tuple[NDArray[np.void], Sample]:
-    """The answers among these places in the evidence, as the verdict reads them, in the order that they were known.
+    """Return when each answer in the pool became known, and the answers in that order.
 
-    Before them comes when each was: a time, and the question's position to settle a tie.
+    Each time comes with the question's index, which breaks ties.
     """
     evidence, asked = analysis.evidence, analysis.columns.questions
-    is_answer = (evidence.is_settled | evidence.is_late) & (asked.measure[analysis.question_of] == Measure.CHANCE)
+    is_answer = (evidence.is_settled | evidence.is_late) & (
+        asked.measure[analysis.evidence_questions] == Measure.CHANCE
+    )
     pool = pool[is_answer[pool]]
-    question, is_late = analysis.question_of[pool], evidence.is_late[pool]
+    question, is_late = analysis.evidence_questions[pool], evidence.is_late[pool]
     deadline = np.where(asked.closes_at[question] < NEVER, asked.closes_at[question], -NEVER)
     known_at = np.where(is_late, asked.first_closes_at[question], np.maximum(asked.resolved_at[question], deadline))
     order = np.lexsort((question, known_at))
@@ -112,12 +114,12 @@ def _answers(analysis: Analysis, pool: Ints) -> tuple[NDArray[np.void], Sample]:
     return moments, replace(sample, outcome=sample.outcome * ~is_late).where(order)
 
 
-def replay(analysis: Analysis, most: int = TALLIED) -> Replay:
-    """The latest scored yes/no questions, each adjusted by the answers that were known when it was asked."""
+def replay(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
+    """Return the latest scored yes/no questions, each adjusted by the answers that were known when it was asked."""
     asked, evidence = analysis.columns.questions, analysis.evidence
     is_scored = (asked.measure == Measure.CHANCE) & ~np.isnan(asked.outcome)
-    chosen = np.flatnonzero(is_scored[analysis.question_of])[-most:]
-    question, stated = analysis.question_of[chosen], evidence.sample.probability[chosen]
+    chosen = np.flatnonzero(is_scored[analysis.evidence_questions])[-most:]
+    question, stated = analysis.evidence_questions[chosen], evidence.sample.probability[chosen]
     asked_at = np.rec.fromarrays([asked.asked_at[question], question])
     adjusted, counts = stated.copy(), np.zeros(len(chosen), np.int64)
 
@@ -141,8 +143,8 @@ def replay(analysis: Analysis, most: int = TALLIED) -> Replay:
     return Replay(question, stated, asked.outcome[question], adjusted, counts)
 
 
-def _was_proven(answers: Sample, known: Ints, looks: int) -> Flags:
-    """For each count of answers, whether a fault stood at the last look before it."""
+def _was_proven(answers: Sample, known: Ints, test_count: int) -> Bools:
+    """Return whether a bias had been proven by each count of answers, testing at a few counts only."""
     is_proven = np.zeros(len(known), bool)
     if not len(known):
         return is_proven
@@ -151,11 +153,11 @@ def _was_proven(answers: Sample, known: Ints, looks: int) -> Flags:
     for count in sorted(set(np.linspace(known.min(), known.max(), times).astype(int))):
         no_doubt = np.zeros(count, bool)
         so_far = Evidence(answers.where(np.arange(count)), ~no_doubt, no_doubt, no_doubt)
-        is_proven[known >= count] = judge(so_far, looks).needs_mending
+        is_proven[known >= count] = judge_calibration(so_far, test_count).is_still_biased
     return is_proven
 
 
 def tally(analysis: Analysis) -> Tally:
     past = replay(analysis)
-    brier, own = (mean((chance - past.happened) ** 2) for chance in (past.adjusted, past.stated))
+    brier, own = (mean_or_none((chance - past.happened) ** 2) for chance in (past.adjusted, past.stated))
     return Tally(len(past.stated), brier, own)

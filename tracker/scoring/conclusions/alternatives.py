@@ -1,6 +1,6 @@
 """How strongly outcomes speak against the probabilities that were stated for them.
 
-The measure is a likelihood ratio against a fixed list of rivals, each a way of being miscalibrated.
+The measure is a likelihood ratio against a fixed list of alternatives, each a way of being miscalibrated.
 For a calibrated forecaster a weighted mean of such ratios ever reaches k with probability at most
 1/k, however often it is looked at (Ville's inequality).
 """
@@ -11,24 +11,24 @@ from itertools import pairwise
 
 import numpy as np
 
-from tracker.scoring.columns import Flags, Floats, Ints, keeps_all, sums
+from tracker.scoring.columns import Bools, Floats, Ints, keeps_all, sum_by_label
 from tracker.scoring.dependence import count_batches, design_effect
 
-# (stretch, shift, prior weight): the rival's log-odds are stretch × the stated ones + shift.
-RIVALS: dict[str, list[tuple[float, float, float]]] = {
+# (stretch, shift, prior weight): the alternative's log-odds are stretch × the stated ones + shift.
+ALTERNATIVES: dict[str, list[tuple[float, float, float]]] = {
     "overconfident": [(-1, 0, 0.1), (-0.5, 0, 0.1), (0.1, 0, 2), (0.3, 0, 5), (0.5, 0, 27), (0.7, 0, 6), (0.85, 0, 1)],
     "underconfident": [(3, 0, 2), (2, 0, 13), (1.5, 0, 4), (1.2, 0, 1)],
     "too_high": [(1, -3, 0.1), (1, -2.2, 0.1), (1, -1.5, 2), (1, -0.8, 11), (1, -0.5, 3), (1, -0.2, 1)],
     "too_low": [(1, 3, 0.1), (1, 2.2, 0.1), (1, 1.5, 2), (1, 0.8, 11), (1, 0.5, 3), (1, 0.2, 1)],
 }
-FAULT = np.array([fault for fault, rivals in RIVALS.items() for _ in rivals])
-STRETCH, SHIFT, _PARTS = np.array([rival for rivals in RIVALS.values() for rival in rivals]).T
+BIAS = np.array([bias for bias, alternatives in ALTERNATIVES.items() for _ in alternatives])
+STRETCH, SHIFT, _PARTS = np.array([each for alternatives in ALTERNATIVES.values() for each in alternatives]).T
 WEIGHT = _PARTS / 100
-# These keep a gross fault in a long list from passing for a shared fate. In small batches it is the
+# These keep a gross bias in a long list from passing for a shared fate. In small batches it is the
 # other way about: they would explain a shared fate away.
 _FAR_FETCHED, _LONG_LIST = _PARTS < 1, 30
 
-# Forecasts are tallied on a fine grid of log-odds, so the work does not grow with rivals × forecasts.
+# Forecasts are tallied on a fine grid of log-odds, so the work does not grow with alternatives × forecasts.
 _STEP, _HALF_WIDTH = 0.02, 690
 LOG_ODDS = np.arange(-_HALF_WIDTH, _HALF_WIDTH + 1) * _STEP
 # No single answer, not even to a wrong 100%, may settle the matter alone.
@@ -46,12 +46,12 @@ def logit(chance: Floats) -> Floats:
 
 
 @cache
-def _rival_tables() -> tuple[Floats, Floats, Floats]:
-    """At each grid point: each rival's probability, and its log ratio after a YES and after a NO."""
-    rival = STRETCH[:, None] * LOG_ODDS + SHIFT[:, None]
-    after_yes = np.logaddexp(0, -LOG_ODDS) - np.logaddexp(0, -rival)
-    after_no = after_yes + LOG_ODDS - rival
-    return logistic(rival), np.minimum(after_yes, _MOST_FROM_ONE), np.minimum(after_no, _MOST_FROM_ONE)
+def _alternative_tables() -> tuple[Floats, Floats, Floats]:
+    """Return each alternative's probability at each grid point, and its log ratio after a YES and after a NO."""
+    alternative = STRETCH[:, None] * LOG_ODDS + SHIFT[:, None]
+    after_yes = np.logaddexp(0, -LOG_ODDS) - np.logaddexp(0, -alternative)
+    after_no = after_yes + LOG_ODDS - alternative
+    return logistic(alternative), np.minimum(after_yes, _MOST_FROM_ONE), np.minimum(after_no, _MOST_FROM_ONE)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.outcome)
 
-    def where(self, keep: Flags | Ints) -> Sample:
+    def where(self, keep: Bools | Ints) -> Sample:
         if keeps_all(keep):
             return self
         return Sample(self.probability[keep], self.outcome[keep], self.batch[keep], self.title[keep])
@@ -79,23 +79,23 @@ class Sample:
 
     @cached_property
     def tally(self) -> tuple[Floats, Floats]:
-        """How many came true at each point of LOG_ODDS, and how many did not."""
-        hits = sums(self._grid_point, self.outcome, len(LOG_ODDS))
+        """Return how many came true at each point of LOG_ODDS, and how many did not."""
+        hits = sum_by_label(self._grid_point, self.outcome, len(LOG_ODDS))
         return hits, np.bincount(self._grid_point, minlength=len(LOG_ODDS)) - hits
 
     @cached_property
-    def gains(self) -> Floats:
-        """The log ratios, undiscounted: a row for each rival and a column for each point of LOG_ODDS."""
-        (hits, misses), (_, after_yes, after_no) = self.tally, _rival_tables()
+    def log_ratios_by_point(self) -> Floats:
+        """Return the undiscounted log ratios, with a row for each alternative and a column for each grid point."""
+        (hits, misses), (_, after_yes, after_no) = self.tally, _alternative_tables()
         return after_yes * hits + after_no * misses
 
-    def gains_so_far(self, stretches: int, band_starts: Ints) -> Floats:
-        """`gains`, summed within each band, as they stood after each of so many equal stretches of questions."""
-        _, after_yes, after_no = _rival_tables()
+    def cumulative_log_ratios(self, stretches: int, band_starts: Ints) -> Floats:
+        """Return the log ratios of each band, as they stood after each of several equal stretches of questions."""
+        _, after_yes, after_no = _alternative_tables()
         lengths = [len(each) for each in np.array_split(self.outcome, stretches)]
         cell = np.repeat(np.arange(stretches), lengths) * len(LOG_ODDS) + self._grid_point
         hits, misses = (
-            sums(cell, counted, stretches * len(LOG_ODDS)).reshape(stretches, -1)
+            sum_by_label(cell, counted, stretches * len(LOG_ODDS)).reshape(stretches, -1)
             for counted in (self.outcome, 1 - self.outcome)
         )
         bands = (slice(start, end) for start, end in pairwise([*band_starts, len(LOG_ODDS)]))
@@ -104,12 +104,12 @@ class Sample:
 
     @cached_property
     def _residuals(self) -> Floats:
-        """Taken from the best rival, so that a real fault is not mistaken for a shared fate."""
-        gains = self.gains.sum(axis=1)
+        """Return the residuals from the best alternative, so that a real bias is not mistaken for shared luck."""
+        gains = self.log_ratios_by_point.sum(axis=1)
         if len(self) < _LONG_LIST * count_batches(self.batch):
             gains[_FAR_FETCHED] = -np.inf
         best = int(gains.argmax())
-        residuals: Floats = self.outcome - _rival_tables()[0][best][self._grid_point]
+        residuals: Floats = self.outcome - _alternative_tables()[0][best][self._grid_point]
         return residuals
 
     @cached_property
@@ -117,10 +117,10 @@ class Sample:
         return design_effect(self._residuals, self.batch, self.title)
 
     @cached_property
-    def clear_discount(self) -> float:
+    def significant_discount(self) -> float:
         return design_effect(self._residuals, self.batch, self.title, if_clear=True)
 
 
-def mixture(log_ratios: Floats, weights: Floats) -> float:
-    """The log of the weighted mean ratio."""
+def log_mixture(log_ratios: Floats, weights: Floats) -> float:
+    """Return the log of the weighted mean ratio."""
     return float(np.logaddexp.reduce(log_ratios + np.log(weights)))

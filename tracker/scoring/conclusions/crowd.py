@@ -10,30 +10,32 @@ from dataclasses import replace
 import numpy as np
 
 from tracker.scoring.columns import Floats
-from tracker.scoring.conclusions.alternatives import Sample, mixture
+from tracker.scoring.conclusions.alternatives import Sample, log_mixture
 from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.dependence import design_effect
 
-PROOF = math.log(40)  # At most 2.5% false alarms on each side.
+LOG_THRESHOLD = math.log(40)  # At most 2.5% false alarms on each side.
 _STEPS = np.array([[0.25], [0.5], [1.0]])
 
 
-def against_crowd(evidence: Evidence, crowd: Floats) -> str:
-    """Gives better, worse or unclear, on every way of settling the doubt. `crowd` is NaN where there is none."""
+def compare_with_crowd(evidence: Evidence, crowd: Floats) -> str:
+    """Return better, worse or unclear, however the doubtful questions went. `crowd` is NaN where there is none."""
     has_crowd = ~np.isnan(crowd)
     own = evidence.where(has_crowd)
     theirs = replace(own, sample=replace(own.sample, probability=crowd[has_crowd]))
     if not own.is_settled.any():
         return "unclear"
     for verdict, side, rival in (("better", own, theirs), ("worse", theirs, own)):
-        if min(map(_lead, side.extremes, rival.extremes, strict=True)) >= PROOF:
+        if min(map(_log_evidence_of_lead, side.extremes, rival.extremes, strict=True)) >= LOG_THRESHOLD:
             return verdict
     return "unclear"
 
 
-def _lead(side: Sample, rival: Sample) -> float:
+def _log_evidence_of_lead(side: Sample, rival: Sample) -> float:
     middle = np.clip((side.probability + rival.probability) / 2, 1e-9, 1 - 1e-9)
     edge, surprise = side.probability - middle, side.outcome - middle
     gains = np.log(np.maximum(1 + _STEPS * edge * surprise / (middle * (1 - middle)), 1e-9))
     discount = design_effect(gains[0] - gains[0].mean(), side.batch, side.title)
-    return mixture(gains.sum(axis=1) / max(discount, side.clear_discount), np.full(len(_STEPS), 1 / len(_STEPS)))
+    return log_mixture(
+        gains.sum(axis=1) / max(discount, side.significant_discount), np.full(len(_STEPS), 1 / len(_STEPS))
+    )

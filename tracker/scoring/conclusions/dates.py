@@ -6,23 +6,23 @@ import numpy as np
 
 from tracker.questions.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import DAY, NEVER, runs
+from tracker.scoring.columns import DAY, NEVER, find_runs
 from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.conclusions.ranges import FirstRanges, Ranges, shift
+from tracker.scoring.conclusions.ranges import FirstRanges, RangeSummary, detect_shift
 
 
 @dataclass(frozen=True)
-class Dates(Ranges):
+class DateSummary(RangeSummary):
     factor: float | None  # With a lean: how many times as long as the middle of the range things typically take.
 
 
 def first_dates(analysis: Analysis) -> FirstRanges:
-    """For one that has run late and is still open, the truth is the soonest that it can now be."""
+    """Return each date question's first range. If it is late and open, the truth is the soonest day now possible."""
     columns, made, asked = analysis.columns, analysis.columns.forecasts, analysis.columns.questions
-    first = analysis.firsts[columns.measure[analysis.firsts] == Measure.DAY]
+    first = analysis.first_forecasts[columns.measure[analysis.first_forecasts] == Measure.DAY]
     question, high = made.question[first], made.high[first]
-    starts, lengths = runs(made.question)
+    starts, lengths = find_runs(made.question)
     last = (starts + lengths - 1)[question]
     closes_at = asked.closes_at[question]
     zone = np.where(closes_at < NEVER, closes_at - (asked.due[question] + 1) * DAY, 0)
@@ -40,14 +40,18 @@ def first_dates(analysis: Analysis) -> FirstRanges:
     return FirstRanges(widths, *(np.maximum(days - start, 1) for days in (low, high, truth)))
 
 
-def find_lean(first: FirstRanges, looks: int) -> str | None:
-    """Whether one end is overrun, or more than half come past the middle of the range, or before it.
+def find_lean(first: FirstRanges, test_count: int) -> str | None:
+    """Return the lean, if one end is overrun or more than half of the days fall on one side of the middle.
 
     Waits are skewed, so "late" is measured from the arithmetic middle and "early" from the geometric one.
     """
     in_time = first.at_even_odds(first.truth <= (first.low + first.high) / 2)
     early = first.at_even_odds(first.truth < np.sqrt(first.low * first.high))
-    return first.overrun_end(looks) or shift(in_time, looks, "too_low", None) or shift(early, looks, None, "too_high")
+    return (
+        first.overrun_end(test_count)
+        or detect_shift(in_time, test_count, "too_low", None)
+        or detect_shift(early, test_count, None, "too_high")
+    )
 
 
 def typical_factor(first: FirstRanges) -> float:
@@ -55,7 +59,7 @@ def typical_factor(first: FirstRanges) -> float:
     return float(np.median(2 * settled.truth / (settled.low + settled.high)))
 
 
-def score_dates(analysis: Analysis) -> Dates:
+def score_dates(analysis: Analysis) -> DateSummary:
     first = first_dates(analysis)
-    lean = find_lean(first, analysis.looks)
-    return Dates(**vars(first.summary(analysis.looks, lean)), factor=typical_factor(first) if lean else None)
+    lean = find_lean(first, analysis.test_count)
+    return DateSummary(**vars(first.summary(analysis.test_count, lean)), factor=typical_factor(first) if lean else None)

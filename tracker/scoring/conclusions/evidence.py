@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tracker.scoring.columns import Columns, Flags, Floats, Ints, keeps_all, runs
+from tracker.scoring.columns import Bools, Columns, Floats, Ints, find_runs, keeps_all
 from tracker.scoring.conclusions.alternatives import Sample
 
 
@@ -14,11 +14,11 @@ class Evidence:
     """The first standing forecast of each question. A question in doubt may be a NO that was never recorded."""
 
     sample: Sample  # An open question has the outcome 0.
-    is_settled: Flags  # Answered, with no deadline still to come.
-    is_late: Flags  # In doubt: its first deadline went by unanswered, and was moved.
-    is_pending: Flags  # In doubt: open, though overdue or with no deadline.
+    is_settled: Bools  # Answered, with no deadline still to come.
+    is_late: Bools  # In doubt: its first deadline went by unanswered, and was moved.
+    is_pending: Bools  # In doubt: open, though overdue or with no deadline.
 
-    def where(self, keep: Flags | Ints) -> Evidence:
+    def where(self, keep: Bools | Ints) -> Evidence:
         if keeps_all(keep):
             return self
         return Evidence(self.sample.where(keep), self.is_settled[keep], self.is_late[keep], self.is_pending[keep])
@@ -29,7 +29,7 @@ class Evidence:
 
     @cached_property
     def late_as_no(self) -> Sample:
-        """The settled questions, each judged at its first deadline."""
+        """Return the settled questions, each judged at its first deadline."""
         return self._counting_as_no(self.is_late) if self.is_late.any() else self.as_recorded
 
     @cached_property
@@ -38,29 +38,31 @@ class Evidence:
 
     @property
     def extremes(self) -> list[Sample]:
-        """Every way of settling the doubt lies between these."""
+        """Return the two samples between which every outcome of the doubtful questions lies."""
         return [self.as_recorded] if self.all_as_no is self.as_recorded else [self.as_recorded, self.all_as_no]
 
     @cached_property
     def log_ratios(self) -> Floats:
-        """What each rival gains at each probability, if the doubtful questions go as badly for it as they can."""
-        least: Floats = np.min([sample.gains for sample in self.extremes], axis=0)
+        """Return each alternative's log ratio at each grid point, if the doubtful questions go worst for it."""
+        least: Floats = np.min([sample.log_ratios_by_point for sample in self.extremes], axis=0)
         return least / max(sample.discount for sample in self.extremes)
 
-    def _counting_as_no(self, doubtful: Flags) -> Sample:
+    def _counting_as_no(self, doubtful: Bools) -> Sample:
         return replace(self.sample, outcome=self.sample.outcome * ~doubtful).where(self.is_settled | doubtful)
 
 
 def first_forecasts(columns: Columns) -> Ints:
-    """The first standing forecast of each question that has one, in order of asking."""
-    standing, questions = np.flatnonzero(columns.stands), columns.questions
-    forecast = standing[runs(columns.forecasts.question[standing])[0]]
+    """Return the first standing forecast of each question that has one, in order of asking."""
+    standing, questions = np.flatnonzero(columns.is_standing), columns.questions
+    forecast = standing[find_runs(columns.forecasts.question[standing])[0]]
     question = columns.forecasts.question[forecast]
     return forecast[np.lexsort((questions.asked_at[question], questions.asked_on[question]))]
 
 
-def gather(columns: Columns, forecast: Ints, chance: Floats, came_true: Flags, *, doubt: Flags | bool) -> Evidence:
-    """The evidence of these forecasts. `doubt` marks those that can be left open for want of a NO."""
+def gather_evidence(
+    columns: Columns, forecast: Ints, chance: Floats, came_true: Bools, *, doubt: Bools | bool
+) -> Evidence:
+    """Build the evidence from these forecasts. `doubt` flags those where an unanswered question may be a NO."""
     questions, question = columns.questions, columns.forecasts.question[forecast]
     has_stopped, is_open = ~columns.is_running[question], columns.is_open[question]
     is_settled = columns.answered[forecast] & has_stopped

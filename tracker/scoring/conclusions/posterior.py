@@ -10,13 +10,13 @@ from tracker.scoring.conclusions.alternatives import logistic, logit
 from tracker.scoring.forecaster import Forecaster
 
 ANSWER_WEIGHT = 0.5  # Real answers are related.
-HALF_LIFE = 200  # Answers, so that the figure follows someone who improves.
+HALF_LIFE = 200  # Old answers fade, so that the estimate follows someone who improves.
 CERTAINTY = 0.98  # What 100% counts as, lest a few wrong ones drag down every other probability.
-_STEP = 0.05  # Of log-odds. Answers are tallied on this grid.
+_STEP = 0.05  # Answers are counted on a grid of log-odds with this spacing.
 
 
 class _Prior(NamedTuple):
-    """Half of it is on "calibrated", which comes last. The rest is on stretching and shifting the log-odds."""
+    """The prior over miscalibration. Half is on "calibrated", which comes last, and half on stretches and shifts."""
 
     stretch: Floats
     shift: Floats
@@ -37,7 +37,7 @@ def _prior(forecaster: Forecaster) -> _Prior:
 
 
 def adjust(stated: Floats, known: Ints, said: Floats, happened: Floats, forecaster: Forecaster) -> Floats:
-    """Each of `stated`, given the first `known` of the answers, which are in the order that they became known."""
+    """Return the posterior mean for each of `stated`, given the first `known` answers in the order they were known."""
     prior = _prior(forecaster)
     moments, moment = np.unique(known, return_inverse=True)
     fit = _log_likelihoods(moments, said, happened, forecaster) + prior.log_weight
@@ -58,13 +58,13 @@ def _log_odds(chance: Floats, forecaster: Forecaster) -> Floats:
 
 
 def _log_likelihoods(moments: Ints, said: Floats, happened: Floats, forecaster: Forecaster) -> Floats:
-    """A row for each of `moments`, which are rising counts of answers, and a column for each part of the prior."""
+    """Return a row for each count of answers in `moments`, and a column for each component of the prior."""
     prior, count = _prior(forecaster), moments[-1]
     fading = 1.0 if forecaster is Forecaster.UNKNOWN else 0.5 ** (1 / HALF_LIFE)
     steps = np.rint(_log_odds(said[:count], forecaster) / _STEP).astype(np.int64)
     sorts, sort = np.unique(2 * steps + happened[:count].astype(np.int64), return_inverse=True)
-    rival = (sorts // 2 * _STEP)[:, None] * prior.stretch + prior.shift
-    by_sort = -np.logaddexp(0, np.where(sorts % 2, -1, 1)[:, None] * rival)
+    alternative = (sorts // 2 * _STEP)[:, None] * prior.stretch + prior.shift
+    by_sort = -np.logaddexp(0, np.where(sorts % 2, -1, 1)[:, None] * alternative)
 
     arrivals = np.diff(moments, prepend=0)
     row = np.repeat(np.arange(len(moments)), arrivals)

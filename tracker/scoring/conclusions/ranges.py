@@ -7,20 +7,20 @@ import numpy as np
 
 from tracker.questions.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import Flags, Floats, Ints, mean
-from tracker.scoring.conclusions.alternatives import SHIFT, STRETCH, WEIGHT, mixture
-from tracker.scoring.conclusions.evidence import Evidence, gather
+from tracker.scoring.columns import Bools, Floats, Ints, mean_or_none
+from tracker.scoring.conclusions.alternatives import SHIFT, STRETCH, WEIGHT, log_mixture
+from tracker.scoring.conclusions.evidence import Evidence, gather_evidence
 from tracker.scoring.conclusions.verdict import more_needed
-from tracker.scoring.intervals import wilson
+from tracker.scoring.intervals import wilson_interval
 
 # Each test adds at most 0.5% to the false alarms of the main verdict.
-PROOF = 200
-ENOUGH = 30
-_MORE_MISSES = (STRETCH == 1) & (SHIFT >= 0.8)  # The rivals in the test of one end.
+RANGE_THRESHOLD = 200
+ENOUGH_RANGES = 30
+_MORE_MISSES = (STRETCH == 1) & (SHIFT >= 0.8)  # These alternatives test one end of a range.
 
 
 @dataclass(frozen=True)
-class Ranges:
+class RangeSummary:
     questions: int
     stated: float | None
     inside: float | None
@@ -36,22 +36,22 @@ class Ranges:
 class FirstRanges:
     """The first range of each question, in order of asking."""
 
-    widths: Evidence  # Of its holding the truth.
+    widths: Evidence  # The outcome here is whether the range held the truth.
     low: Floats
     high: Floats
     truth: Floats  # NaN if unknown.
 
-    def where(self, keep: Flags | Ints) -> FirstRanges:
+    def where(self, keep: Bools | Ints) -> FirstRanges:
         return FirstRanges(self.widths.where(keep), self.low[keep], self.high[keep], self.truth[keep])
 
     def latest_settled(self, count: int) -> FirstRanges:
         return self.where(np.flatnonzero(self.widths.is_settled)[-count:])
 
-    def width_fault(self, looks: int) -> str | None:
-        return shift(self.widths, looks, "too_narrow", "too_wide")
+    def width_verdict(self, test_count: int) -> str | None:
+        return detect_shift(self.widths, test_count, "too_narrow", "too_wide")
 
-    def overrun_end(self, looks: int) -> str | None:
-        """The lean, if one end is proven to be missed more than its share, and the other is not missed more at all."""
+    def overrun_end(self, test_count: int) -> str | None:
+        """Return the lean, if one end is proven to be missed more than its share and the other is not."""
         settled, share = self.widths.is_settled, (1 - self.widths.sample.probability) / 2
         above, below = self.truth > self.high, self.truth < self.low
         for lean, beyond, other in (("too_low", above, below), ("too_high", below, above)):
@@ -61,56 +61,60 @@ class FirstRanges:
                 continue
             misses = replace(self.widths, sample=replace(self.widths.sample, probability=share, outcome=1.0 * beyond))
             ratios = misses.log_ratios[_MORE_MISSES].sum(axis=1)
-            if mixture(ratios, np.full(len(ratios), 1 / len(ratios))) >= math.log(PROOF * looks):
+            if log_mixture(ratios, np.full(len(ratios), 1 / len(ratios))) >= math.log(RANGE_THRESHOLD * test_count):
                 return lean
         return None
 
-    def at_even_odds(self, happened: Flags) -> Evidence:
+    def at_even_odds(self, happened: Bools) -> Evidence:
         even = replace(self.widths.sample, probability=np.full(len(happened), 0.5), outcome=1.0 * happened)
         return replace(self.widths, sample=even)
 
-    def summary(self, looks: int, lean: str | None) -> Ranges:
+    def summary(self, test_count: int, lean: str | None) -> RangeSummary:
         settled, known = self.widths.as_recorded, self.where(~np.isnan(self.truth))
-        more = more_needed(settled, ENOUGH)
-        verdict = self.width_fault(looks) or ("too_early" if more else "no_fault_found")
-        return Ranges(
+        more = more_needed(settled, ENOUGH_RANGES)
+        verdict = self.width_verdict(test_count) or ("too_early" if more else "no_fault_found")
+        return RangeSummary(
             questions=len(known.truth),
-            stated=mean(known.widths.sample.probability),
-            inside=mean((known.low <= known.truth) & (known.truth <= known.high)),
-            below=mean(known.truth < known.low),
-            above=mean(known.truth > known.high),
+            stated=mean_or_none(known.widths.sample.probability),
+            inside=mean_or_none((known.low <= known.truth) & (known.truth <= known.high)),
+            below=mean_or_none(known.truth < known.low),
+            above=mean_or_none(known.truth > known.high),
             verdict=verdict,
             lean=lean or "unclear",
             more_needed=more if verdict == "too_early" else None,
-            could_be=wilson(float(settled.outcome.mean()), len(settled) / settled.discount) if len(settled) else None,
+            could_be=wilson_interval(float(settled.outcome.mean()), len(settled) / settled.discount)
+            if len(settled)
+            else None,
         )
 
 
 def first_quantities(analysis: Analysis) -> FirstRanges:
     columns, made = analysis.columns, analysis.columns.forecasts
-    forecast = analysis.firsts[columns.measure[analysis.firsts] == Measure.QUANTITY]
+    forecast = analysis.first_forecasts[columns.measure[analysis.first_forecasts] == Measure.QUANTITY]
     low, high, truth = made.low[forecast], made.high[forecast], columns.questions.outcome[made.question[forecast]]
     # What is still unanswered is usually what is still running, so in doubt it counts as a miss above.
-    widths = gather(columns, forecast, made.probability[forecast], (low <= truth) & (truth <= high), doubt=True)
+    widths = gather_evidence(
+        columns, forecast, made.probability[forecast], (low <= truth) & (truth <= high), doubt=True
+    )
     return FirstRanges(widths, low, high, truth)
 
 
-def lean_of_quantities(first: FirstRanges, looks: int) -> str | None:
+def lean_of_quantities(first: FirstRanges, test_count: int) -> str | None:
     misses = first.at_even_odds(first.truth < first.low).where(first.widths.sample.outcome == 0)
-    return first.overrun_end(looks) or shift(misses, looks, "too_low", "too_high")
+    return first.overrun_end(test_count) or detect_shift(misses, test_count, "too_low", "too_high")
 
 
-def score_ranges(analysis: Analysis) -> Ranges:
+def score_ranges(analysis: Analysis) -> RangeSummary:
     first = first_quantities(analysis)
-    return first.summary(analysis.looks, lean_of_quantities(first, analysis.looks))
+    return first.summary(analysis.test_count, lean_of_quantities(first, analysis.test_count))
 
 
-def shift(evidence: Evidence, looks: int, if_rarer: str | None, if_commoner: str | None) -> str | None:
-    """Whether the outcomes are proven rarer or commoner than stated."""
+def detect_shift(evidence: Evidence, test_count: int, if_rarer: str | None, if_commoner: str | None) -> str | None:
+    """Return whether the outcomes are proven rarer or commoner than stated."""
     if not len(evidence.as_recorded):
         return None
     shifts = STRETCH == 1
     ratios = evidence.log_ratios[shifts].sum(axis=1)
-    if mixture(ratios, WEIGHT[shifts] / WEIGHT[shifts].sum()) < math.log(PROOF * looks):
+    if log_mixture(ratios, WEIGHT[shifts] / WEIGHT[shifts].sum()) < math.log(RANGE_THRESHOLD * test_count):
         return None
     return if_rarer if SHIFT[shifts][ratios.argmax()] < 0 else if_commoner

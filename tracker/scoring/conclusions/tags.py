@@ -1,15 +1,15 @@
-"""Faults that lie in one tag."""
+"""Biases that are confined to one tag."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.scoring.columns import Flags, Members
+from tracker.scoring.columns import Bools, IndexGroups
 from tracker.scoring.conclusions.bands import Band
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.conclusions.verdict import is_proven, judge, strength
+from tracker.scoring.conclusions.verdict import is_proven, judge_calibration, log_evidence
 
-FEWEST = 10  # A journal may have thousands of tags that are hardly used.
+MIN_TAG_QUESTIONS = 10  # A journal may have thousands of tags that are hardly used.
 
 
 @dataclass(frozen=True)
@@ -21,23 +21,23 @@ class TagFinding:
     band: Band | None
 
 
-def judge_tags(evidence: Evidence, tags: Members, looks: int) -> list[TagFinding]:
-    """`tags` gives rising positions in `evidence`. The most used tag comes first."""
+def judge_tags(evidence: Evidence, tags: IndexGroups, looks: int) -> list[TagFinding]:
+    """Return the tags with a proven bias, most used first. `tags` holds ascending indexes into `evidence`."""
     found = []
     for tag, members in sorted(tags.items(), key=lambda item: (-len(item[1]), item[0])):
-        if len(members) >= FEWEST and is_proven(own := evidence.where(members), looks):
-            finding = judge(own, looks)
+        if len(members) >= MIN_TAG_QUESTIONS and is_proven(own := evidence.where(members), looks):
+            finding = judge_calibration(own, looks)
             found.append(TagFinding(tag, finding.verdict, finding.questions, finding.mended, finding.band))
     return found
 
 
-def lies_in_tags(evidence: Evidence, judged: Flags, tags: Members, findings: list[TagFinding]) -> bool:
-    """Whether the faulty tags alone make a stronger case than all the questions do, and the others make none."""
+def lies_in_tags(evidence: Evidence, judged: Bools, tags: IndexGroups, findings: list[TagFinding]) -> bool:
+    """Return whether the faulty tags alone make a stronger case than all the questions do, and the others make none."""
     is_inside = np.zeros(len(evidence.sample), bool)
     for finding in findings:
         is_inside[tags[finding.tag]] = True
     is_outside = judged & ~is_inside
     if not findings or not (evidence.is_settled & is_outside).any():
         return False
-    is_stronger = strength(evidence.where(is_inside).log_ratios) > strength(evidence.where(judged).log_ratios)
+    is_stronger = log_evidence(evidence.where(is_inside).log_ratios) > log_evidence(evidence.where(judged).log_ratios)
     return is_stronger and not is_proven(evidence.where(is_outside))

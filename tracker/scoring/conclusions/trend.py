@@ -8,9 +8,9 @@ import numpy as np
 from tracker.scoring.columns import Floats
 from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.intervals import widening
+from tracker.scoring.intervals import variance_inflation
 
-FEWEST = 40
+MIN_TREND_QUESTIONS = 40
 # Far above the usual 2, because people look again after every question. The bar is lowest at about a
 # year's worth of questions and rises either side, which keeps the false alarms of all looks bounded.
 STANDARD_ERRORS, LOWEST_AT = 3.15, 200
@@ -24,7 +24,7 @@ class Trend(NamedTuple):
 def find_trend(evidence: Evidence) -> Trend:
     """Compare the earlier half with the later half, however the doubtful questions went."""
     settled = evidence.as_recorded
-    if len(settled) < FEWEST:
+    if len(settled) < MIN_TREND_QUESTIONS:
         return Trend()
     changes = [_standard_change(sample) for sample in evidence.extremes]
     bar = math.sqrt(STANDARD_ERRORS**2 + 2.5 * abs(math.log(len(settled) / LOWEST_AT)))
@@ -41,11 +41,11 @@ def _change(values: Floats) -> float:
 
 
 def _standard_change(sample: Sample) -> float:
-    """The later half's mean score less the earlier half's, in standard errors."""
+    """Return the later half's mean score less the earlier half's, in standard errors."""
     scores, half = (sample.probability - sample.outcome) ** 2, len(sample) // 2
     earlier, later = scores[:half], scores[half:]
     parts = np.concatenate([(earlier.mean() - earlier) / len(earlier), (later - later.mean()) / len(later)])
-    effect = widening(parts, sample)
+    effect = variance_inflation(parts, sample)
     # Scores that never vary would make any change look certain, so allow for one surprise not yet seen.
     variance = (parts**2).sum() * effect + (0.5 * effect / half) ** 2
     return _change(scores) / math.sqrt(variance)

@@ -1,0 +1,67 @@
+"""Printing to the terminal, and prompting on it."""
+
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from importlib import import_module
+
+import typer
+
+from tracker.errors import InputError
+from tracker.views.screen import Screen, escape_lines, width_of
+
+
+def print_notice(message: str) -> None:
+    """Print to standard error, so that the message stays out of piped output."""
+    print(escape_lines(message), file=sys.stderr)
+
+
+def print_view(view: Callable[..., None], *results: object) -> None:
+    screen = Screen()
+    view(screen, *results)
+    print(screen.text().rstrip("\n"), flush=True)
+
+
+def prompt[T](label: str, parse: Callable[[str], T], start: str = "") -> T:
+    """Ask until `parse` takes the answer. `start` is already typed. The up arrow recalls a refused one."""
+    with suppress(ImportError):
+        import_module("readline")  # Loading it gives `input` line editing.
+    if width_of(label) > Screen().width - 20:
+        print_view(Screen.paragraph, f"{label}:")
+        label = ">"
+    prompt = f"{label} " if label == ">" else f"{label}: "
+    while True:
+        try:
+            return parse(_input(prompt, start))
+        except InputError as error:
+            print_view(Screen.paragraph, str(error), "warn")
+            start = ""
+
+
+def prompt_key(question: str, keys: Mapping[str, str]) -> str:
+    """Wait for one of the keys."""
+
+    def offer(screen: Screen) -> None:
+        screen.paragraph(question, "bold")
+        screen.keys(keys, "accent")
+
+    print_view(offer)
+    while True:
+        key = typer.getchar()
+        if key not in keys:
+            key = key.lower()
+        if key in keys:
+            print_view(Screen.paragraph, f"→ {keys[key]}")
+            return key
+
+
+def skip_if_empty[T](parse: Callable[[str], T]) -> Callable[[str], T | None]:
+    """Wrap a parser so that an empty answer gives None."""
+    return lambda text: parse(text) if text.strip() else None
+
+
+def _input(prompt: str, start: str) -> str:
+    if start.endswith(("\r", "\n")):  # The whole answer came in one burst.
+        print(prompt + escape_lines(start.strip()))
+        return start.strip()
+    return start + input(prompt + start)  # Not as text to edit, which libedit would drop.
