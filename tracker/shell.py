@@ -10,7 +10,7 @@ journal_options: ContextVar[tuple[str, ...]] = ContextVar("journal_options", def
 
 def command(words: str = "", *values: object) -> str:
     """Return a tracker command. `words` are left as they are, and each of `values` is quoted for the shell."""
-    return " ".join(filter(None, ["tracker", words, _quoted([*map(str, values), *journal_options.get()])]))
+    return " ".join(filter(None, ["tracker", words, _shell_join([*map(str, values), *journal_options.get()])]))
 
 
 def inline_command(words: str = "", *values: object) -> str:
@@ -20,14 +20,14 @@ def inline_command(words: str = "", *values: object) -> str:
 
 def rerun_command(arguments: list[str], options: str = "") -> str:
     """Return the running command with more options added."""
-    return f"tracker {_quoted(arguments)} {options}".rstrip()
+    return f"tracker {_shell_join(arguments)} {options}".rstrip()
 
 
 def format_option(name: str, value: str) -> str:
-    return f"{name} {_quoted([value])}"
+    return f"{name} {_shell_join([value])}"
 
 
-def _quoted(values: list[str]) -> str:
+def _shell_join(values: list[str]) -> str:
     if os.name != "nt":
         return shlex.join(values)
     from subprocess import list2cmdline

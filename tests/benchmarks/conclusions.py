@@ -14,11 +14,11 @@ from tests.benchmarks import forecasters as who
 from tests.benchmarks.forecasters import LEVELS, draw
 from tracker.questions.records import Belief
 from tracker.scoring.calibration import calibrate
-from tracker.scoring.conclusions.advice import is_worth_showing, replay
+from tracker.scoring.conclusions.advice import is_worth_showing, replay_estimates
 from tracker.scoring.conclusions.alternatives import logistic, logit
 from tracker.scoring.conclusions.crowd import compare_with_crowd
 from tracker.scoring.conclusions.dates import score_dates
-from tracker.scoring.conclusions.posterior import adjust
+from tracker.scoring.conclusions.posterior import posterior_mean
 from tracker.scoring.conclusions.range_advice import suggest_range
 from tracker.scoring.conclusions.ranges import score_ranges
 from tracker.scoring.conclusions.verdict import NO_BIAS
@@ -114,7 +114,7 @@ def gains(past):
 
 def replayed(*stretches):
     stated, happened = np.concatenate(stretches, axis=1)
-    return replay(who.life(stated, happened).after(len(stated)))
+    return replay_estimates(who.life(stated, happened).after(len(stated)))
 
 
 def gained_by_adjusting(**fault):
@@ -140,10 +140,12 @@ def names_the_daily_one(analysis):
 def real_gains(with_answers=True):
     """For each real person, the Brier score gained on each of their forecasts."""
     for analysis in who.real_people(REAL_PEOPLE):
-        past = replay(analysis, most=10**6)
+        past = replay_estimates(analysis, most=10**6)
         if not with_answers:
             nothing = past.stated[:0]
-            past = past._replace(adjusted=adjust(past.stated, 0 * past.answers, nothing, nothing, Forecaster.PERSON))
+            past = past._replace(
+                adjusted=posterior_mean(past.stated, 0 * past.answers, nothing, nothing, Forecaster.PERSON)
+            )
         yield gains(past)
 
 

@@ -115,7 +115,7 @@ def show_new_question(
         )  # This is printed first, as the advice takes a moment.
     advice = advice_for(ctx.ledger, ctx.ledger.entry(asked.id), needs_figure=ctx.as_json)
     if ctx.as_json:
-        ctx.report(as_json.question_json(asked) | as_json.advice_json(advice), "")
+        ctx.show_message(as_json.question_json(asked) | as_json.advice_json(advice), "")
     elif advice.track_record:
         print_view(questions.render_advice, asked, advice.track_record, not has_shown_series)
     elif advice.tells_of_others:

@@ -53,7 +53,7 @@ def dashboard_command(
       tracker add "Will it rain tomorrow?" 70
     """
     if version:
-        ctx.report({"version": tracker.__version__}, f"tracker {tracker.__version__}")
+        ctx.show_message({"version": tracker.__version__}, f"tracker {tracker.__version__}")
         raise typer.Exit
     if ctx.invoked_subcommand is None:
         from tracker.journal.reports import build_dashboard

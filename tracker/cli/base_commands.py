@@ -26,7 +26,7 @@ _NOT_AN_OPTION = "\0"  # No argument can hold it.
 
 
 @cache
-def _options_of(group: type) -> list[Parameter]:
+def _build_options(group: type) -> list[Parameter]:
     holder = typer.Typer(add_completion=False)
     holder.command()(group)
     return typer.main.get_command(holder).params
@@ -38,14 +38,14 @@ class SharedOptionsMixin(Command):
 
     def get_params(self, ctx: Context) -> list[Parameter]:
         own = super().get_params(ctx)
-        shared = [each for group in (*self.groups, GlobalOptions) for each in _options_of(group)]
+        shared = [each for group in (*self.groups, GlobalOptions) for each in _build_options(group)]
         return [*own[: len(self.params)], *shared, *own[len(self.params) :]]
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
         _refuse_split_days(args)
         # Typer would take -5 and "- a list item" for options.
         rest = super().parse_args(ctx, [re.sub(r"^(?=-[\d. £$€])", _NOT_AN_OPTION, each) for each in args])
-        ctx.params = {name: _unmarked(value) for name, value in ctx.params.items()}
+        ctx.params = {name: _remove_marker(value) for name, value in ctx.params.items()}
         for group in (*self.groups, GlobalOptions):
             ctx.meta[f"{ctx.command_path} {group.__name__}"] = group(
                 *(ctx.params.pop(each.name) for each in fields(group))
@@ -68,9 +68,9 @@ def _refuse_split_days(args: list[str]) -> None:
             raise InputError(f"{quoted(second)} may be part of the day. Write {whole}, or put {name} last.")
 
 
-def _unmarked(value: Any) -> Any:
+def _remove_marker(value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return type(value)(map(_unmarked, value))
+        return type(value)(map(_remove_marker, value))
     return value.removeprefix(_NOT_AN_OPTION) if isinstance(value, str) else value
 
 
@@ -95,12 +95,12 @@ class ScoreCommand(BaseCommand):
 
     def get_params(self, ctx: Context) -> list[Parameter]:
         """The options for reading a file work here too, but only `import` lists them."""
-        reading = _options_of(ImportOptions)
-        return [_hidden(each) if each in reading else each for each in super().get_params(ctx)]
+        reading = _build_options(ImportOptions)
+        return [_hidden_copy(each) if each in reading else each for each in super().get_params(ctx)]
 
 
 @cache
-def _hidden(parameter: Any) -> Any:
+def _hidden_copy(parameter: Any) -> Any:
     hidden = copy(parameter)
     hidden.hidden = True
     return hidden

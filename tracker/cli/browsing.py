@@ -21,7 +21,7 @@ Limit = Annotated[
 app, PANEL = Typer(), "Look up"
 
 
-def _limit(ctx: AppContext, given: str | None) -> int | None:
+def _parse_limit(ctx: AppContext, given: str | None) -> int | None:
     if given is None:
         return None if ctx.as_json else ROWS_ON_SCREEN
     return parse_whole_number(given, "a limit") or None
@@ -56,12 +56,12 @@ def list_(
     status = "all" if everything else "resolved" if resolved or by_score else "open"
     with show_progress("Listing"):
         found = ctx.journal.questions(
-            ctx.options_group(FilterOptions).filter(*words or ()),
+            ctx.options_group(FilterOptions).to_filter(*words or ()),
             status=status,
             probability=None if probability is None else parse_probability_range(probability),
             sort=sort,
             due_by=due_by,
-            limit=_limit(ctx, limit),
+            limit=_parse_limit(ctx, limit),
         )
     if_none = "No question matches." if everything else f"No {status} question matches. --all looks at every one."
     ctx.show_if_journal(found, lists.render_list, if_none)
@@ -77,7 +77,7 @@ def due(ctx: AppContext, limit: Limit = None) -> None:
     Example:
       tracker due
     """
-    found = ctx.journal.due(ctx.options_group(FilterOptions).filter(), limit=_limit(ctx, limit))
+    found = ctx.journal.due(ctx.options_group(FilterOptions).to_filter(), limit=_parse_limit(ctx, limit))
     ctx.show_if_journal(
         found, lists.render_list, "Nothing is due.", f"{inline_command('review')} goes through them.", True
     )

@@ -112,7 +112,7 @@ class AppContext(typer.Context):
         else:
             print_view(view, result, *details)
 
-    def report(self, result: object, sentence: str, path: object = None) -> None:
+    def show_message(self, result: object, sentence: str, path: object = None) -> None:
         """Show a result that takes one sentence, which may end in a path."""
         self.show(result, lambda screen, _: screen.path(sentence, path) if path else screen.paragraph(sentence))
 
@@ -139,7 +139,7 @@ class AppContext(typer.Context):
         if not self.is_interactive:
             raise InputError(f"{missing} is missing. `{self.command_path} --help` has an example.")
 
-    def required[T](self, given: str | None, name: str, parse: Callable[[str], T]) -> T:
+    def require_argument[T](self, given: str | None, name: str, parse: Callable[[str], T]) -> T:
         """Parse a required argument, prompting for it if it is missing and there is a terminal."""
         if given is not None:
             return parse(given)

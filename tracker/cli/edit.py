@@ -83,7 +83,7 @@ def note(
       tracker note rain the radio disagrees
     """
     ctx.show(
-        ctx.journal.note(select_question(ctx, question, "all"), ctx.required(join_words(text), "note", str)),
+        ctx.journal.note(select_question(ctx, question, "all"), ctx.require_argument(join_words(text), "note", str)),
         questions.render_echo,
         "Noted on",
     )
@@ -127,10 +127,10 @@ def tags(
         old, new = rename
         renamed = ctx.journal.rename_tag(old, new)
         sentence = f"Renamed {quoted(old)} to {quoted(new)} on {pluralize(renamed, 'question')}."
-        ctx.report({"old": old, "new": new, "questions": renamed}, sentence)
+        ctx.show_message({"old": old, "new": new, "questions": renamed}, sentence)
     else:
         ctx.show_if_journal(
-            ctx.journal.score(ctx.options_group(FilterOptions).filter(), group="tag").groups, scores.render_tags
+            ctx.journal.score(ctx.options_group(FilterOptions).to_filter(), group="tag").groups, scores.render_tags
         )
 
 
@@ -146,7 +146,7 @@ def undo(ctx: AppContext) -> None:
     """
     with show_progress("Undoing"):
         step = ctx.journal.undo()
-    ctx.report({"undone": step}, f"Undid: {step}")
+    ctx.show_message({"undone": step}, f"Undid: {step}")
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
@@ -162,4 +162,4 @@ def redo(ctx: AppContext) -> None:
     """
     with show_progress("Redoing"):
         step = ctx.journal.redo()
-    ctx.report({"redone": step}, f"Redid: {step}")
+    ctx.show_message({"redone": step}, f"Redid: {step}")

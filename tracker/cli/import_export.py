@@ -66,7 +66,7 @@ def import_(
     from tracker.importing.plan import Choices
 
     ctx.auto_sync_enabled = not dry_run
-    path = Path(ctx.required(file, "file", str))
+    path = Path(ctx.require_argument(file, "file", str))
 
     def work(reading: Reading) -> Imported:
         try:
@@ -121,13 +121,13 @@ def export(
     """
     if output is not None:
         with show_progress("Exporting"):
-            path = ctx.journal.export_file(output, format, ctx.options_group(FilterOptions).filter(), force=force)
-        ctx.report({"path": path}, "Exported to", path)
+            path = ctx.journal.export_file(output, format, ctx.options_group(FilterOptions).to_filter(), force=force)
+        ctx.show_message({"path": path}, "Exported to", path)
         return
     if ctx.as_json and (format or "json").lower() != "json":
         raise InputError(f"--json and --format {format} both want standard output. Drop one, or add -o FILE.")
     is_shown = sys.stdout.isatty()
     with show_progress("Reading"):
-        pieces = ctx.journal.export(format or "json", ctx.options_group(FilterOptions).filter())
+        pieces = ctx.journal.export(format or "json", ctx.options_group(FilterOptions).to_filter())
     for piece in pieces:
         sys.stdout.buffer.write((escape_lines(piece) if is_shown else piece).encode())

@@ -41,7 +41,7 @@ def inbox(
     from tracker.inbox import memory
 
     if off:
-        ctx.report(ctx.journal.inbox(file, off=True), "No inbox is read any more.")
+        ctx.show_message(ctx.journal.inbox(file, off=True), "No inbox is read any more.")
     elif file is not None or not ctx.is_interactive:
         ctx.show(ctx.journal.inbox(file), views.result, file is not None)
     elif not review_inbox(ctx, memory.require_file(ctx.ledger)):

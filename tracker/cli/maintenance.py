@@ -35,7 +35,7 @@ def backup(
     run.auto_sync_enabled = False
     with show_progress("Copying"):
         path = run.journal.backup(file, force=force)
-    run.report({"path": path}, "Backed up to", path)
+    run.show_message({"path": path}, "Backed up to", path)
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
@@ -59,7 +59,7 @@ def restore(
     from tracker.journal import maintenance
 
     run.auto_sync_enabled = False
-    source = run.required(file, "backup file", str)
+    source = run.require_argument(file, "backup file", str)
 
     def work(is_sure: bool) -> maintenance.Restored:
         with show_progress("Restoring"):
@@ -116,4 +116,4 @@ def purge(
 
     if inbox := file_of(run.ledger):
         said += f" tracker never writes to the inbox, so {inbox.name} is yours to clear."
-    run.report(result, said)
+    run.show_message(result, said)

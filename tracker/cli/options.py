@@ -10,7 +10,7 @@ from tracker import clock
 from tracker.cli import completion
 from tracker.parsing.day_ranges import parse_any_range
 from tracker.parsing.numbers import parse_probability
-from tracker.parsing.quantities import refuse_a_unit
+from tracker.parsing.quantities import require_no_unit
 from tracker.parsing.question_line import RANGE_SIGN
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
@@ -76,7 +76,7 @@ class ForecastOptions:
         title, unit = (about.title, about.unit) if about else ("", None)
         low, high, named = parse_any_range(self.range, clock.reference_time(at), title, unit)
         if about and not unit:
-            refuse_a_unit(named, self.range)
+            require_no_unit(named, self.range)
         return stated._replace(low=low, high=high)
 
 
@@ -92,9 +92,9 @@ class FilterOptions:
     kind: Annotated[OptionalText, choice_option(*KINDS, description="Only of this kind")] = None
 
     @property
-    def are_given(self) -> bool:
+    def any_given(self) -> bool:
         return any(vars(self).values())
 
-    def filter(self, *words: str) -> Filter:
+    def to_filter(self, *words: str) -> Filter:
         search = " ".join([self.search or "", *words]).strip()
         return Filter(self.tag or (), self.not_tag or (), search, self.since, self.until, self.kind)

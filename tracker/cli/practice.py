@@ -21,7 +21,7 @@ from tracker.views import practice as views
 if TYPE_CHECKING:
     from tracker.practice.sampling import PracticeQuestion
 
-LONGEST_ROUND = 1_000
+MAX_ROUND_LENGTH = 1_000
 _PROMPTS = {"binary": "Probability", "range": "80% range"}
 
 app, PANEL = Typer(), "Try it"
@@ -48,8 +48,8 @@ def practice(
     from tracker.practice.answers import next_questions, save_answer
 
     length = parse_whole_number(count, "a count")
-    if not 0 < length <= LONGEST_ROUND:
-        raise InputError(f"A round has 1 to {LONGEST_ROUND:,} questions. Give another --count.")
+    if not 0 < length <= MAX_ROUND_LENGTH:
+        raise InputError(f"A round has 1 to {MAX_ROUND_LENGTH:,} questions. Give another --count.")
     ctx.set_printed_options(is_practice=True)
     ledger = open_ledger(practice_path(ctx.journal_path), print_notice)
     practice_questions, answered = next_questions(ledger, kind, subject), []
@@ -61,7 +61,7 @@ def practice(
     print_view(views.render_instructions)
     for index, practice_question in enumerate(islice(practice_questions, length), 1):
         print_view(views.render_practice_card, practice_question, index, length)
-        belief = prompt(_PROMPTS[practice_question.kind], partial(_read, practice_question))
+        belief = prompt(_PROMPTS[practice_question.kind], partial(_parse_answer, practice_question))
         if belief is None:
             break
         answered.append(save_answer(ledger, practice_question, belief))
@@ -72,5 +72,5 @@ def practice(
         print_view(views.render_round_summary, answered, widths, Journal(ledger).score())
 
 
-def _read(practice_question: PracticeQuestion, text: str) -> Belief | None:
+def _parse_answer(practice_question: PracticeQuestion, text: str) -> Belief | None:
     return None if text.strip().lower() in ("q", "quit") else practice_question.read(text)

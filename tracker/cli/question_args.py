@@ -18,23 +18,23 @@ if TYPE_CHECKING:
     from tracker.store.ledger import QuestionRef
 
 
-def _argument(status: str, description: str = "The question: its id, a word of its title, or last.") -> Any:
+def _id_argument(status: str, description: str = "The question: its id, a word of its title, or last.") -> Any:
     return Argument(metavar="ID", description=description, autocompletion=completion.id_completer(status))
 
 
 _SEVERAL = "The question: its id, a word of its title, last, or several as 1,2,5-9."
-OpenId = Annotated[str | None, _argument("open")]
-AnyId = Annotated[str | None, _argument("all")]
-OpenIds = Annotated[str | None, _argument("open", _SEVERAL)]
-ResolvedIds = Annotated[str | None, _argument("resolved", _SEVERAL)]
-AnyIds = Annotated[str | None, _argument("all", _SEVERAL)]
+OpenId = Annotated[str | None, _id_argument("open")]
+AnyId = Annotated[str | None, _id_argument("all")]
+OpenIds = Annotated[str | None, _id_argument("open", _SEVERAL)]
+ResolvedIds = Annotated[str | None, _id_argument("resolved", _SEVERAL)]
+AnyIds = Annotated[str | None, _id_argument("all", _SEVERAL)]
 
 
 def select_questions(ctx: AppContext, given: str | None, status: str, **options: bool) -> list[QuestionRef]:
     """Return the questions that an ID argument names, among those of this status. Prompt if several match."""
     from tracker.journal.queries import find_ids
 
-    name = ctx.required(given, "question's id", str)
+    name = ctx.require_argument(given, "question's id", str)
     ledger = ctx.ledger
     if name.strip().lower() == LAST and ctx.newest_before_arrivals is not None:
         if not ctx.newest_before_arrivals:

@@ -52,8 +52,8 @@ def review(ctx: AppContext) -> None:
         )
     from tracker.journal import queries
 
-    where = ctx.options_group(FilterOptions).filter()
-    if not ctx.options_group(FilterOptions).are_given:
+    where = ctx.options_group(FilterOptions).to_filter()
+    if not ctx.options_group(FilterOptions).any_given:
         _start_with_the_inbox(ctx)
     due = [each.id for each in queries.list_due(ctx.ledger, where)]
     idle = [each.id for each in queries.list_idle(ctx.ledger, where, MAX_IDLE)]

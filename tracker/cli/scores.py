@@ -65,7 +65,7 @@ def _score_and_show(
     *details: object,
     **shape: JsonConverter,
 ) -> None:
-    where = ctx.options_group(FilterOptions).filter()
+    where = ctx.options_group(FilterOptions).to_filter()
     if contents:
         from tracker.importing.file_columns import columns_of
 
@@ -178,7 +178,7 @@ def distribution(
     fewest = parse_whole_number(min_bettors, "a number of bettors")
     contents = _read_file(ctx, file, needs=None)
     if contents and contents.markets is not None:
-        if ctx.options_group(FilterOptions).are_given:
+        if ctx.options_group(FilterOptions).any_given:
             raise InputError("Filters choose among your questions, not among markets. Leave them out.")
         ctx.show(
             fit_distribution([price for price, bettors in contents.markets if bettors >= fewest]),
@@ -217,7 +217,7 @@ def report(
         from tracker.importing.apply import in_memory
 
         ctx.ledger = in_memory(contents, ctx.journal_path)
-    journal, where = ctx.journal, ctx.options_group(FilterOptions).filter()
+    journal, where = ctx.journal, ctx.options_group(FilterOptions).to_filter()
     if output is None and not ctx.ledger.store.exists():
         ctx.show_if_journal({"path": None}, Screen.paragraph)
         return
@@ -235,7 +235,7 @@ def report(
         text = page.render_html(result, where, with_text=with_text or output is None)
         force = force or starts_with(check_output(target, journal.path, force=True), page.REPORT_SIGNATURE.encode())
     path = write_output(target, [text], journal.path, force=force)
-    ctx.report({"path": path}, "The report is at", path)
+    ctx.show_message({"path": path}, "The report is at", path)
     # Without a terminal, the fallback could be a text browser that waits for input.
     if output is None and not ctx.as_json and (ctx.is_interactive or "BROWSER" in os.environ):
         import webbrowser

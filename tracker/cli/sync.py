@@ -49,7 +49,7 @@ def sync(
     if len(modes) > 1 or (modes and dry_run) or (off and folder):
         raise InputError("Give one of --manual, --auto and --off, without --dry-run. --off takes no folder.")
     if modes and folder is None and not keep_restored:
-        ctx.report({"folder": set_mode(ctx.ledger, *modes), "mode": modes[0]}, views.MODE_DESCRIPTIONS[modes[0]])
+        ctx.show_message({"folder": set_mode(ctx.ledger, *modes), "mode": modes[0]}, views.MODE_DESCRIPTIONS[modes[0]])
         return
     if ctx.is_interactive and not (dry_run or keep_restored):
         keep_restored = _prompt_keep_restored(ctx, folder)

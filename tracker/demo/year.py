@@ -24,12 +24,12 @@ def demo_contents() -> FileContents:
     for days_ago in range(364, -1, -1):
         for number in range(random.choice([0, 0, 1, 1, 2]) or days_ago < 5):
             asked_at = clock.start_of(today - timedelta(days=days_ago)) + timedelta(hours=8 + number)
-            entries.append(_question(random, min(asked_at, now), now, len(entries)))
-    entries += (_daily_walk(random, today - timedelta(days=days_ago)) for days_ago in range(18, 0, -1))
+            entries.append(_make_question(random, min(asked_at, now), now, len(entries)))
+    entries += (_make_daily_walk(random, today - timedelta(days=days_ago)) for days_ago in range(18, 0, -1))
     return FileContents("the demo", sorted(entries, key=lambda entry: entry.asked_at))
 
 
-def _daily_walk(random: Random, day: date) -> Entry:
+def _make_daily_walk(random: Random, day: date) -> Entry:
     morning, evening = (clock.start_of(day) + timedelta(hours=hour) for hour in (7, 21))
     forecasts = forecasts_with_stable_uids([(Belief(random.choice([0.6, 0.7, 0.8])), morning, morning, None)])
     resolution = Resolution("yes" if random.random() < 0.6 else "no", evening, evening)
@@ -37,11 +37,13 @@ def _daily_walk(random: Random, day: date) -> Entry:
     return join_series(entry._replace(resolution=resolution), "day")
 
 
-def _question(random: Random, asked_at: datetime, now: datetime, number: int) -> Entry:
+def _make_question(random: Random, asked_at: datetime, now: datetime, number: int) -> Entry:
     asked_on = clock.day_of(asked_at)
     due = asked_on + timedelta(days=random.choice([1, 3, 5, 7, 14, 21, 30, 60]))
     story = (
-        _days(random, asked_on) if number % 14 == 12 else {3: _choice, 9: _range}.get(number % 14, _yes_or_no)(random)
+        _draft_date_range(random, asked_on)
+        if number % 14 == 12
+        else {3: _draft_choice, 9: _draft_range}.get(number % 14, _draft_yes_or_no)(random)
     )
     due = story.outcome if isinstance(story.outcome, date) else due
     stated = []
@@ -73,7 +75,7 @@ class _Draft(NamedTuple):
     lesson: str | None = None
 
 
-def _yes_or_no(random: Random) -> _Draft:
+def _draft_yes_or_no(random: Random) -> _Draft:
     scenario = random.choice(SCENARIOS)
     subject = random.choice(scenario.subjects.split("|"))
     log_odds = math.log(scenario.chance / (1 - scenario.chance)) + random.gauss(0, 0.9)
@@ -92,19 +94,19 @@ def _yes_or_no(random: Random) -> _Draft:
     )
 
 
-def _choice(random: Random) -> _Draft:
+def _draft_choice(random: Random) -> _Draft:
     options = dict(zip(["Coast", "Hills", "City"], random.sample([0.55, 0.25, 0.1], 3), strict=True))
     outcome = random.choices([*options, "other"], [*options.values(), 0.1])[0]
     return _Draft("Where will we go for the day out?", "home", [Belief(options=options)], outcome)
 
 
-def _range(random: Random) -> _Draft:
+def _draft_range(random: Random) -> _Draft:
     guess = random.randint(3, 10)
     belief, hours = Belief(low=guess - 1.0, high=guess + 2.0, confidence=0.8), guess * random.lognormvariate(0.15, 0.25)
     return _Draft(f"How long will {random.choice(_CHORES)} take?", "work", [belief], round(hours, 1), "hours")
 
 
-def _days(random: Random, asked_on: date) -> _Draft:
+def _draft_date_range(random: Random, asked_on: date) -> _Draft:
     guess = random.randint(5, 14)
     low, high, day = (asked_on + timedelta(round(guess * each)) for each in (0.7, 1.4, random.lognormvariate(0.4, 0.3)))
     return _Draft(

@@ -35,7 +35,7 @@ def read_file(
     """Read a file of any known format. `needs` is a field that a plain table must have, besides the probability."""
     reading = reading or Reading()
     source = SourceFile(Path(path).expanduser(), reading)
-    contents = _contents(source, needs, defaults)
+    contents = _read_contents(source, needs, defaults)
     if words := source.guessed_words:
         remark = (
             f"Read as Windows-1252: {quoted_list(words)}. "
@@ -53,7 +53,7 @@ def read_file(
     return replace(contents, defaults=defaults)
 
 
-def _contents(source: SourceFile, needs: str | None, defaults: Defaults) -> FileContents:
+def _read_contents(source: SourceFile, needs: str | None, defaults: Defaults) -> FileContents:
     for read_document in DOCUMENT_READERS:
         if contents := read_document(source):
             source.reading.refuse_me(contents.format)
@@ -78,7 +78,7 @@ def _contents(source: SourceFile, needs: str | None, defaults: Defaults) -> File
             )
         if source.suffix in _PROSE or not is_delimited(source):
             raise InputError(f'The file holds no table, and no line like "It rains tomorrow: 70%". {_READABLE}')
-    return _from_table(read_table(source), source.reading, needs, defaults)
+    return _read_table_format(read_table(source), source.reading, needs, defaults)
 
 
 def _may_be_prose(source: SourceFile) -> bool:
@@ -87,7 +87,7 @@ def _may_be_prose(source: SourceFile) -> bool:
     return source.suffix in _PROSE or not has_header(source)
 
 
-def _from_table(table: Table, reading: Reading, needs: str | None, defaults: Defaults) -> FileContents:
+def _read_table_format(table: Table, reading: Reading, needs: str | None, defaults: Defaults) -> FileContents:
     for read in TABLE_READERS:
         if contents := read(table, reading):
             return contents

@@ -26,7 +26,7 @@ class Defaults(NamedTuple):
             due = clock.parse_deadline(by, not_before=date.min)
         return cls(due, asked, clean_tags(tags))
 
-    def added_to(self, entry: Entry, now: datetime) -> Entry:
+    def apply_to(self, entry: Entry, now: datetime) -> Entry:
         """Return the entry with the default deadline and tags. The sheet reader applies `at` itself."""
         if self.by and not entry.due and self.by >= entry.asked_on:
             entry = entry._replace(**lifecycle.deadline_fields(self.by))

@@ -63,7 +63,7 @@ def read(table: Table, reading: Reading) -> FileContents | None:
     if absent := [_HEADERS[field][0] for field in _ESSENTIAL if columns[field] is None]:
         raise InputError(f"This Fatebook export lacks the column {quoted_list(absent)}. Export it again.")
     reading.refuse_map("Fatebook's export")
-    rows, bad_rows = _rows(table, columns, reading), table.bad_rows()
+    rows, bad_rows = _parse_rows(table, columns, reading), table.bad_rows()
     me = _choose_author(rows, reading.me)
     named = {field: table.header[at] for field, at in columns.items() if at is not None and field != "score"}
     entries, hints, remarks = [], [], [f"Took the forecasts of {me}, as fractions, with times in UTC."]
@@ -75,24 +75,24 @@ def read(table: Table, reading: Reading) -> FileContents | None:
     for everyones in questions.values():
         mine = [row for row in everyones if row.author == me and row.probability is not None]
         left_out += len(everyones) - len(mine)
-        for entry, option, other_forms in _questions(mine, everyones) if mine else ():
+        for entry, option, other_forms in _build_entries(mine, everyones) if mine else ():
             entries.append(entry)
-            hints.append(Hints(uid_if_titled=partial(_uid, mine[0].asked_at, option), other_forms=other_forms))
+            hints.append(Hints(uid_if_titled=partial(_question_uid, mine[0].asked_at, option), other_forms=other_forms))
     if left_out:
         remarks.append(f"Left out {left_out:,} rows that are other people's or hidden.")
     return FileContents("Fatebook's export", entries, named, remarks, bad_rows, hints)
 
 
-def _uid(asked_at: datetime, option: str, title: str) -> str:
+def _question_uid(asked_at: datetime, option: str, title: str) -> str:
     """Return a question's uid. `option` is set if the question was made from one option of a choice."""
     if not option:
         return uid_from("fatebook", title, asked_at)
-    return uid_from(_uid(asked_at, "", title.removesuffix(f": {option}")), option)
+    return uid_from(_question_uid(asked_at, "", title.removesuffix(f": {option}")), option)
 
 
-def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> list[FatebookRow]:
+def _parse_rows(table: Table, columns: dict[str, int | None], reading: Reading) -> list[FatebookRow]:
     def times(field: str) -> list[datetime | None]:
-        return [_in_utc(when) if when else None for when in read_times(table, columns[field], reading.dates).tolist()]
+        return [_to_utc(when) if when else None for when in read_times(table, columns[field], reading.dates).tolist()]
 
     rows = list(
         map(
@@ -128,7 +128,7 @@ def _rows(table: Table, columns: dict[str, int | None], reading: Reading) -> lis
     return [row._replace(resolved_at=row.resolved_at and min(row.resolved_at, now)) for row in sound]
 
 
-def _in_utc(when: date) -> datetime:
+def _to_utc(when: date) -> datetime:
     moment = when if isinstance(when, datetime) else datetime.combine(when, time())
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
@@ -145,12 +145,14 @@ def _choose_author(rows: list[FatebookRow], me: str | None) -> str:
     return matches[0]
 
 
-def _questions(mine: list[FatebookRow], everyones: list[FatebookRow]) -> Iterator[tuple[Entry, str, tuple[str, ...]]]:
+def _build_entries(
+    mine: list[FatebookRow], everyones: list[FatebookRow]
+) -> Iterator[tuple[Entry, str, tuple[str, ...]]]:
     """Yield the entries for one Fatebook question: one, or one for each option if the options are not exclusive."""
     first = mine[0]
-    uid = _uid(first.asked_at, "", first.title)
+    uid = _question_uid(first.asked_at, "", first.title)
     if not first.option:
-        yield _binary(uid, first.title, mine), "", ()
+        yield _build_binary(uid, first.title, mine), "", ()
         return
     # Someone else's row may be the only sign of the option that won.
     options = list({row.option: row for row in everyones}.values())
@@ -167,13 +169,13 @@ def _questions(mine: list[FatebookRow], everyones: list[FatebookRow]) -> Iterato
         won = next((row.option for row in options if row.outcome == "yes"), OTHER)
         outcome = AMBIGUOUS if is_void else won if won in (forecasts[-1].belief.options or ()) else OTHER
         resolution = Resolution(outcome, max(times), clock.now()) if times else None
-        choice = _entry(uid, first.title, "choice", first, forecasts, resolution)
+        choice = _build_entry(uid, first.title, "choice", first, forecasts, resolution)
         yield choice, "", tuple({uid_from(uid, row.option) for row in mine})
         return
     for option in dict.fromkeys(row.option for row in mine):
         rows = [row._replace(outcome=AMBIGUOUS) if is_void else row for row in mine if row.option == option]
         title = f"{first.title[: MAX_TITLE - len(option) - 2]}: {option}"
-        yield _binary(uid_from(uid, option), title, rows), option, (uid,)
+        yield _build_binary(uid_from(uid, option), title, rows), option, (uid,)
 
 
 def _exclusive_forecasts(rows: list[FatebookRow]) -> tuple[Forecast, ...]:
@@ -190,11 +192,11 @@ def _exclusive_forecasts(rows: list[FatebookRow]) -> tuple[Forecast, ...]:
     return forecasts_with_stable_uids(forecasts) if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else ()
 
 
-def _binary(uid: str, title: str, rows: list[FatebookRow]) -> Entry:
+def _build_binary(uid: str, title: str, rows: list[FatebookRow]) -> Entry:
     now, last = clock.now(), rows[-1]
     forecasts = forecasts_with_stable_uids((Belief(row.probability), row.made_at, now, None) for row in rows)
     resolution = Resolution(last.outcome, last.resolved_at, now) if last.resolved_at and last.outcome != OPEN else None
-    return _entry(uid, title, "binary", last, forecasts, resolution)
+    return _build_entry(uid, title, "binary", last, forecasts, resolution)
 
 
 def _deadline_day(midnight: datetime) -> date:
@@ -202,7 +204,7 @@ def _deadline_day(midnight: datetime) -> date:
     return (midnight + timedelta(hours=13, minutes=45)).date()
 
 
-def _entry(
+def _build_entry(
     uid: str, title: str, kind: str, row: FatebookRow, forecasts: tuple[Forecast, ...], resolution: Resolution | None
 ) -> Entry:
     due = row.due and _deadline_day(row.due)

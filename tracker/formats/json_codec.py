@@ -40,19 +40,19 @@ def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:
 
 
 def from_document(document: dict[str, Any]) -> Entry:
-    parts = _with_times(document)
+    parts = _parse_times(document)
     resolution = parts.get("resolution")
     children: dict[str, Any] = {
         "tags": tuple(parts.get("tags", ())),
-        "forecasts": _forecasts([_with_times(each) for each in parts["forecasts"]]),
-        "resolution": Resolution(**_with_times(resolution)) if resolution else None,
-        "notes": tuple(Note(**_with_times(each)) for each in parts.get("notes", ())),
-        "corrections": tuple(_correction(_with_times(each)) for each in parts.get("corrections", ())),
+        "forecasts": _parse_forecasts([_parse_times(each) for each in parts["forecasts"]]),
+        "resolution": Resolution(**_parse_times(resolution)) if resolution else None,
+        "notes": tuple(Note(**_parse_times(each)) for each in parts.get("notes", ())),
+        "corrections": tuple(_parse_correction(_parse_times(each)) for each in parts.get("corrections", ())),
     }
     return Entry(**parts | children)
 
 
-def _forecasts(documents: list[dict[str, Any]]) -> tuple[Forecast, ...]:
+def _parse_forecasts(documents: list[dict[str, Any]]) -> tuple[Forecast, ...]:
     """Parse a question's forecasts, making up stable uids for version 1, which stored none."""
     documents.sort(key=lambda each: each["made_at"])
     stated = ((Belief.from_json(each), each["made_at"], each["recorded_at"], each.get("why")) for each in documents)
@@ -60,7 +60,7 @@ def _forecasts(documents: list[dict[str, Any]]) -> tuple[Forecast, ...]:
     return tuple(forecast._replace(uid=each.get("uid", forecast.uid)) for forecast, each in pairs)
 
 
-def _correction(parts: dict[str, Any]) -> Correction:
+def _parse_correction(parts: dict[str, Any]) -> Correction:
     def value(key: str) -> Any:
         if f"{key}_value" in parts:
             return parts[f"{key}_value"]
@@ -72,7 +72,7 @@ def _correction(parts: dict[str, Any]) -> Correction:
     return Correction(parts["field"], value("old"), value("new"), parts["made_at"], parts.get("source"))
 
 
-def _with_times(document: dict[str, Any]) -> dict[str, Any]:
+def _parse_times(document: dict[str, Any]) -> dict[str, Any]:
     parts = dict(document.items())
     for key, text in document.items():
         if text is None and key in ("closes_at", "due", "snoozed_until"):

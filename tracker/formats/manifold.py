@@ -11,12 +11,12 @@ from tracker.parsing.numbers import check_number, check_probability
 def read(source: SourceFile) -> FileContents | None:
     match source.documents:
         case [[{"outcomeType": _}, *_] as markets]:
-            found = (_market(number, market) for number, market in enumerate(markets, 1))
+            found = (_parse_market(number, market) for number, market in enumerate(markets, 1))
             return FileContents("Manifold's markets", [], markets=list(filter(None, found)))
     return None
 
 
-def _market(number: int, market: Any) -> tuple[float, float] | None:
+def _parse_market(number: int, market: Any) -> tuple[float, float] | None:
     try:
         if str(market["outcomeType"]).strip().upper() != "BINARY":
             return None

@@ -60,7 +60,9 @@ COLUMNS = {
     "forecast_uid": TEXT,
 }
 DAY_COLUMNS = {"low": "earliest", "high": "latest", "value": "happened_on"}  # Where a date question's go instead.
-_AS_THEY_ARE = [name for name in COLUMNS if name in Entry._fields and name not in ("id", "amended", "asked_on", "tags")]
+_COPIED_FIELDS = [
+    name for name in COLUMNS if name in Entry._fields and name not in ("id", "amended", "asked_on", "tags")
+]
 _ROWS_AT_ONCE = 20_000
 _NOT_IN_FIRST_RELEASE = list(COLUMNS)[list(COLUMNS).index("asked_on") :]
 # A spreadsheet would run this as a formula. An apostrophe in front makes it text; reading takes one off.
@@ -69,11 +71,11 @@ _FORMULA = r"(?='*[-=+@])"
 
 def build_frame(tables: Mapping[str, Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
     """Build the data frame, one row a forecast, from the journal's tables as arrays."""
-    asked, made, answers = (_typed(tables[name]) for name in ("questions", "forecasts", "resolutions"))
+    asked, made, answers = (_to_typed_frame(tables[name]) for name in ("questions", "forecasts", "resolutions"))
     tags, options = defaultdict(list), defaultdict[int, dict[str, float]](dict)
-    for question_id, name in sorted(_rows(tables["tags"], "question_id", "name")):
+    for question_id, name in sorted(_iter_rows(tables["tags"], "question_id", "name")):
         tags[question_id].append(name)
-    for forecast_id, name, chance in _rows(tables["options"], "forecast_id", "name", "probability"):
+    for forecast_id, name, chance in _iter_rows(tables["options"], "forecast_id", "name", "probability"):
         options[forecast_id][name] = chance
     asked["tags"] = asked["id"].map({number: "; ".join(names) for number, names in tags.items()})
     made["options"] = made["id"].map({number: json.dumps(each, ensure_ascii=False) for number, each in options.items()})
@@ -91,11 +93,11 @@ def build_frame(tables: Mapping[str, Mapping[str, NDArray[Any]]]) -> pd.DataFram
     return table[list(COLUMNS)].astype(COLUMNS)
 
 
-def _rows(table: Mapping[str, NDArray[Any]], *names: str) -> Iterator[tuple[Any, ...]]:
+def _iter_rows(table: Mapping[str, NDArray[Any]], *names: str) -> Iterator[tuple[Any, ...]]:
     return zip(*(table[name].tolist() for name in names), strict=True)
 
 
-def _typed(rows: Mapping[str, NDArray[Any]]) -> pd.DataFrame:
+def _to_typed_frame(rows: Mapping[str, NDArray[Any]]) -> pd.DataFrame:
     """Convert arrays to a frame with real dates, and with nulls in place of the sentinel values."""
     columns: dict[str, Any] = {}
     for name, values in rows.items():
@@ -126,13 +128,13 @@ def _as_cells(column: pd.Series[Any], kind: str) -> list[object]:
         times = np.datetime_as_string(given.to_numpy("datetime64[us]")).tolist()
         cells[is_given] = [f"{each[:10]} {each[11:].removesuffix('.000000')}+00:00" for each in times]
     elif kind == TEXT:
-        cells[is_given] = [_as_text(text) if text[0] in "'-=+@" else text for text in given.tolist()]
+        cells[is_given] = [_escape_formula(text) if text[0] in "'-=+@" else text for text in given.tolist()]
     else:
         cells[is_given] = np.datetime_as_string(given.to_numpy(), "D") if kind == DAY else given.to_numpy(object)
     return list(cells)
 
 
-def _as_text(text: str) -> str:
+def _escape_formula(text: str) -> str:
     return re.sub(f"^{_FORMULA}", "'", text)
 
 
@@ -158,7 +160,7 @@ def read(table: Table, reading: Reading) -> FileContents | None:
     entries = []
     for rows in questions.values():
         try:
-            entries.append(validate_entry(_entry(list(rows.values()))))
+            entries.append(validate_entry(_build_entry(list(rows.values()))))
         except InputError as error:
             for number in rows:
                 table.reject(number, str(error))
@@ -188,9 +190,9 @@ def _read_column(table: Table, name: str, column: int | None, reading: Reading) 
     return table.read(column, lambda text: parse(text) if text else None)
 
 
-def _entry(rows: list[dict[str, Any]]) -> Entry:
+def _build_entry(rows: list[dict[str, Any]]) -> Entry:
     first, now = rows[0], clock.now()
-    if any(row[name] != first[name] for row in rows[1:] for name in (*_AS_THEY_ARE, "outcome", "value")):
+    if any(row[name] != first[name] for row in rows[1:] for name in (*_COPIED_FIELDS, "outcome", "value")):
         raise InputError("Rows with this uid disagree about their question. Make them agree.")
     outcome = first["outcome"] or first["value"]
     in_time = sorted(rows, key=lambda row: row["made_at"])
@@ -202,7 +204,7 @@ def _entry(rows: list[dict[str, Any]]) -> Entry:
     )
     resolved_at = first["resolved_at"] or max(forecast.made_at for forecast in forecasts)
     return Entry(
-        **{name: first[name] for name in _AS_THEY_ARE},
+        **{name: first[name] for name in _COPIED_FIELDS},
         id=first["id"] or 0,
         amended=bool(first["amended"]),
         asked_on=first["asked_on"] or clock.day_of(first["asked_at"]),

@@ -24,19 +24,19 @@ def write(entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def read(source: SourceFile) -> FileContents | None:
-    whole = source.documents[0] if source.documents else None
-    if not isinstance(whole, dict) or whole.get("format") != FORMAT:
+    export = source.documents[0] if source.documents else None
+    if not isinstance(export, dict) or export.get("format") != FORMAT:
         return None
-    if whole.get("version") not in range(1, VERSION + 1):
-        version = quoted(whole.get("version"))
+    if export.get("version") not in range(1, VERSION + 1):
+        version = quoted(export.get("version"))
         raise InputError(
             f"The export has version {version}, not a number up to {VERSION}. If it is from a newer release, upgrade."
         )
-    if len(source.documents) > 1 or not isinstance(whole.get("questions"), list):
+    if len(source.documents) > 1 or not isinstance(export.get("questions"), list):
         raise InputError('The file is not one export with one list of "questions". Export it again.')
     entries: dict[str, Entry] = {}
     bad_rows = []
-    for number, document in enumerate(whole["questions"], 1):
+    for number, document in enumerate(export["questions"], 1):
         try:
             entry = validate_entry(from_document(document))
             if entry.uid in entries:
@@ -46,4 +46,6 @@ def read(source: SourceFile) -> FileContents | None:
             bad_rows.append(BadRow(number, f"Question {number} of the file: {problem}"))
         else:
             entries[entry.uid] = entry
-    return FileContents("tracker's JSON", sort_by_exported_id(list(entries.values())), bad_rows=bad_rows, is_whole=True)
+    return FileContents(
+        "tracker's JSON", sort_by_exported_id(list(entries.values())), bad_rows=bad_rows, is_lossless=True
+    )

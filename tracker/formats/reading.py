@@ -121,7 +121,7 @@ class FileContents:
         default_factory=list
     )  # Marks that would fix some of the bad rows, once explained.
     age: ListAge | None = None  # Set for an old list that has no dates, and was given none.
-    is_whole: bool = False  # Whether it holds all that a journal does about each question.
+    is_lossless: bool = False  # Whether it holds all that a journal does about each question.
     as_columns: Callable[[], Columns] | None = None  # Set if the reader can give columns without building entries.
     defaults: Defaults = NO_DEFAULTS
     markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.

@@ -70,7 +70,7 @@ class SourceFile:
         return text.removeprefix("\ufeff")
 
     def _decode(self) -> str | None:
-        best = _best_reading(self.data)
+        best = _detect_encoding(self.data)
         if best is not None and best.encoding == "cp1252":
             unusual = re.finditer(r"[^\s,;\"]{0,20}[^\x00-\x7f\xa0£€‘’“”–—…°][^\s,;\"]{0,20}", str(best))
             self.guessed_words = list(dict.fromkeys(each[0] for each in islice(unusual, 50)))[:5]
@@ -97,7 +97,7 @@ class SourceFile:
         return found
 
 
-def _best_reading(data: bytes) -> CharsetMatch | None:
+def _detect_encoding(data: bytes) -> CharsetMatch | None:
     # The library's score for odd-looking text would turn down symbols and emoji, or garble them as
     # Windows-1252. So no reading is dropped for its looks, and that encoding comes last.
     readings = from_bytes(

@@ -29,7 +29,7 @@ from tracker.scoring import columns
 from tracker.scoring.columns import BY_DAY, NEVER, NO_DEADLINE, NOT_REPEATED, Bools, Columns, IndexGroups, Ints
 from tracker.scoring.groups import group_indexes
 
-_WHOSE = ("forecaster", "user", "person", "name")
+_AUTHOR_COLUMNS = ("forecaster", "user", "person", "name")
 
 
 class Sheet:
@@ -37,30 +37,30 @@ class Sheet:
         self, table: Table, reading: Reading, needs: str | None = None, defaults: Defaults = NO_DEFAULTS
     ) -> None:
         if reading.me:
-            table = _rows_of(reading.me, table, reading)
+            table = _keep_rows_by(reading.me, table, reading)
         self.table, self._reading, self._defaults, self._now = table, reading, defaults, clock.now()
         self.rows = SheetRows(table, reading, needs, self._now)
         self.questions = SheetQuestions(self.rows, reading, defaults, self._now)
 
     def read(self) -> FileContents:
         count, bad_rows = len(self.questions.first), self.table.bad_rows()
-        entries, hints = LazyItems(count, self._entries), LazyItems(count, self._hints)
+        entries, hints = LazyItems(count, self._build_entries), LazyItems(count, self._build_hints)
         return FileContents(
             "a table",
             entries,
             self.rows.sources,
-            list(self._remarks()),
+            list(self._build_remarks()),
             bad_rows,
             hints,
-            as_columns=self._columns,
+            as_columns=self._build_columns,
             counts=Counter(dict(zip(OUTCOME_CODES, np.bincount(self.questions.outcome).tolist(), strict=False))),
         )
 
-    def _remarks(self) -> Iterator[str]:
+    def _build_remarks(self) -> Iterator[str]:
         used = {at for found in self.rows.columns.values() for at in found} | {headers.find_column(self.table, "uuid")}
         if unused := [name for at, name in enumerate(self.table.header) if name and at not in used]:
             yield f"Not used: {quoted_list(unused, most=50)}. --map FIELD=COLUMN takes one."
-        whose = headers.find_column(self.table, *_WHOSE)
+        whose = headers.find_column(self.table, *_AUTHOR_COLUMNS)
         if whose is not None and whose not in used and len(self.table.distinct(whose).values) > 1:
             yield f"Everyone under {quoted(self.table.header[whose])} is taken together. --me NAME picks one."
         if "outcome" not in self.rows.columns:
@@ -76,7 +76,7 @@ class Sheet:
         first = self.questions.first
         if self.rows.title:
             return list(self.rows.title.array(str, object)[first].tolist())
-        return [self.table.place(row).title() for row in first.tolist()]
+        return [self.table.location(row).title() for row in first.tolist()]
 
     @cached_property
     def _unticked(self) -> Bools:
@@ -88,14 +88,14 @@ class Sheet:
         found &= (asked.outcome == OUTCOME_CODES.index(NO)) & (self._reading.false_means != NO)
         return found
 
-    def _hints(self) -> Iterator[Hints]:
+    def _build_hints(self) -> Iterator[Hints]:
         rows, asked, column = self.rows, self.questions, self.rows.sources.get("created")
         was_undated = bool(column and not headers.was_usual_date(column) and "created" not in self._reading.map)
         former_titles, meaning = self.table.former_titles, self._reading.false_means or "unsettled"
         own = asked.first, asked.earliest_rows[asked.groups], asked.stated_due
         flags = zip(asked.resolution_is_dated.tolist(), self._unticked.tolist(), lasting_ids(asked), strict=True)
         for title, row, earliest, due, (is_dated, is_unticked, uuid) in zip(
-            self._titles, *map(_one_by_one, own), flags, strict=True
+            self._titles, *map(_iter_ints, own), flags, strict=True
         ):
             stated = RowFacts(
                 created=date_if_midnight(rows.created.written[earliest]),
@@ -106,14 +106,14 @@ class Sheet:
             )
             yield Hints(None if uuid else stated, bool(stated.due), is_dated, meaning if is_unticked else None)
 
-    def _entries(self) -> Iterator[Entry]:
+    def _build_entries(self) -> Iterator[Entry]:
         rows, asked, now, day = self.rows, self.questions, self._now, cache(as_day)
         made, notes = asked.forecast_rows, self.table.notes
         beliefs = map(cache(Belief), rows.probability[made].tolist(), nan_to_none(rows.crowd[made]), strict=True)
         whys = rows.why.array(lambda why: why, object)[made].tolist()
-        forecasts = zip(beliefs, map(_moment, asked.made_at.tolist()), repeat(now), whys, strict=False)
+        forecasts = zip(beliefs, map(_to_datetime, asked.made_at.tolist()), repeat(now), whys, strict=False)
         own = asked.first, asked.starts, asked.lengths, asked.asked_at, asked.asked_on, asked.due, asked.closes_at
-        facts = zip(*map(_one_by_one, (*own, asked.outcome, asked.resolved_at)), strict=True)
+        facts = zip(*map(_iter_ints, (*own, asked.outcome, asked.resolved_at)), strict=True)
         for uid, title, fact in zip(uids_of(asked, self._titles, self._defaults), self._titles, facts, strict=True):
             row, start, count, asked_at, asked_on, due, closes_at, outcome, resolved_at = fact
             history, tags = forecasts_with_stable_uids(islice(forecasts, count)), rows.tags[row] or ()
@@ -127,18 +127,18 @@ class Sheet:
                 uid,
                 title,
                 "binary",
-                _moment(asked_at),
+                _to_datetime(asked_at),
                 day(asked_on),
                 history,
                 due=None if due == NO_DEADLINE else day(due),
-                closes_at=None if due == NO_DEADLINE else _moment(closes_at),
+                closes_at=None if due == NO_DEADLINE else _to_datetime(closes_at),
                 tags=tags,
                 batch=batch_of(rows.id[row]) if asked_at == asked.now else None,
-                resolution=None if is_open else Resolution(OUTCOME_CODES[outcome], _moment(resolved_at), now),
+                resolution=None if is_open else Resolution(OUTCOME_CODES[outcome], _to_datetime(resolved_at), now),
                 notes=(Note(note, now),) if note else (),
             )
 
-    def _columns(self) -> Columns:
+    def _build_columns(self) -> Columns:
         rows, asked, made = self.rows, self.questions, self.questions.forecast_rows
         by_id = np.where(rows.id.array(bool, bool), rows.id.codes + 1, NO_BATCH)[asked.first]
         batch, question = (
@@ -154,10 +154,10 @@ class Sheet:
             title=np.full(len(batch), NOT_REPEATED) if titles is None else columns.number_titles(titles.tolist()),
         )
         forecasts = columns.binary_forecasts(question, asked.made_at, rows.probability[made], rows.crowd[made])
-        tags = self._tags(question)
+        tags = self._group_by_tag(question)
         return Columns(questions, forecasts, columns.NO_OPTIONS, asked.now, tags, len(tags), is_dated=BY_DAY in batch)
 
-    def _tags(self, question: Ints) -> IndexGroups:
+    def _group_by_tag(self, question: Ints) -> IndexGroups:
         found = defaultdict(list)
         if any(self.rows.tags.values):
             for code, indexes in group_indexes(self.rows.tags.codes[self.questions.forecast_rows]).items():
@@ -166,8 +166,8 @@ class Sheet:
         return {tag: np.unique(np.concatenate(found[tag])) for tag in sorted(found)}
 
 
-def _rows_of(me: str, table: Table, reading: Reading) -> Table:
-    column = headers.find_column(table, *_WHOSE)
+def _keep_rows_by(me: str, table: Table, reading: Reading) -> Table:
+    column = headers.find_column(table, *_AUTHOR_COLUMNS)
     if column is None:
         reading.refuse_me("a table or a list")
     names = table.distinct(column)
@@ -195,10 +195,10 @@ def _named_as_written(forecasts: tuple[Forecast, ...], times: list[date | None])
     return tuple(named)
 
 
-def _moment(microseconds: int) -> datetime:
+def _to_datetime(microseconds: int) -> datetime:
     return EPOCH + microseconds * clock.TICK
 
 
-def _one_by_one(column: Ints) -> Iterator[int]:
+def _iter_ints(column: Ints) -> Iterator[int]:
     for start in range(0, len(column), 10_000):
         yield from column[start : start + 10_000].tolist()

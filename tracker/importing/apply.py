@@ -89,7 +89,7 @@ def import_contents(
         conflicts=plan.conflicts,
         doubts=plan.doubts,
         bad_rows=contents.bad_rows,
-        sample=[contents.defaults.added_to(each, clock.now()) for each in islice(contents.entries, most_shown)],
+        sample=[contents.defaults.apply_to(each, clock.now()) for each in islice(contents.entries, most_shown)],
     )
 
 

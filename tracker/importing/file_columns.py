@@ -18,7 +18,7 @@ def columns_of(contents: FileContents, where: Filter) -> Columns:
     columns = contents.as_columns() if contents.as_columns else _from_entries(list(contents.entries))
     if where == EVERYTHING:
         return columns
-    terms, questions = where.terms(), columns.questions
+    terms, questions = where.parse(), columns.questions
     keep = (as_number(terms.first) <= questions.asked_on) & (questions.asked_on <= as_number(terms.last))
     keep &= ~_with_any(columns, terms.not_tags)
     if terms.tags:

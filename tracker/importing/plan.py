@@ -53,7 +53,7 @@ class Plan:
 
 
 def plan_import(connection: Connection, contents: FileContents, choices: Choices) -> Plan:
-    filled = partial(contents.defaults.added_to, now=clock.now())
+    filled = partial(contents.defaults.apply_to, now=clock.now())
     if entries.next_id(connection) == 1 and not entries.deleted_uids(connection):
         return Plan(LazyItems(len(contents.entries), lambda: map(filled, contents.entries)))
     rows = list(zip(contents.entries, contents.hints or repeat(Hints()), strict=False))
@@ -65,7 +65,7 @@ def plan_import(connection: Connection, contents: FileContents, choices: Choices
     tags_in_use = {tag for entry in held.values() for tag in entry.tags}
     for place, (theirs, hints) in enumerate(rows):
         ours = matches.known.get(place)
-        if ours and contents.is_whole and ours.kind == theirs.kind:
+        if ours and contents.is_lossless and ours.kind == theirs.kind:
             _merge(plan, ours, theirs, choices.prefer_file)
         elif ours:
             _refresh(

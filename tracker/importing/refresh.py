@@ -81,7 +81,7 @@ class Refresh:
     def _take_forecasts(self) -> None:
         added, describe = [], KINDS[self.entry.kind].describe
         try:
-            for theirs, ours in list(_paired(self.entry, self._theirs, self._now)):
+            for theirs, ours in list(_pair_forecasts(self.entry, self._theirs, self._now)):
                 if ours is None:
                     added.append(theirs)
                 elif ours.belief != theirs.belief and self._file_wins(f"a forecast ({describe(theirs.belief)})"):
@@ -104,7 +104,7 @@ class Refresh:
             self.conflicts.append(difference)
         elif not entry.was_ever_resolved or self._file_wins(difference):
             if not is_dated or resolution.resolved_at < entry.asked_at:
-                resolution = resolution._replace(resolved_at=_when_resolved(entry, self._now))
+                resolution = resolution._replace(resolved_at=_default_resolved_at(entry, self._now))
             entry = lifecycle.reopen_entry(entry, self._now, FILE) if entry.resolution else entry
             self.entry = entry._replace(resolution=resolution, snoozed_until=None)
 
@@ -129,14 +129,14 @@ def closing_time(entry: Entry) -> int:
     return to_microseconds(entry.closes_at) if entry.closes_at else NEVER
 
 
-def _when_resolved(entry: Entry, now: datetime) -> datetime:
+def _default_resolved_at(entry: Entry, now: datetime) -> datetime:
     last, has_updates = to_microseconds(entry.forecasts[-1].made_at), len(entry.forecasts) > 1
     return (
         EPOCH + int(default_resolution_time(last, closing_time(entry), has_updates, to_microseconds(now))) * clock.TICK
     )
 
 
-def _paired(ours: Entry, theirs: Entry, now: datetime) -> Iterator[tuple[Forecast, Forecast | None]]:
+def _pair_forecasts(ours: Entry, theirs: Entry, now: datetime) -> Iterator[tuple[Forecast, Forecast | None]]:
     """Return each of the file's forecasts, and the journal's that was made at the same time, if any."""
     first_imported = [each for each in ours.forecasts if each.uid == theirs.forecasts[0].uid]
     if first_imported and len(theirs.forecasts) == 1 and theirs.forecasts[0].made_at == theirs.asked_at:

@@ -1,4 +1,4 @@
-"""Several results from one look at the journal, for the dashboard and the report."""
+"""The data for the dashboard and the report."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -33,8 +33,8 @@ from tracker.sync.results import SyncStatus
 
 MAX_PERIODS = 8
 MAX_REPORT_TAGS = 15
-HIGHLIGHTS = 5
-ADJUSTED = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95)
+MAX_SURPRISES = 5
+SAMPLE_PROBABILITIES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95)
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def build_report(ledger: Ledger, where: Filter, method: str) -> Report:
     columns, scores = analysis.columns, analysis.scores
 
     def highlights(order: Ints) -> list[tuple[Entry, float]]:
-        chosen = scores.where(order[:HIGHLIGHTS])
+        chosen = scores.where(order[:MAX_SURPRISES])
         ids = columns.questions.id[chosen.question].tolist()
         return [(ledger.entry(number), brier) for number, brier in zip(ids, chosen.brier.tolist(), strict=True)]
 
@@ -110,7 +110,7 @@ def build_report(ledger: Ledger, where: Filter, method: str) -> Report:
     period = next((each for each in PERIODS if len(group_questions(columns, each)) <= MAX_PERIODS), "year")
     summary = build_overview(analysis)
     answers = estimate_probability(recent_analysis(analysis), 0.5).answers
-    # Only a forecast that lost to an even split is a surprise.
+    # Only a forecast that scored worse than equal odds is a surprise.
     by_score = np.argsort(scores.brier, kind="stable")
     lead = (scores.baseline - scores.brier)[by_score]
     return Report(
@@ -120,7 +120,7 @@ def build_report(ledger: Ledger, where: Filter, method: str) -> Report:
         distribution=fit_distribution(columns.all_binary.probability),
         by_tag=score_groups(analysis, dict(commonest_tags)),
         by_horizon=score_groups(analysis, group_questions(columns, "horizon")),
-        adjusted=[(each, summary.score.suggest(each)) for each in ADJUSTED if answers >= MIN_OWN_ANSWERS],
+        adjusted=[(each, summary.score.suggest(each)) for each in SAMPLE_PROBABILITIES if answers >= MIN_OWN_ANSWERS],
         range_positions={measure: outcome_positions(analysis, measure) for measure in (Measure.QUANTITY, Measure.DAY)},
         surprises=highlights(by_score[lead < -1e-9][::-1]),
         period=(as_day(int(days.min())), as_day(int(days.max()))) if columns.is_dated and len(days) else None,

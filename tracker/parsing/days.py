@@ -13,14 +13,14 @@ FORWARD, BACKWARD = 1, -1
 YEARS = range(1900, 3000)
 
 
-def _spellings(names: str, first: int) -> dict[str, int]:
+def _number_spellings(names: str, first: int) -> dict[str, int]:
     return {word: number for number, name in enumerate(names.split(), first) for word in (name, name[:3])}
 
 
-MONTHS = _spellings("january february march april may june july august september october november december", 1) | {
-    "sept": 9
-}
-WEEKDAYS = _spellings("monday tuesday wednesday thursday friday saturday sunday", 0) | {
+MONTHS = _number_spellings(
+    "january february march april may june july august september october november december", 1
+) | {"sept": 9}
+WEEKDAYS = _number_spellings("monday tuesday wednesday thursday friday saturday sunday", 0) | {
     "tues": 1,
     "weds": 2,
     "thur": 3,
@@ -80,15 +80,15 @@ class _RuleMatch(NamedTuple):
         return self.today + timedelta(days=1 if not shift and self.direction == FORWARD else 7 * shift)
 
 
-def _day(day: date) -> Span:
+def _one_day(day: date) -> Span:
     return Span(day, day)
 
 
-def _months(first: date, count: int) -> Span:
+def _whole_months(first: date, count: int) -> Span:
     return Span(first, first + relativedelta(months=count, days=-1))
 
 
-def _monday(day: date) -> date:
+def _monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
@@ -106,30 +106,30 @@ def _in_nearest_year(found: _RuleMatch, span_in: Callable[[int], Span]) -> Span:
     raise ValueError
 
 
-def _nearby_day(found: _RuleMatch) -> Span:
-    return _day(found.today + timedelta(days=_SHIFTS[found.words[0]]))
+def _read_nearby_day(found: _RuleMatch) -> Span:
+    return _one_day(found.today + timedelta(days=_SHIFTS[found.words[0]]))
 
 
-def _weekday(found: _RuleMatch) -> Span:
+def _read_weekday(found: _RuleMatch) -> Span:
     which, weekday, today = found.words["which"], WEEKDAYS[found.words["name"]], found.today
     if which == "next":
-        return _weekday_of_week(found)
+        return _read_weekday_of_week(found)
     if which == "last":
-        return _day(today - timedelta(days=(today.weekday() - weekday) % 7 or 7))
-    return _day(today + timedelta(days=(weekday - today.weekday()) * found.direction % 7 * found.direction))
+        return _one_day(today - timedelta(days=(today.weekday() - weekday) % 7 or 7))
+    return _one_day(today + timedelta(days=(weekday - today.weekday()) * found.direction % 7 * found.direction))
 
 
-def _weekday_of_week(found: _RuleMatch) -> Span:
-    return _day(_monday(found.week_day) + timedelta(days=WEEKDAYS[found.words["name"]]))
+def _read_weekday_of_week(found: _RuleMatch) -> Span:
+    return _one_day(_monday_of(found.week_day) + timedelta(days=WEEKDAYS[found.words["name"]]))
 
 
-def _distance(found: _RuleMatch) -> Span:
+def _read_distance(found: _RuleMatch) -> Span:
     count = _COUNTS.get(found.words["count"]) or int(found.words["count"])
     direction = BACKWARD if found.words["ago"] else FORWARD if found.words["ahead"] else found.direction
-    return _day((found.now + _STEPS[found.words["unit"][0]] * (count * direction)).date())
+    return _one_day((found.now + _STEPS[found.words["unit"][0]] * (count * direction)).date())
 
 
-def _time_of_day(found: _RuleMatch) -> Span:
+def _read_time_of_day(found: _RuleMatch) -> Span:
     """Return the next day on which the clock shows it, or the last."""
     words = found.words
     if words["hour"] and not 1 <= int(words["hour"]) <= 12:
@@ -137,51 +137,51 @@ def _time_of_day(found: _RuleMatch) -> Span:
     hour = int(words["hour"]) % 12 + 12 * (words["half"] == "p") if words["hour"] else int(words["hour24"] or 12)
     minute = int(words[0][-2:] if words["hour24"] else words["minute"] or 0)
     is_to_come = words[0] == "midnight" or time(hour, minute) >= found.now.time()
-    return _day(found.today + timedelta(days=(found.direction == FORWARD) - is_to_come))
+    return _one_day(found.today + timedelta(days=(found.direction == FORWARD) - is_to_come))
 
 
-def _day_of_month(found: _RuleMatch) -> Span:
+def _read_day_of_month(found: _RuleMatch) -> Span:
     """Return the nearest day with this number, such as the 25th, in the search direction."""
     days = (found.today + timedelta(days=distance * found.direction) for distance in range(62))
     if day := next((day for day in days if day.day == int(found.words["day"])), None):
-        return _day(day)
+        return _one_day(day)
     raise ValueError
 
 
-def _relative_period(found: _RuleMatch) -> Span:
+def _read_relative_period(found: _RuleMatch) -> Span:
     unit = found.words["unit"]
     day = found.today + _STEPS[unit[0]] * _SHIFTS[found.words["which"] or "this"]
     if unit[0] == "w":
-        monday = _monday(day if unit == "weekend" else found.week_day)
+        monday = _monday_of(day if unit == "weekend" else found.week_day)
         return Span(monday + timedelta(days=5 if unit == "weekend" else 0), monday + timedelta(days=6))
     length = {"m": 1, "q": 3, "y": 12}[unit[0]]
-    return _months(date(day.year, (day.month - 1) // length * length + 1, 1), length)
+    return _whole_months(date(day.year, (day.month - 1) // length * length + 1, 1), length)
 
 
-def _month(found: _RuleMatch) -> Span:
+def _read_month(found: _RuleMatch) -> Span:
     month = MONTHS.get(found.words["month"]) or int(found.words["month"])
-    return _in_nearest_year(found, lambda year: _months(date(year, month, 1), 1))
+    return _in_nearest_year(found, lambda year: _whole_months(date(year, month, 1), 1))
 
 
-def _quarter(found: _RuleMatch) -> Span:
+def _read_quarter(found: _RuleMatch) -> Span:
     month = int(found.words["quarter"]) * 3 - 2
-    return _in_nearest_year(found, lambda year: _months(date(year, month, 1), 3))
+    return _in_nearest_year(found, lambda year: _whole_months(date(year, month, 1), 3))
 
 
-def _year(found: _RuleMatch) -> Span:
-    return _months(date(int(found.words[0]), 1, 1), 12)
+def _read_year(found: _RuleMatch) -> Span:
+    return _whole_months(date(int(found.words[0]), 1, 1), 12)
 
 
-def _date(found: _RuleMatch) -> Span:
+def _read_date(found: _RuleMatch) -> Span:
     month = MONTHS.get(found.words["month"]) or int(found.words["month"])
-    span = _in_nearest_year(found, lambda year: _day(date(year, month, int(found.words["day"]))))
+    span = _in_nearest_year(found, lambda year: _one_day(date(year, month, int(found.words["day"]))))
     weekday = found.words.groupdict().get("weekday")
     if weekday and WEEKDAYS[weekday] != span.first.weekday():
         raise InputError(f"{format_day(span.first)} is not a {weekday.title()}. Check the date or the weekday.")
     return span
 
 
-def _numeric_date(found: _RuleMatch) -> Span:
+def _read_numeric_date(found: _RuleMatch) -> Span:
     first, second = int(found.words["first"]), int(found.words["second"])
     if first != second and 0 < first <= 12 and 0 < second <= 12:
         raise InputError(
@@ -189,32 +189,32 @@ def _numeric_date(found: _RuleMatch) -> Span:
             "Spell the month, or write YYYY-MM-DD."
         )
     month, day = sorted((first, second))
-    return _in_nearest_year(found, lambda year: _day(date(year, month, day)))
+    return _in_nearest_year(found, lambda year: _one_day(date(year, month, day)))
 
 
 # Compiled on first use by `re`, so a short phrase pays only for the rules that it reaches.
 _RULES: list[tuple[str, Callable[[_RuleMatch], Span]]] = [
-    ("today|tonight|tomorrow|yesterday", _nearby_day),
-    (r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", _date),
-    (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _weekday),
-    (rf"(?P<name>{WEEKDAY}) (?P<which>this|next|last) week", _weekday_of_week),
+    ("today|tonight|tomorrow|yesterday", _read_nearby_day),
+    (r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", _read_date),
+    (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _read_weekday),
+    (rf"(?P<name>{WEEKDAY}) (?P<which>this|next|last) week", _read_weekday_of_week),
     (
         rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?(?P<unit>{UNIT}|[hdwmy]|hours?|hrs?|wks?|mo|yrs?)"
         r"(?P<ago> ago)?",
-        _distance,
+        _read_distance,
     ),
-    ("(?:(?P<which>this|next|last) )?(?P<unit>weekend|week|month|quarter|year)", _relative_period),
-    (TIME_OF_DAY, _time_of_day),
-    (r"(?P<day>\d\d?)(?:st|nd|rd|th)", _day_of_month),
-    (rf"(?P<month>{MONTH}){_YEAR}", _month),
-    (r"(?P<year>\d{4})-(?P<month>\d\d)", _month),
-    (rf"q(?P<quarter>[1-4]){_YEAR}", _quarter),
-    (r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])", _quarter),
-    (r"\d{4}", _year),
-    (rf"(?:(?P<weekday>{WEEKDAY}) )?{_DAY_OF_MONTH}[ -]?(?P<month>{MONTH})(?:[ -](?P<year>\d{{4}}))?", _date),
-    (rf"(?:(?P<weekday>{WEEKDAY}) )?(?P<month>{MONTH}) ?{_DAY_OF_MONTH}{_YEAR}", _date),
-    (r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4})", _numeric_date),
-    (rf"(?P<first>\d\d?)/(?P<second>\d\d?){_YEAR}", _numeric_date),
+    ("(?:(?P<which>this|next|last) )?(?P<unit>weekend|week|month|quarter|year)", _read_relative_period),
+    (TIME_OF_DAY, _read_time_of_day),
+    (r"(?P<day>\d\d?)(?:st|nd|rd|th)", _read_day_of_month),
+    (rf"(?P<month>{MONTH}){_YEAR}", _read_month),
+    (r"(?P<year>\d{4})-(?P<month>\d\d)", _read_month),
+    (rf"q(?P<quarter>[1-4]){_YEAR}", _read_quarter),
+    (r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])", _read_quarter),
+    (r"\d{4}", _read_year),
+    (rf"(?:(?P<weekday>{WEEKDAY}) )?{_DAY_OF_MONTH}[ -]?(?P<month>{MONTH})(?:[ -](?P<year>\d{{4}}))?", _read_date),
+    (rf"(?:(?P<weekday>{WEEKDAY}) )?(?P<month>{MONTH}) ?{_DAY_OF_MONTH}{_YEAR}", _read_date),
+    (r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4})", _read_numeric_date),
+    (rf"(?P<first>\d\d?)/(?P<second>\d\d?){_YEAR}", _read_numeric_date),
 ]
 _SHORTHANDS = {"eod": "today", "end day": "today"} | {
     spelling: f"end {unit}"
@@ -253,7 +253,9 @@ def parse_span(text: str, today: date, direction: int) -> Span:
     for pattern, replacement in _REPHRASINGS:
         phrase = re.sub(pattern, replacement, phrase)
     try:
-        span = _span(phrase, today if isinstance(today, datetime) else datetime.combine(today, time()), direction)
+        span = _apply_rules(
+            phrase, today if isinstance(today, datetime) else datetime.combine(today, time()), direction
+        )
     except InputError:
         raise
     except ValueError, OverflowError:
@@ -270,16 +272,16 @@ def try_parse_span(text: str, today: date, direction: int = FORWARD) -> Span | N
         return None
 
 
-def _span(phrase: str, today: datetime, direction: int) -> Span | None:
+def _apply_rules(phrase: str, today: datetime, direction: int) -> Span | None:
     phrase = _SHORTHANDS.get(phrase, phrase)
     for pattern, read in _RULES:
         if words := re.fullmatch(pattern, phrase):
             return read(_RuleMatch(words, today, direction))
     if within := re.fullmatch(rf"(.*(?:{MONTH}|q[1-4]).*) (this|next) year", phrase):
-        return _span(f"{within[1]} {today.year + _SHIFTS[within[2]]}", today, direction)
+        return _apply_rules(f"{within[1]} {today.year + _SHIFTS[within[2]]}", today, direction)
     cue, _, rest = phrase.partition(" ")
-    if cue in ("before", "end", "in") and len(rest) < 50 and (span := _span(rest, today, direction)):
-        return {"before": _day(span.first - timedelta(days=1)), "end": _day(span.last), "in": span}[cue]
+    if cue in ("before", "end", "in") and len(rest) < 50 and (span := _apply_rules(rest, today, direction)):
+        return {"before": _one_day(span.first - timedelta(days=1)), "end": _one_day(span.last), "in": span}[cue]
     return None
 
 

@@ -17,7 +17,7 @@ from tracker.parsing.days import (
     try_parse_span,
 )
 
-_LONGEST_PHRASE = 9
+_MAX_PHRASE_WORDS = 9
 # "On 2 January", asked on the 6th, is more likely about last week than next year.
 _RECENT = timedelta(days=45)
 
@@ -118,7 +118,7 @@ def deadline_in_title(title: str, now: date) -> date | None:
 
 def _longest_phrase(words: list[str], start: int, now: date) -> _Phrase | None:
     if words[start].lower() in (*_LIMITS, *_WINDOWS, *_UNCUED, "on") or re.fullmatch(_BARE, words[start].lower()):
-        for end in range(min(start + _LONGEST_PHRASE, len(words)), start, -1):
+        for end in range(min(start + _MAX_PHRASE_WORDS, len(words)), start, -1):
             if words[end - 1].lower() not in ("the", "of", ",", ".") and (
                 span := try_parse_span(_join_lower(words[start:end]), now)
             ):

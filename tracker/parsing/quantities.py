@@ -31,7 +31,7 @@ def parse_amount(text: str, unit: str | None) -> float:
     if unit and currency_in(text) not in (None, currency_in(unit) or currency_in(text)):
         raise InputError(f"{quoted(text)} is not in {unit}. Convert it first.")
     is_money = unit in tuple(CURRENCIES)
-    figures, scale, own_unit = _parts(typed if is_money else typed.removesuffix(unit or ""), is_money)
+    figures, scale, own_unit = _split_amount(typed if is_money else typed.removesuffix(unit or ""), is_money)
     if unit == "m" and _POWERS.get(scale) == _POWERS["m"]:  # Whatever m stood for in the range, it does here too.
         scale = ""
     if unit and scale and _names_a_scale(unit):
@@ -54,8 +54,8 @@ def parse_amount(text: str, unit: str | None) -> float:
 def parse_range(text: str, unit: str | None = None) -> tuple[float, float]:
     """Read `4..9`, `4-9 hours`, `4 to 9` or `12±4`, in `unit` or else in the one that it names."""
     unit = unit or unit_in(text)
-    ends = _ends(text)
-    parts = [_parts(end, unit in tuple(CURRENCIES)) for end in ends]
+    ends = _split_bounds(text)
+    parts = [_split_amount(end, unit in tuple(CURRENCIES)) for end in ends]
     commas = {bool(THOUSANDS.fullmatch(figures)) for figures, _, _ in parts if "," in figures}
     if len(commas) > 1:
         raise InputError(f"{quoted(text)} has a decimal comma beside thousands. Write the decimal with a point.")
@@ -76,13 +76,13 @@ def parse_range(text: str, unit: str | None = None) -> tuple[float, float]:
 def unit_in(text: str) -> str | None:
     """Return the unit that a range names."""
     currency = currency_in(text)
-    named = [unit for end in _ends(text) if (unit := _parts(end, bool(currency))[2])]
+    named = [unit for end in _split_bounds(text) if (unit := _split_amount(end, bool(currency))[2])]
     if len(set(map(normalize_unit, named))) > 1:
         raise InputError(f"{quoted(text)} mixes units. Give both ends in one.")
     return currency or (named[-1] if named else None)
 
 
-def refuse_a_unit(named: str | None, text: str) -> None:
+def require_no_unit(named: str | None, text: str) -> None:
     """Refuse a unit in a range for a question that has none. A currency sign is allowed."""
     if named not in (None, *CURRENCIES):
         raise InputError(f"This question has no unit. Give plain numbers, not {quoted(text)}.")
@@ -106,12 +106,12 @@ def format_quantity(value: float) -> str:
     return f"{value:,.15g}" if abs(value) >= 10_000 else f"{value:.15g}"
 
 
-def _ends(text: str) -> list[str]:
+def _split_bounds(text: str) -> list[str]:
     parts = re.split(r"±|\+/?-", text)
     return [end.strip() for end in (parts if len(parts) == 2 else split_range(text, "4..9"))]
 
 
-def _parts(text: str, is_money: bool) -> tuple[str, str, str]:
+def _split_amount(text: str, is_money: bool) -> tuple[str, str, str]:
     """Split an amount into its digits, its scale in lower case, and its unit."""
     bare, signs = re.subn(rf"^(-?)[{CURRENCIES}] ?| ?[{CURRENCIES}]$", r"\1", text.strip().replace("−", "-"))
     scale = _SCALE_OF_MONEY if is_money or signs else _SCALE

@@ -1,4 +1,4 @@
-"""Titles, notes and tags: their limits, and their one stored spelling."""
+"""Titles, notes and tags: their limits and their normalization."""
 
 import re
 import unicodedata
@@ -13,11 +13,11 @@ MAX_TAGS = 100
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _BREAKS = re.compile(r"[\t\r\n\xa0]+")
-_UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
-_FOLDED = re.compile(f"[\u0300-\u036f{''.join(_UNDECOMPOSED)}]")  # With the accents.
+_ASCII_REPLACEMENTS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
+_FOLDED = re.compile(f"[\u0300-\u036f{''.join(_ASCII_REPLACEMENTS)}]")  # It also matches combining accents.
 
 
-def _checked(text: str, what: str, limit: int) -> str:
+def _validate_and_strip(text: str, what: str, limit: int) -> str:
     if not isinstance(text, str):
         raise InputError(f"The {what} must be text, not {quoted(text)}.")
     if len(text) > limit:
@@ -28,7 +28,7 @@ def _checked(text: str, what: str, limit: int) -> str:
 
 
 def clean_line(text: str, what: str, limit: int = MAX_NAME) -> str:
-    line = _checked(text, what, limit)
+    line = _validate_and_strip(text, what, limit)
     if not line:
         raise InputError(f"The {what} is empty. Give it a word or two.")
     return line if line.isprintable() else _BREAKS.sub(" ", line)
@@ -40,13 +40,13 @@ def clean_title(text: str) -> str:
 
 def clean_note(text: str | None, what: str = "note") -> str | None:
     """Check and trim free text. Return None if it is empty."""
-    return (_checked(text, what, MAX_NOTE).replace("\r\n", "\n") or None) if text else None
+    return (_validate_and_strip(text, what, MAX_NOTE).replace("\r\n", "\n") or None) if text else None
 
 
 def clean_tags(tags: str | Iterable[str]) -> tuple[str, ...]:
     """Return distinct lower-case tags, sorted. Commas, semicolons and `#` separate several in one string."""
     typed = [tags] if isinstance(tags, str) else tags
-    parts = (part for text in typed for part in re.split(r"[,;]|(?<!\S)#+", _checked(text, "tag", MAX_NOTE)))
+    parts = (part for text in typed for part in re.split(r"[,;]|(?<!\S)#+", _validate_and_strip(text, "tag", MAX_NOTE)))
     names = {clean_line(unicodedata.normalize("NFC", part.lower()), "tag") for part in parts if part.strip()}
     if len(names) > MAX_TAGS:
         raise InputError(f"That makes {len(names):,} tags. A question takes at most {MAX_TAGS}.")
@@ -57,5 +57,7 @@ def fold_text(text: str) -> str:
     """Remove letter case and accents, for searching."""
     if text.isascii():
         return text.lower()
-    plain = _FOLDED.sub(lambda found: _UNDECOMPOSED.get(found[0], ""), unicodedata.normalize("NFKD", text).casefold())
+    plain = _FOLDED.sub(
+        lambda found: _ASCII_REPLACEMENTS.get(found[0], ""), unicodedata.normalize("NFKD", text).casefold()
+    )
     return unicodedata.normalize("NFC", plain)

@@ -90,7 +90,7 @@ def sample_questions(
 
     def draw(kind: str) -> PracticeQuestion:
         order = sorted(facts, key=lambda fact: (uses[fact.key], random.random()))
-        chosen = random.sample(_pair(order, uses, next_rank_gap(rights())), 2) if kind == "binary" else order[:1]
+        chosen = random.sample(_choose_pair(order, uses, next_rank_gap(rights())), 2) if kind == "binary" else order[:1]
         uses.update(fact.key for fact in chosen)
         return PracticeQuestion(tuple(chosen))
 
@@ -105,7 +105,7 @@ def next_rank_gap(rights: Iterable[bool]) -> float:
     return gap
 
 
-def _pair(order: list[Fact], uses: Counter[str], gap: float) -> tuple[Fact, Fact]:
+def _choose_pair(order: list[Fact], uses: Counter[str], gap: float) -> tuple[Fact, Fact]:
     def unfitness(pair: tuple[Fact, Fact]) -> float:
         return abs(math.log(abs(pair[0].rank - pair[1].rank) / gap)) + uses[pair[1].key]
 

@@ -49,9 +49,9 @@ def canonical_text(value: Any) -> str:
         case None | int() | float():
             return str(value)
         case str():
-            return _text(value)
+            return _canonical_string(value)
         case datetime():
-            return _moment(value.astimezone(UTC))
+            return _canonical_datetime(value.astimezone(UTC))
         case date():
             return f"datetime.date({value.year}, {value.month}, {value.day})"
         case list():
@@ -61,26 +61,26 @@ def canonical_text(value: Any) -> str:
                 "{" + ", ".join(f"{canonical_text(key)}: {canonical_text(each)}" for key, each in value.items()) + "}"
             )
     if type(value) in _RECORDS:
-        return _record(value)
+        return _canonical_record(value)
     items = ", ".join(map(canonical_text, value))
     return f"({items},)" if len(value) == 1 else f"({items})"
 
 
-def _record(value: Any) -> str:
+def _canonical_record(value: Any) -> str:
     name, fields = _RECORDS[type(value)]
     if len(value) > len(fields):  # A field that is added later counts only where it is set.
         fields = fields + sorted(each for each in value._fields if each not in fields and getattr(value, each))
     return f"{name}({', '.join([f'{field}={canonical_text(getattr(value, field))}' for field in fields])})"
 
 
-def _text(text: str) -> str:
+def _canonical_string(text: str) -> str:
     escaped = _ESCAPED.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
     if "'" in text and '"' not in text:
         return f'"{escaped}"'
     return "'" + escaped.replace("'", "\\'") + "'"
 
 
-def _moment(moment: datetime) -> str:
+def _canonical_datetime(moment: datetime) -> str:
     parts = f"{moment.year}, {moment.month}, {moment.day}, {moment.hour}, {moment.minute}"
     if moment.second or moment.microsecond:
         parts += f", {moment.second}"

@@ -36,9 +36,9 @@ class Filter:
     until: str | date | None = None
     kind: str | None = None
 
-    def terms(self) -> ParsedFilter:
-        first = date.min if self.since is None else _span(self.since).first
-        last = date.max if self.until is None else _span(self.until).last
+    def parse(self) -> ParsedFilter:
+        first = date.min if self.since is None else _parse_past_span(self.since).first
+        last = date.max if self.until is None else _parse_past_span(self.until).last
         if first > last:
             raise InputError(f"--since ({first}) is after --until ({last}). Swap them, or drop one.")
         words = fold_text(clean_line(self.search, "search", MAX_TITLE)).split() if self.search.strip() else []
@@ -49,7 +49,7 @@ class Filter:
         return ParsedFilter(clean_tags(self.tags), clean_tags(self.not_tags), words, first, last, kind)
 
 
-def _span(day: str | date) -> Span:
+def _parse_past_span(day: str | date) -> Span:
     return parse_span(day if isinstance(day, str) else f"{day:%Y-%m-%d}", clock.today(), BACKWARD)
 
 

@@ -42,12 +42,12 @@ class Analysis:
     def kind(self) -> str:
         return BinaryKind.name if self.measure == BinaryKind.measure else ChoiceKind.name
 
-    def measured_by(self, scores: QuestionScores, measure: int) -> QuestionScores:
+    def scores_of_measure(self, scores: QuestionScores, measure: int) -> QuestionScores:
         return scores.where(self.columns.questions.measure[scores.question] == measure)
 
     @cached_property
     def headline(self) -> QuestionScores:
-        return self.scores if self.method == "fatebook" else self.measured_by(self.scores, self.measure)
+        return self.scores if self.method == "fatebook" else self.scores_of_measure(self.scores, self.measure)
 
     @cached_property
     def binary(self) -> BinaryForecasts:

@@ -75,8 +75,8 @@ class Calibration(SuggestMixin):
 
 
 def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
-    calls, waiting = analysis.binary, _still_open(analysis)
-    buckets, worth = _buckets(analysis.columns, calls, waiting)
+    calls, waiting = analysis.binary, _open_forecasts(analysis)
+    buckets, worth = _build_buckets(analysis.columns, calls, waiting)
     decomposition, curve = decompose(calls, discount=len(calls.outcome) / worth if worth else 1)
     return Calibration(
         analysis=analysis,
@@ -89,7 +89,7 @@ def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
         outside_by_chance=sum(bucket.count > 0 for bucket in buckets) / 20,
         decomposition=decomposition,
         curve=curve,
-        periods=_periods(analysis.columns, calls, waiting, per) if per else [],
+        periods=_calibrate_periods(analysis.columns, calls, waiting, per) if per else [],
         finding=analysis.finding,
         tag_findings=analysis.tag_findings,
         lies_in_tags=analysis.lies_in_tags,
@@ -97,7 +97,7 @@ def calibrate(analysis: Analysis, per: str | None = None) -> Calibration:
     )
 
 
-def _still_open(analysis: Analysis) -> BinaryForecasts:
+def _open_forecasts(analysis: Analysis) -> BinaryForecasts:
     """Return the first forecasts of open questions, each with the outcome NO."""
     columns, calls = analysis.columns, analysis.columns.all_binary
     is_first = np.zeros(len(columns.measure), bool)
@@ -108,28 +108,30 @@ def _still_open(analysis: Analysis) -> BinaryForecasts:
     return replace(waiting, outcome=np.zeros(len(waiting.outcome)))
 
 
-def _periods(columns: Columns, calls: BinaryForecasts, waiting: BinaryForecasts, per: str) -> list[CalibrationPeriod]:
+def _calibrate_periods(
+    columns: Columns, calls: BinaryForecasts, waiting: BinaryForecasts, per: str
+) -> list[CalibrationPeriod]:
     asked_on = columns.questions.asked_on
     calls_in, waiting_in = (by_period(asked_on[each.question], per) for each in (calls, waiting))
     periods = []
     for name, questions in by_period(asked_on, per).items():
         own = calls.where(calls_in.get(name, questions[:0]))
-        buckets, _ = _buckets(columns, own, waiting.where(waiting_in.get(name, questions[:0])))
+        buckets, _ = _build_buckets(columns, own, waiting.where(waiting_in.get(name, questions[:0])))
         periods.append(CalibrationPeriod(name, buckets, len(own.outcome), int(columns.is_open[questions].sum())))
     return periods
 
 
-def _by_bucket(calls: BinaryForecasts) -> dict[int, Ints]:
+def _group_by_bucket(calls: BinaryForecasts) -> dict[int, Ints]:
     # The nudge keeps 15% in the 20% bucket, whichever side of 0.15 its float falls.
     return group_indexes(np.floor(calls.probability * 10 + (0.5 + 1e-12)).astype(np.int8))
 
 
-def _buckets(columns: Columns, calls: BinaryForecasts, waiting: BinaryForecasts) -> tuple[list[Bucket], float]:
+def _build_buckets(columns: Columns, calls: BinaryForecasts, waiting: BinaryForecasts) -> tuple[list[Bucket], float]:
     """Return the buckets, and how many independent forecasts they are worth in all."""
-    open_in = {number: waiting.question[members] for number, members in _by_bucket(waiting).items()}
+    open_in = {number: waiting.question[members] for number, members in _group_by_bucket(waiting).items()}
     buckets = [Bucket(number / 10, open=len(open_in.get(number, ()))) for number in range(BUCKETS)]
     total_worth = 0.0
-    for number, members in _by_bucket(calls).items():
+    for number, members in _group_by_bucket(calls).items():
         own = calls.where(members)
         count, observed = len(members), float(own.outcome.mean())
         repeats = np.unique(own.series, return_counts=True)[1]
@@ -137,14 +139,16 @@ def _buckets(columns: Columns, calls: BinaryForecasts, waiting: BinaryForecasts)
         discount = max(
             float((repeats**2).sum()) / count, design_effect(own.outcome - observed, *related, if_clear=True)
         )
-        low, high = _interval(columns, own, open_in.get(number, members[:0]), discount)
+        low, high = _bucket_interval(columns, own, open_in.get(number, members[:0]), discount)
         stated = float(own.probability.mean())
         buckets[number] = Bucket(number / 10, count, stated, observed, low, high, buckets[number].open)
         total_worth += count / discount
     return buckets, total_worth
 
 
-def _interval(columns: Columns, calls: BinaryForecasts, still_open: Ints, discount: float) -> tuple[float, float]:
+def _bucket_interval(
+    columns: Columns, calls: BinaryForecasts, still_open: Ints, discount: float
+) -> tuple[float, float]:
     """Return an interval that covers all resolved questions, the settled ones alone, and doubtful ones as NO.
 
     YES tends to come early and NO to be forgotten, so the resolved ones may be no fair sample.

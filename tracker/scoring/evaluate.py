@@ -28,25 +28,25 @@ def evaluate(
 ) -> Score:
     """Score yes/no forecasts, given oldest first. The result has the names of `tracker score --json`.
 
-    Questions with the same label in `batches` may share a fate, and are weighed as such. `crowd` is
+    Questions with the same label in `batches` are treated as correlated. `crowd` is
     another forecaster's probabilities for the same questions. Either may have gaps (None or NaN).
 
     >>> round(evaluate([0.8, 0.3], [1, 0]).brier, 3)
     0.065
     """
-    chance = _column("probabilities", probabilities)
+    chance = _to_probability_array("probabilities", probabilities)
     count = len(chance)
-    outcome, missing = _column("outcomes", outcomes, count), np.full(count, np.nan)
+    outcome, missing = _to_probability_array("outcomes", outcomes, count), np.full(count, np.nan)
     _require("outcomes", outcome, (outcome == 0) | (outcome == 1), "0 or 1")
-    questions = binary_questions(outcome, None, **{} if batches is None else {"batch": _numbered(batches, count)})
-    others = missing if crowd is None else _column("crowd", crowd, count, gaps=True)
+    questions = binary_questions(outcome, None, **{} if batches is None else {"batch": _batch_ids(batches, count)})
+    others = missing if crowd is None else _to_probability_array("crowd", crowd, count, gaps=True)
     forecasts = binary_forecasts(np.arange(count), questions.asked_at, chance, others)
     # With no dates, nothing is recent: the present is put far after every resolution.
     columns = Columns(questions, forecasts, NO_OPTIONS, now=NEVER - 1)
     return summarize(Analysis(columns))
 
 
-def _column(name: str, values: ArrayLike, count: int | None = None, *, gaps: bool = False) -> Floats:
+def _to_probability_array(name: str, values: ArrayLike, count: int | None = None, *, gaps: bool = False) -> Floats:
     try:
         column = np.asarray(values, float)
     except TypeError, ValueError:
@@ -70,10 +70,10 @@ def _check_length(name: str, length: int, count: int | None) -> None:
         raise InputError(f"`{name}` has length {length} and `probabilities` {count}. They must be the same.")
 
 
-def _numbered(batches: Collection[Hashable], count: int) -> Ints:
+def _batch_ids(batches: Collection[Hashable], count: int) -> Ints:
     _check_length("batches", len(batches), count)
     first_seen: dict[Hashable, int] = {}
-    # A missing label (None, NaN, pandas' NA) is not equal to itself, or cannot say; it joins no batch.
+    # A missing label (None, NaN, pandas' NA) is not equal to itself, or compares as NA; it joins no batch.
     numbers = (
         first_seen.setdefault(label, index) if label is not None and str(label == label) == "True" else index
         for index, label in enumerate(batches)

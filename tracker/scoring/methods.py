@@ -80,9 +80,9 @@ def score_forecasts(columns: Columns) -> ScoredForecasts:
     return ScoredForecasts(columns, counted, brier, log_loss, question, first, last, baseline)
 
 
-def _by_time(graded: ScoredForecasts) -> QuestionScores:
+def _score_by_time(graded: ScoredForecasts) -> QuestionScores:
     if len(graded.first) == len(graded.brier):
-        return _by_first(graded)
+        return _score_first(graded)
     questions, made_at, last = graded.columns.questions, graded.columns.forecasts.made_at[graded.forecast], graded.last
     closes_at, resolved_at = questions.closes_at[graded.question], questions.resolved_at[graded.question]
     end = np.where(made_at[last] <= closes_at, np.minimum(closes_at, resolved_at), resolved_at)
@@ -93,19 +93,19 @@ def _by_time(graded: ScoredForecasts) -> QuestionScores:
     return graded.scores(stood)
 
 
-def _by_first(graded: ScoredForecasts) -> QuestionScores:
+def _score_first(graded: ScoredForecasts) -> QuestionScores:
     return graded.only(graded.first)
 
 
-def _by_last(graded: ScoredForecasts) -> QuestionScores:
+def _score_last(graded: ScoredForecasts) -> QuestionScores:
     return graded.only(graded.last)
 
 
-def _by_every(graded: ScoredForecasts) -> QuestionScores:
+def _score_every(graded: ScoredForecasts) -> QuestionScores:
     return graded.scores(np.ones(len(graded.brier)), weight=graded.last - graded.first + 1.0)
 
 
-def _as_fatebook(graded: ScoredForecasts) -> QuestionScores:
+def _score_as_fatebook(graded: ScoredForecasts) -> QuestionScores:
     """Score as Fatebook does: slips are kept, and each option counts as a question of its own."""
     columns = graded.columns
     calls = columns.all_binary.where((columns.answered & ~columns.hindsight)[columns.all_binary.forecast])
@@ -116,7 +116,7 @@ def _as_fatebook(graded: ScoredForecasts) -> QuestionScores:
     starts, _ = find_runs(calls.series)
     by_series = _daily_scores(calls.series, made_at, life, calls.probability, calls.outcome)
 
-    timed = _by_time(graded)
+    timed = _score_by_time(graded)
     options = np.bincount(calls.question[starts])[timed.question].astype(float)
     brier = sum_by_label(calls.question[starts], by_series)[timed.question] / options
     return QuestionScores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, 2)
@@ -153,9 +153,9 @@ def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outco
 
 
 METHODS: dict[str, Callable[[ScoredForecasts], QuestionScores]] = {
-    "first": _by_first,
-    "time": _by_time,
-    "last": _by_last,
-    "every": _by_every,
-    "fatebook": _as_fatebook,
+    "first": _score_first,
+    "time": _score_by_time,
+    "last": _score_last,
+    "every": _score_every,
+    "fatebook": _score_as_fatebook,
 }

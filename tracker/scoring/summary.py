@@ -96,7 +96,7 @@ class Score(SuggestMixin):
     @cached_property
     def adjusted(self) -> advice.Tally:
         """Return how the estimates would have scored. It is lazy, as it costs more than all the other figures."""
-        return advice.tally(vars(self)["_analysis"])
+        return advice.score_estimates(vars(self)["_analysis"])
 
 
 def summarize(analysis: Analysis, members: IndexGroups | None = None) -> Score:
@@ -106,7 +106,7 @@ def summarize(analysis: Analysis, members: IndexGroups | None = None) -> Score:
     recent = questions.resolved_at[scores.question] > columns.now - RECENT_DAYS * DAY
     in_headline = questions.measure[graded.question] == analysis.measure
 
-    binary = analysis.measured_by(scores, Measure.CHANCE)
+    binary = analysis.scores_of_measure(scores, Measure.CHANCE)
     happened = questions.outcome[binary.question]
     base_rate = mean_or_none(happened)
     base_rate_scores = binary.worst * ((base_rate or 0) - happened) ** 2
@@ -121,15 +121,15 @@ def summarize(analysis: Analysis, members: IndexGroups | None = None) -> Score:
     return Score(
         method=analysis.method,
         kind=analysis.kind,
-        **vars(_headline(analysis, scores)),
+        **vars(_build_headline(analysis, scores)),
         brier_interval=brier_interval(scores, analysis.sample_of(scores)),
         first_brier=mean_or_none(graded.brier[graded.first[in_headline]]),
         time_brier=mean_or_none(METHODS["time"](graded).brier[in_headline]),
         updated=int((graded.last > graded.first)[in_headline].sum()),
         recent_brier=mean_or_none(scores.brier[recent], scores.weight[recent]),
         expected_brier=mean_or_none(chance * (1 - chance)),
-        skill_vs_base_rate=_skill(binary.brier, base_rate_scores, binary.weight),
-        skill_vs_crowd=_skill(own_errors, crowd_errors),
+        skill_vs_base_rate=_skill_score(binary.brier, base_rate_scores, binary.weight),
+        skill_vs_crowd=_skill_score(own_errors, crowd_errors),
         crowd=Crowd(len(set(with_crowd.question.tolist())), mean_or_none(own_errors), mean_or_none(crowd_errors)),
         crowd_verdict=compare_with_crowd(analysis.evidence, analysis.crowd),
         base_rate=base_rate,
@@ -148,7 +148,7 @@ def summarize(analysis: Analysis, members: IndexGroups | None = None) -> Score:
         unsettled=int((answered & columns.is_running & ~columns.ran_late).sum()),
         overdue=int((columns.is_open & columns.has_closed).sum()),
         amended=int((answered & questions.amended).sum()),
-        choices=_headline(analysis, analysis.measured_by(analysis.scores, Measure.OPTIONS)),
+        choices=_build_headline(analysis, analysis.scores_of_measure(analysis.scores, Measure.OPTIONS)),
         ranges=score_ranges(analysis),
         dates=score_dates(analysis),
         groups=score_groups(analysis, members or {}),
@@ -161,22 +161,22 @@ def score_groups(analysis: Analysis, members: IndexGroups) -> list[Group]:
     is_scored[analysis.headline.question] = True
     for name, positions in members.items():
         scores = analysis.headline.where(np.searchsorted(analysis.headline.question, positions[is_scored[positions]]))
-        own, interval = _headline(analysis, scores), brier_interval(scores, analysis.sample_of(scores))
+        own, interval = _build_headline(analysis, scores), brier_interval(scores, analysis.sample_of(scores))
         still_open = int(analysis.columns.is_open[positions].sum())
         groups.append(Group(name, own.questions, own.brier, own.skill, interval, still_open, len(positions)))
     return groups
 
 
-def _headline(analysis: Analysis, scores: QuestionScores) -> Headline:
+def _build_headline(analysis: Analysis, scores: QuestionScores) -> Headline:
     # Fatebook counts each option of a choice as a question.
     count = int(scores.weight.sum()) if analysis.method == "fatebook" else len(scores.brier)
-    skill = _skill(scores.brier, scores.baseline, scores.weight)
+    skill = _skill_score(scores.brier, scores.baseline, scores.weight)
     return Headline(
         count, mean_or_none(scores.brier, scores.weight), skill, mean_or_none(scores.baseline, scores.weight)
     )
 
 
-def _skill(own: Floats, rival: Floats, weights: Floats | None = None) -> float | None:
+def _skill_score(own: Floats, rival: Floats, weights: Floats | None = None) -> float | None:
     """Return 1 − own score / the baseline's score, or None if the baseline is perfect. Above 0 beats it."""
     own_score, rival_score = mean_or_none(own, weights), mean_or_none(rival, weights)
     return None if own_score is None or rival_score is None or rival_score < 1e-100 else 1 - own_score / rival_score

@@ -53,13 +53,13 @@ def read_arrays(connection: Connection, table: Table, clause: WhereClause, *part
     fractions = [column for column in wanted if isinstance(column.type, Float)]
     exact = [column for column in wanted if not isinstance(column.type, Float)]
     chosen = belongs_to(table, clause)
-    joined = connection.execute(select(*map(_joined, exact)).where(chosen)).one()
+    joined = connection.execute(select(*map(_join_column, exact)).where(chosen)).one()
     arrays = {column.name: _parse_joined(column, text) for column, text in zip(exact, joined, strict=True)}
     if (np.diff(arrays["id"]) < 0).any():  # SQLite joins them in the order that it finds them.
         by_id = np.argsort(arrays["id"])
         arrays = {name: values[by_id] for name, values in arrays.items()}
     if fractions:
-        cells = _floats(connection, select(*fractions).where(chosen).order_by(table.c.id))
+        cells = _fetch_floats(connection, select(*fractions).where(chosen).order_by(table.c.id))
         arrays |= {column.name: values for column, values in zip(fractions, cells, strict=True)}
     return arrays
 
@@ -68,13 +68,13 @@ def read_sparse(connection: Connection, table: Table, clause: WhereClause, ids: 
     """Read float columns that are mostly null for the rows with these `ids`, fetching only the values."""
     columns = [table.c[name] for name in names]
     has_any = or_(*(column.is_not(None) for column in columns))
-    owners, *stated = _floats(connection, select(table.c.id, *columns).where(belongs_to(table, clause), has_any))
+    owners, *stated = _fetch_floats(connection, select(table.c.id, *columns).where(belongs_to(table, clause), has_any))
     cells = np.full((len(names), len(ids)), np.nan)
     cells[:, np.searchsorted(ids, owners.astype(np.int64))] = stated
     return dict(zip(names, cells, strict=True))
 
 
-def _floats(connection: Connection, query: Select[Any]) -> Floats:
+def _fetch_floats(connection: Connection, query: Select[Any]) -> Floats:
     """Run a query, and return an array with one row for each of its columns."""
     with connection.execute(query) as found:
         as_stored: Any = found.cursor
@@ -82,7 +82,7 @@ def _floats(connection: Connection, query: Select[Any]) -> Floats:
 
 
 @cache
-def _joined(column: NamedColumn[Any]) -> ColumnElement[str]:
+def _join_column(column: NamedColumn[Any]) -> ColumnElement[str]:
     match column.type:
         case Text():
             return func.json_group_array(column)

@@ -31,7 +31,7 @@ class Backups:
         times = {path: path.lstat().st_mtime for path in self.folder.glob("*.db")}
         return sorted(times, key=lambda path: (times[path] < soon, times[path], path), reverse=True)
 
-    def newest_good(self) -> Path | None:
+    def newest_valid(self) -> Path | None:
         return next(filter(is_good, self.all()), None)
 
     def daily_is_due(self) -> bool:

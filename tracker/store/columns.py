@@ -69,7 +69,7 @@ def read_where(connection: Connection, clause: WhereClause) -> Columns:
     question_columns = QuestionColumns(
         **{name: asked[name] for name in ("id", "measure", *as_stored)},
         name=asked["title"],
-        first_closes_at=_first_deadlines(connection, clause, ids, asked["asked_at"]),
+        first_closes_at=_read_first_deadlines(connection, clause, ids, asked["asked_at"]),
         resolved_at=resolved_at,
         outcome=outcome,
         batch=number_batches(asked["batch"], asked["asked_on"]),
@@ -90,12 +90,12 @@ def read_where(connection: Connection, clause: WhereClause) -> Columns:
         forecast[by_forecast], listed["probability"][by_forecast], listed["won"][by_forecast]
     )
 
-    members, now = _tags(connection, clause, ids), to_microseconds(clock.now())
+    members, now = _read_tags(connection, clause, ids), to_microseconds(clock.now())
     is_dated = bool((asked["batch"] == BY_DAY).any())
     return Columns(question_columns, forecast_columns, option_columns, now, members, len(members), is_dated=is_dated)
 
 
-def _first_deadlines(connection: Connection, clause: WhereClause, ids: Ints, asked_at: Ints) -> Ints:
+def _read_first_deadlines(connection: Connection, clause: WhereClause, ids: Ints, asked_at: Ints) -> Ints:
     c, r = corrections.c, resolutions.c
     was_answered = select(r.id).where(r.question_id == c.question_id, r.recorded_at < c.made_at).exists()
     query = select(c.question_id, type_coerce(c.made_at, Integer), c.old).order_by(c.id)
@@ -107,7 +107,7 @@ def _first_deadlines(connection: Connection, clause: WhereClause, ids: Ints, ask
     return first_deadlines(asked_at, np.searchsorted(ids, moves["question_id"]), moves["made_at"], closed_at)
 
 
-def _tags(connection: Connection, clause: WhereClause, ids: Ints) -> IndexGroups:
+def _read_tags(connection: Connection, clause: WhereClause, ids: Ints) -> IndexGroups:
     used = read_arrays(connection, tags, clause, "name", "question_id")
     names = sorted(set(used["name"]))
     numbers = {name: number for number, name in enumerate(names)}

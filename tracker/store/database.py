@@ -35,7 +35,7 @@ class MemoryStore:
         self.filling: Callable[[], object] | None = None  # Puts a file's questions in, at the first use.
         self.columns: Callable[[Filter], Columns] | None = None  # Gives them for scoring without storing them.
 
-    def _fill(self) -> None:
+    def _load_if_needed(self) -> None:
         filling, self.filling, self.columns = self.filling, None, None
         if filling:
             filling()
@@ -49,12 +49,12 @@ class MemoryStore:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        self._fill()
+        self._load_if_needed()
         yield self._connection
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Connection]:
-        self._fill()
+        self._load_if_needed()
         self._connection.exec_driver_sql("BEGIN")
         try:
             yield self._connection
@@ -76,7 +76,7 @@ class FileStore:
         self.path = path
         self.backups = Backups(path)
         self._notify = notify
-        self._checked = False
+        self._pages_checked = False
 
     def exists(self) -> bool:
         with translate_errors(self.path):
@@ -87,13 +87,13 @@ class FileStore:
         return self
 
     def read(self) -> AbstractContextManager[Connection]:
-        return self._transaction("DEFERRED") if self.exists() else self._empty()
+        return self._transaction("DEFERRED") if self.exists() else self._empty_journal()
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Connection]:
         """Open a write transaction. With `create`, start a journal if there is none."""
         if not create and not self.exists():
-            with self._empty() as connection:
+            with self._empty_journal() as connection:
                 yield connection
             return
         with translate_errors(self.path):
@@ -111,7 +111,7 @@ class FileStore:
     @contextmanager
     def dry_run(self) -> Iterator[Connection]:
         """Open a write transaction that is always rolled back."""
-        with self._transaction("IMMEDIATE") if self.exists() else self._empty() as connection:
+        with self._transaction("IMMEDIATE") if self.exists() else self._empty_journal() as connection:
             yield connection
             driver_of(connection).rollback()
 
@@ -139,14 +139,14 @@ class FileStore:
                     ) from error
                 raise
         except DamagedError as error:
-            if backup := self.backups.newest_good():
+            if backup := self.backups.newest_valid():
                 raise DamagedError(
                     f"{error}\nBring back the newest good backup: {command('restore', backup)}"
                 ) from error
             raise DamagedError(f"{error}\nIt has no backup. Check the path, or move it away to start anew.") from error
 
     @contextmanager
-    def _empty(self) -> Iterator[Connection]:
+    def _empty_journal(self) -> Iterator[Connection]:
         with closing(MemoryStore(self.path)) as memory, memory.write() as connection:
             yield connection
 
@@ -160,9 +160,9 @@ class FileStore:
                 driver.rollback()
                 self._upgrade()
                 driver.execute(f"BEGIN {mode}")
-            if not self._checked and self._is_small():
+            if not self._pages_checked and self._is_small():
                 check_pages(driver, self.path)
-            self._checked = True
+            self._pages_checked = True
             yield connection
 
     def _is_small(self) -> bool:

@@ -126,15 +126,15 @@ def save_entries(connection: Connection, entries: Iterable[Entry]) -> None:
     """Bring stored questions into line with `entries`. The session writes only what differs."""
     for chunk in chunks(entries):
         with Session(connection) as session:
-            for row, entry in zip(_rows(session, chunk), sorted(chunk, key=lambda each: each.id), strict=True):
-                _fill(session, row, entry)
+            for row, entry in zip(_load_rows(session, chunk), sorted(chunk, key=lambda each: each.id), strict=True):
+                _update_row(session, row, entry)
             session.flush()
 
 
 def delete_entries(connection: Connection, entries: Iterable[Entry]) -> None:
     for chunk in chunks(entries):
         with Session(connection) as session:
-            for row in _rows(session, chunk):
+            for row in _load_rows(session, chunk):
                 session.delete(row)
             session.add_all(
                 models.DeletedRow(uid=each.uid, question_id=each.id, fingerprint=fingerprint(each)) for each in chunk
@@ -142,7 +142,7 @@ def delete_entries(connection: Connection, entries: Iterable[Entry]) -> None:
             session.flush()
 
 
-def _rows(session: Session, entries: Sequence[Entry]) -> Sequence[QuestionRow]:
+def _load_rows(session: Session, entries: Sequence[Entry]) -> Sequence[QuestionRow]:
     chosen = select(QuestionRow).where(is_in(models.questions.c.id, (entry.id for entry in entries)))
     if len(entries) > 1:
         chosen = chosen.options(
@@ -151,26 +151,26 @@ def _rows(session: Session, entries: Sequence[Entry]) -> Sequence[QuestionRow]:
     return session.scalars(chosen.order_by(QuestionRow.id)).all()
 
 
-def _fill(session: Session, row: QuestionRow, entry: Entry) -> None:
+def _update_row(session: Session, row: QuestionRow, entry: Entry) -> None:
     _assign(row, rows.question_values(entry))
-    _fill_list(row.forecasts, ForecastRow, [rows.forecast_values(each) for each in entry.forecasts])
+    _update_rows(row.forecasts, ForecastRow, [rows.forecast_values(each) for each in entry.forecasts])
     for own, forecast in zip(row.forecasts, entry.forecasts, strict=True):
         if values := [each | {"question_id": row.id} for each in rows.option_values(forecast)]:
             if any(old.name != new["name"] for old, new in zip(own.options, values, strict=False)):
                 own.options.clear()
                 session.flush()  # A name is unique within its forecast, even for a moment.
-            _fill_list(own.options, OptionRow, values)
+            _update_rows(own.options, OptionRow, values)
     if entry.resolution:
         row.resolution = _assign(row.resolution or ResolutionRow(), rows.resolution_values(entry.resolution))
     else:
         row.resolution = None
     tags = {tag.name: tag for tag in row.tags}
     row.tags = [tags.get(name) or TagRow(name=name) for name in entry.tags]
-    _fill_list(row.notes, NoteRow, [each._asdict() for each in entry.notes])
-    _fill_list(row.corrections, CorrectionRow, [each._asdict() for each in entry.corrections])
+    _update_rows(row.notes, NoteRow, [each._asdict() for each in entry.notes])
+    _update_rows(row.corrections, CorrectionRow, [each._asdict() for each in entry.corrections])
 
 
-def _fill_list[T](stored: list[T], model: Callable[[], T], wanted: Sequence[rows.RowValues]) -> None:
+def _update_rows[T](stored: list[T], model: Callable[[], T], wanted: Sequence[rows.RowValues]) -> None:
     """Update the stored rows by index, so that their ids keep the order of the list."""
     stored[len(wanted) :] = []
     stored.extend(model() for _ in wanted[len(stored) :])

@@ -18,10 +18,10 @@ def translate_errors(path: Path) -> Iterator[None]:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = getattr(error, "orig", error)
-        raise _explained(cause, path) or cause from None
+        raise _to_journal_error(cause, path) or cause from None
 
 
-def _explained(error: BaseException, path: Path) -> JournalError | None:
+def _to_journal_error(error: BaseException, path: Path) -> JournalError | None:
     if isinstance(error, OSError):
         code = errno.errorcode.get(error.errno or 0, "")
     else:

@@ -28,7 +28,7 @@ _SEARCHED = (forecasts.c.why, notes.c.text, resolutions.c.note, options.c.name, 
 
 
 def filter_clause(where: Filter) -> ColumnElement[bool]:
-    terms, parts = where.terms(), []
+    terms, parts = where.parse(), []
     if terms.tags:
         parts.append(_has_tag(terms.tags))
     if terms.not_tags:

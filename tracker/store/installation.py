@@ -10,7 +10,7 @@ from tracker.store.errors import translate_errors
 
 def installation_id(journal: Path) -> str:
     """Return an id that is unique to the journal at this path on this computer."""
-    return digest((_token(), str(journal)))
+    return digest((_computer_token(), str(journal)))
 
 
 def computer_name() -> str:
@@ -19,7 +19,7 @@ def computer_name() -> str:
     return re.sub(r"[^a-z0-9]+", "-", platform.node().lower().partition(".")[0])[:40].strip("-") or "computer"
 
 
-def _token() -> str:
+def _computer_token() -> str:
     """Return this computer's random token. It is stored apart from the journal, so it is not copied with it."""
     from platformdirs import user_data_path, user_state_path
 

@@ -60,7 +60,7 @@ QuestionId = Annotated[int, mapped_column(ForeignKey("questions.id"))]
 _FRESH_IDS = {"sqlite_autoincrement": True}
 
 
-def _owned(**options: Any) -> Any:
+def _child_relationship(**options: Any) -> Any:
     return relationship(cascade="all, delete-orphan", **options)
 
 
@@ -94,11 +94,11 @@ class QuestionRow(Model):
     every: Mapped[str | None]
     series: Mapped[str | None]
 
-    forecasts: Mapped[list[ForecastRow]] = _owned(order_by="ForecastRow.id")
-    resolution: Mapped[ResolutionRow | None] = _owned()
-    tags: Mapped[list[TagRow]] = _owned(order_by="TagRow.name")
-    notes: Mapped[list[NoteRow]] = _owned(order_by="NoteRow.id")
-    corrections: Mapped[list[CorrectionRow]] = _owned(order_by="CorrectionRow.id")
+    forecasts: Mapped[list[ForecastRow]] = _child_relationship(order_by="ForecastRow.id")
+    resolution: Mapped[ResolutionRow | None] = _child_relationship()
+    tags: Mapped[list[TagRow]] = _child_relationship(order_by="TagRow.name")
+    notes: Mapped[list[NoteRow]] = _child_relationship(order_by="NoteRow.id")
+    corrections: Mapped[list[CorrectionRow]] = _child_relationship(order_by="CorrectionRow.id")
 
 
 class ForecastRow(Model):
@@ -125,7 +125,7 @@ class ForecastRow(Model):
     why: Mapped[str | None]
     uid: Mapped[str]
 
-    options: Mapped[list[OptionRow]] = _owned(order_by="OptionRow.id")
+    options: Mapped[list[OptionRow]] = _child_relationship(order_by="OptionRow.id")
 
 
 class OptionRow(Model):

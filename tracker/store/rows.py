@@ -63,14 +63,14 @@ _plain_belief = lru_cache(maxsize=1024)(Belief)  # People use few probabilities.
 
 def to_belief(kind: Kind, row: Any, options: Iterable[Any]) -> Belief:
     if row.low is not None:
-        return Belief(low=kind.point(row.low), high=kind.point(row.high), confidence=row.confidence)
+        return Belief(low=kind.from_number(row.low), high=kind.from_number(row.high), confidence=row.confidence)
     if row.probability is None:
         return Belief(options={option.name: option.probability for option in options})
     return _plain_belief(row.probability, row.crowd)
 
 
 def to_outcome(kind: Kind, row: Any) -> Any:
-    return row.outcome if row.value is None else kind.point(row.value)
+    return row.outcome if row.value is None else kind.from_number(row.value)
 
 
 def to_entry(

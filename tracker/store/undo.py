@@ -32,18 +32,18 @@ class Step:
 
     def insert(self, new: list[Entry]) -> list[int]:
         ids = entries.insert_entries(self.connection, new)
-        self._changing(ids)
+        self._record_ids(ids)
         self.uids.update(entry.uid for entry in new)
         return ids
 
     def save(self, changed: list[Entry]) -> None:
         entries.save_entries(self.connection, changed)
-        self._changing(entry.id for entry in changed)
+        self._record_ids(entry.id for entry in changed)
         self.uids.update(entry.uid for entry in changed)
 
     def delete(self, gone: list[Entry]) -> None:
         entries.delete_entries(self.connection, gone)
-        self._changing(entry.id for entry in gone)
+        self._record_ids(entry.id for entry in gone)
         self.uids.update(entry.uid for entry in gone)
 
     def has_changed(self, question_id: int) -> bool:
@@ -54,7 +54,7 @@ class Step:
         ids = (number for first, last in self.question_ids for number in range(first, last + 1))
         return set(self.connection.scalars(select(questions.c.uid).where(is_in(questions.c.id, ids))))
 
-    def _changing(self, ids: Iterable[int]) -> None:
+    def _record_ids(self, ids: Iterable[int]) -> None:
         for _, run in groupby(enumerate(sorted(ids)), key=lambda pair: pair[1] - pair[0]):
             numbers = [number for _, number in run]
             self.question_ids.append([numbers[0], numbers[-1]])
@@ -64,7 +64,7 @@ class Step:
 def record_step(connection: Connection) -> Iterator[Step]:
     """Make the block one step. A block that changes nothing leaves none, and keeps what can be redone."""
     driver = driver_of(connection)
-    _prepare(connection)
+    _prepare_connection(connection)
     before, changes = highest_ids(driver), driver.total_changes
     step = Step(change_counter(driver) + 1, connection=connection)
     for table in CONTENT:
@@ -73,7 +73,7 @@ def record_step(connection: Connection) -> Iterator[Step]:
                 CREATE TEMP TRIGGER keep_{table.name}_{event} BEFORE {event} ON main.{table.name}
                 WHEN old.id <= {before.get(table.name, 0)} BEGIN
                     INSERT OR IGNORE INTO undo_images
-                    VALUES ({step.id}, '{table.name}', old.id, {_image(table, "old")});
+                    VALUES ({step.id}, '{table.name}', old.id, {_row_to_json_sql(table, "old")});
                 END""")
     yield step
     for table in CONTENT:
@@ -104,13 +104,13 @@ def next_step(connection: Connection, *, undone: bool) -> Step | None:
 
 def swap(connection: Connection, step: Step) -> None:
     driver = driver_of(connection)
-    _prepare(connection)
+    _prepare_connection(connection)
     this_step = undo_steps.c.id == step.id
     added = connection.execute(select(undo_steps.c.added_ids).where(this_step)).scalar_one()
     for table in reversed(CONTENT):
         name, (first, last) = table.name, added.get(table.name, (1, 0))
         mine = f"step_id = {step.id} AND table_name = '{name}'"
-        current = f"SELECT {_image(table, name)} FROM {name} WHERE id = row_id"
+        current = f"SELECT {_row_to_json_sql(table, name)} FROM {name} WHERE id = row_id"
         for statement in (
             f"CREATE TEMP TABLE other_{name} AS SELECT image FROM undo_images WHERE {mine} AND image NOT NULL",
             f"""INSERT OR IGNORE INTO undo_images
@@ -121,7 +121,7 @@ def swap(connection: Connection, step: Step) -> None:
             driver.execute(statement)
     for table in CONTENT:
         columns = ", ".join(f'"{column.name}"' for column in table.columns)
-        driver.execute(f"INSERT INTO {table.name} ({columns}) SELECT {_values(table)} FROM other_{table.name}")
+        driver.execute(f"INSERT INTO {table.name} ({columns}) SELECT {_json_to_row_sql(table)} FROM other_{table.name}")
         driver.execute(f"DROP TABLE other_{table.name}")
     connection.execute(undo_steps.update().where(this_step).values(undone=~undo_steps.c.undone, added_ids={}))
     advance_change_counter(driver)
@@ -138,7 +138,7 @@ def clear_undo(connection: Connection) -> None:
     connection.execute(undo_steps.delete())
 
 
-def _prepare(connection: Connection) -> None:
+def _prepare_connection(connection: Connection) -> None:
     driver = driver_of(connection)
     driver.execute("PRAGMA defer_foreign_keys = ON")
     # SQLite's JSON keeps 15 digits of a float, and undo must give back all of them.
@@ -146,7 +146,7 @@ def _prepare(connection: Connection) -> None:
     driver.create_function("text_to_float", 1, lambda text: None if text is None else float(text))
 
 
-def _image(table: Table, row: str) -> str:
+def _row_to_json_sql(table: Table, row: str) -> str:
     values = (
         f"float_to_text({row}.{column.name})" if isinstance(column.type, Float) else f'{row}."{column.name}"'
         for column in table.columns
@@ -154,7 +154,7 @@ def _image(table: Table, row: str) -> str:
     return f"json_array({', '.join(values)})"
 
 
-def _values(table: Table) -> str:
+def _json_to_row_sql(table: Table) -> str:
     return ", ".join(
         f"{'text_to_float' if isinstance(column.type, Float) else ''}(json_extract(image, '$[{index}]'))"
         for index, column in enumerate(table.columns)

@@ -20,15 +20,15 @@ _RESTORED = "restored"  # What 0.2.0 put in place of the fingerprint of a restor
 
 def track_changes(connection: Connection, uids: Iterable[str], *, as_restored: bool = False) -> None:
     for chunk in entries.chunks(uids):
-        held, rows = entries.load_by_uid(connection, chunk), state.read_synced(connection, chunk)
-        deletions = state.read_tombstones(connection, set(chunk) - held.keys()) if len(held) < len(chunk) else {}
+        local, rows = entries.load_by_uid(connection, chunk), state.read_synced(connection, chunk)
+        deletions = state.read_tombstones(connection, set(chunk) - local.keys()) if len(local) < len(chunk) else {}
         noted = []
         for uid in chunk:
-            entry, row, deletion = held.get(uid), rows.get(uid), deletions.get(uid)
+            entry, row, deletion = local.get(uid), rows.get(uid), deletions.get(uid)
             now = fingerprint(entry)
             if (row and _is_unchanged(row, entry, now)) or not (entry or row or deletion):
                 continue
-            versions = _versions(entry, row, deletion, as_restored)
+            versions = _next_versions(entry, row, deletion, as_restored)
             number = entry.id if entry else row.question_id if row else deletion and deletion.question_id
             noted.append(SyncRecord(uid, number, now, row.changed_at if row else 0, versions_text(versions), True))
         state.save_synced(connection, noted)
@@ -44,7 +44,7 @@ def _is_unchanged(row: SyncRecord, entry: Entry | None, now: str | None) -> bool
     )
 
 
-def _versions(entry: Entry | None, row: SyncRecord | None, deletion: Any, as_restored: bool) -> list[Version]:
+def _next_versions(entry: Entry | None, row: SyncRecord | None, deletion: Any, as_restored: bool) -> list[Version]:
     if not row:
         if entry:
             return [first_version(entry)]

@@ -1,4 +1,4 @@
-"""Taking what other computers have sent into the journal. Only the questions that differ are loaded."""
+"""Merging the changes from other computers into the journal. Only the questions that differ are loaded."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ MAX_SKIPPED_IDS = 100_000  # Up to this many ids are skipped so that an arriving
 
 
 @dataclass
-class Changes:
+class JournalChanges:
     """What a sync does to this journal."""
 
     added: list[Entry] = field(default_factory=list)
@@ -34,20 +34,20 @@ class Changes:
         return bool(self.added or self.updated or self.deleted)
 
 
-class Exchange:
+class IncomingChanges:
     def __init__(self, connection: Connection, link: FolderLink) -> None:
         self._connection, self._own_file = connection, link.file
         self.unused_ids = set(link.unused_ids)
-        self.changes = Changes()
+        self.changes = JournalChanges()
         self._files: dict[str, dict[str, tuple[int, list[Version]]]] = {}  # By uid: its id there, and its versions.
         self._synced: dict[str, SyncRecord] = {}
-        self._held: dict[str, Entry] = {}
+        self._local_entries: dict[str, Entry] = {}
         self._former_ids: dict[str, int] = {}
         self._versions: dict[str, list[Version]] = {}  # Only the questions whose versions change are here.
         self._rows: list[SyncRecord] = []
 
     @property
-    def has_news(self) -> bool:
+    def has_records_to_save(self) -> bool:
         return bool(self._rows)
 
     def add_file(self, name: str, lines: dict[str, SyncLine]) -> None:
@@ -67,8 +67,8 @@ class Exchange:
             versions = latest_versions([*theirs, *ours.get(uid, ())])
             if versions != ours.get(uid) or uid in again:
                 self._versions[uid] = versions
-        self._held = entries.load_by_uid(connection, self._versions)
-        gone = state.read_tombstones(connection, self._versions.keys() - self._held.keys())
+        self._local_entries = entries.load_by_uid(connection, self._versions)
+        gone = state.read_tombstones(connection, self._versions.keys() - self._local_entries.keys())
         for uid, row in (self._synced | gone).items():
             if row.question_id:
                 self._former_ids[uid] = row.question_id
@@ -77,14 +77,14 @@ class Exchange:
                 self._versions[uid] = self._versions_keeping_restored(uid, ours.get(uid, []), is_deleted=uid in gone)
 
         results = {uid: merge(versions) for uid, versions in self._versions.items()}
-        ids = self._assign_ids([uid for uid, entry in results.items() if entry and uid not in self._held])
-        coming_edition = change_counter(driver_of(connection)) + 1
+        ids = self._assign_ids([uid for uid, entry in results.items() if entry and uid not in self._local_entries])
+        next_counter = change_counter(driver_of(connection)) + 1
         for uid, result in results.items():
-            held, before = self._held.get(uid), self._synced.get(uid)
-            number = held.id if held else ids.get(uid) or self._former_ids.get(uid)
+            local, before = self._local_entries.get(uid), self._synced.get(uid)
+            number = local.id if local else ids.get(uid) or self._former_ids.get(uid)
             result = result and result._replace(id=number or 0)
-            self._note_change(held, result, ours.get(uid, []))
-            changed_at = coming_edition if result != held else before.changed_at if before else 0
+            self._record_change(local, result, ours.get(uid, []))
+            changed_at = next_counter if result != local else before.changed_at if before else 0
             text = versions_text(self._versions[uid])
             self._rows.append(
                 SyncRecord(uid, number, fingerprint(result), changed_at, text, bool(before and before.unsent))
@@ -95,38 +95,38 @@ class Exchange:
 
         What only another computer has done to it since is no part of what the restore took back, so that stays.
         """
-        versions, held, own_lines = self._versions[uid], self._held.get(uid), self._files.get(self._own_file)
+        versions, local, own_lines = self._versions[uid], self._local_entries.get(uid), self._files.get(self._own_file)
         replaced = own_lines[uid][1] if own_lines and uid in own_lines else []
-        if own_lines is None and held:  # With no file of its own, there is no telling.
+        if own_lines is None and local:  # Without its own file, it cannot tell which versions are its own.
             replaced = versions
-        if held:
+        if local:
             replaced = [*replaced, *(each for each in versions if not each.entry)]
         replaced = latest_versions([*ours, *replaced])
-        if fingerprint(merge(replaced)) == fingerprint(held):
+        if fingerprint(merge(replaced)) == fingerprint(local):
             return versions
-        kept = next_version(replaced, held)
-        return latest_versions([*versions, kept if held or is_deleted else mark_undone(kept)])
+        kept = next_version(replaced, local)
+        return latest_versions([*versions, kept if local or is_deleted else mark_undone(kept)])
 
-    def _note_change(self, held: Entry | None, result: Entry | None, before: list[Version]) -> None:
+    def _record_change(self, local: Entry | None, result: Entry | None, before: list[Version]) -> None:
         changes = self.changes
         if not result:
-            if held:
-                changes.deleted.append(held)
+            if local:
+                changes.deleted.append(local)
             return
-        if not held:
+        if not local:
             changes.added.append(result)
-        elif result != held:
+        elif result != local:
             changes.updated.append(result)
-        changes.conflicts += (f"{result.label}: {each}" for each in self._conflicts(held, result, before))
+        changes.conflicts += (f"{result.label}: {each}" for each in self._describe_conflicts(local, result, before))
 
-    def _conflicts(self, held: Entry | None, result: Entry, before: list[Version]) -> Iterator[str]:
+    def _describe_conflicts(self, local: Entry | None, result: Entry, before: list[Version]) -> Iterator[str]:
         deletions = [each for each in self._versions[result.uid] if not each.entry]
-        if held:
-            yield from new_conflicts(held, result)
-            is_news = any(each not in before for each in deletions)
+        if local:
+            yield from new_conflicts(local, result)
+            is_new_conflict = any(each not in before for each in deletions)
         else:
-            is_news = bool(deletions) and result.uid in self._former_ids
-        if is_news:
+            is_new_conflict = bool(deletions) and result.uid in self._former_ids
+        if is_new_conflict:
             yield "it was deleted on one computer and changed on another, so it stays"
 
     def _assign_ids(self, arriving: list[str]) -> dict[str, int]:

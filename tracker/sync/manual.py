@@ -39,11 +39,11 @@ def sync_now(
     if is_first and not force:
         _confirm_new_folder(ledger, before, folder)
     with store.dry_run() if dry_run else store.write(create=True) as connection:
-        link = _linked(state.read_link(connection), folder.path, ledger.path)
+        link = _link_to_folder(state.read_link(connection), folder.path, ledger.path)
         work = SyncRound(connection, link, folder, is_first=is_first, is_manual_round=True)
         work.read(list(folder.files))
         if is_first and not force:
-            work.refuse_a_strange_folder()
+            work.require_shared_question()
         result = work.plan(keep_restored=keep_restored)
         result.dry_run = dry_run
         if not dry_run:
@@ -112,7 +112,7 @@ def _confirm_new_folder(ledger: Ledger, before: FolderLink | None, folder: SyncF
         raise UnconfirmedError(cause, "start an empty journal with it")
 
 
-def _linked(link: FolderLink | None, folder: Path, journal: Path) -> FolderLink:
+def _link_to_folder(link: FolderLink | None, folder: Path, journal: Path) -> FolderLink:
     link, place = link or FolderLink("", "", ""), installation_id(journal)
     if link.place != place:  # A copy of a journal must not write to the original's file.
         link = link._replace(file=f"tracker-{computer_name()}-{place[:8]}.jsonl", place=place, seen={}, state=None)

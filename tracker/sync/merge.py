@@ -61,34 +61,40 @@ class _Merge:
     def __init__(self, alive: list[tuple[Version, Entry]], preferred: Entry | None) -> None:
         self._entries = [entry for _, entry in alive]
         self._preferred = preferred
-        self._claims = _surviving_claims(alive)
-        self._corrections: list[Correction] = [claims[0].value for claims in self._all("correction")]
-        self._notes: list[Note] = [claims[0].value for claims in self._all("note")]
-        self._is_amended = any(claim.value for claim in self._claims["amended"])
+        self._candidates = _surviving_claims(alive)
+        self._corrections: list[Correction] = [candidates[0].value for candidates in self._candidates_for("correction")]
+        self._notes: list[Note] = [candidates[0].value for candidates in self._candidates_for("note")]
+        self._is_amended = any(candidate.value for candidate in self._candidates["amended"])
 
     def entry(self) -> Entry:
-        fields = {name: self._winner(name, self._claims[name]) for name in FIELDS if name not in _OWN_RULES}
-        due, closes_at = self._winner("deadline", self._claims["deadline"]) or (None, None)
-        askings = [claim.value for claim in self._claims["asked"]]
+        fields = {name: self._choose_value(name, self._candidates[name]) for name in FIELDS if name not in _OWN_RULES}
+        due, closes_at = self._choose_value("deadline", self._candidates["deadline"]) or (None, None)
+        askings = [candidate.value for candidate in self._candidates["asked"]]
         asked_at, asked_on, batch = min(askings, key=lambda asking: (asking[0], canonical_text(asking)))
-        forecasts = self._forecasts()
-        resolution, is_disputed = self._resolution()
+        forecasts = self._merge_forecasts()
+        resolution, is_disputed = self._merge_resolutions()
         if is_disputed:
             snoozed_until = asked_on  # Which brings it up in the next review.
         elif resolution:
             snoozed_until = None
         else:
-            snoozed_until = self._winner("snooze", self._claims["snoozed_until"])
+            snoozed_until = self._choose_value("snooze", self._candidates["snoozed_until"])
         entry = self._entries[0]._replace(
             **fields,
-            series=max((claim.value for claim in self._claims["series"] if claim.value), default=None),
+            series=max((candidate.value for candidate in self._candidates["series"] if candidate.value), default=None),
             asked_at=asked_at,
             asked_on=asked_on,
             batch=batch,
             due=due,
             closes_at=closes_at,
             snoozed_until=snoozed_until,
-            tags=tuple(sorted(claims[0].value for claims in self._all("tag") if any(map(self._is_still_on, claims)))),
+            tags=tuple(
+                sorted(
+                    candidates[0].value
+                    for candidates in self._candidates_for("tag")
+                    if any(map(self._is_still_on, candidates))
+                )
+            ),
             forecasts=forecasts or self._entries[0].forecasts,
             resolution=resolution,
             amended=self._is_amended,
@@ -96,48 +102,57 @@ class _Merge:
         )
         return KINDS[entry.kind].repair_after_merge(with_notes(entry, self._distinct_notes(entry)))
 
-    def _all(self, sort: str) -> Iterator[list[_Candidate]]:
-        return (claims for part, claims in self._claims.items() if part.startswith(f"{sort} "))
+    def _candidates_for(self, sort: str) -> Iterator[list[_Candidate]]:
+        return (candidates for part, candidates in self._candidates.items() if part.startswith(f"{sort} "))
 
-    def _own(self, claim: _Candidate, field: str) -> list[Correction]:
+    def _own_corrections(self, candidate: _Candidate, field: str) -> list[Correction]:
         """Return the corrections of this field that the candidate's version has and another version lacks."""
-        return [each for other in self._entries for each in _corrections_missing_from(other, field, [claim.entry])]
+        return [each for other in self._entries for each in _corrections_missing_from(other, field, [candidate.entry])]
 
-    def _is_outdated(self, field: str, claim: _Candidate) -> bool:
+    def _is_outdated(self, field: str, candidate: _Candidate) -> bool:
         """Return whether another version's timeline shows that this value was replaced, as in an old export."""
-        value = _in_timeline(field, claim.value)
-        if any(each.new == value or field == "resolution" for each in self._own(claim, field)):
+        value = _to_timeline_value(field, candidate.value)
+        if any(each.new == value or field == "resolution" for each in self._own_corrections(candidate, field)):
             return False
-        replaced = [each.old for each in _corrections_missing_from(claim.entry, field, self._entries)]
+        replaced = [each.old for each in _corrections_missing_from(candidate.entry, field, self._entries)]
         kept_in_words = isinstance(value, dict) and any(isinstance(old, str) for old in replaced)  # By 0.1.0.
         return value is None or value in replaced or kept_in_words
 
-    def _winner(self, field: str, claims: list[_Candidate]) -> Any:
-        def rank(claim: _Candidate) -> tuple[bool, list[datetime], str]:
-            latest_first = sorted((each.made_at for each in self._own(claim, field)), reverse=True)
-            return claim.entry == self._preferred, latest_first, canonical_text(_in_timeline(field, claim.value))
+    def _choose_value(self, field: str, candidates: list[_Candidate]) -> Any:
+        def rank(candidate: _Candidate) -> tuple[bool, list[datetime], str]:
+            latest_first = sorted((each.made_at for each in self._own_corrections(candidate, field)), reverse=True)
+            return (
+                candidate.entry == self._preferred,
+                latest_first,
+                canonical_text(_to_timeline_value(field, candidate.value)),
+            )
 
-        contenders = [claim for claim in claims if not self._is_outdated(field, claim)] or claims
+        contenders = [candidate for candidate in candidates if not self._is_outdated(field, candidate)] or candidates
         # The sort is stable, so of equal values that were recorded at different times, the earliest wins.
-        winner, *losers = sorted(sorted(contenders, key=_by_time), key=rank, reverse=True)
+        winner, *losers = sorted(sorted(contenders, key=_time_order_key), key=rank, reverse=True)
         if field == "deadline" and KINDS[winner.entry.kind].deadline(winner.entry.belief):
             return winner.value  # It follows from the forecasts, which have conflicts of their own.
-        kept = _in_timeline(field, winner.value)
+        kept = _to_timeline_value(field, winner.value)
         for loser in losers:
-            lost = _in_timeline(field, loser.value)
+            lost = _to_timeline_value(field, loser.value)
             if _without_padding(lost) != _without_padding(kept):
                 self._note_conflict(field, lost, kept)
                 if field == "forecast" and any(each.was_ever_resolved for each in self._entries):
                     self._is_amended = True
         return winner.value
 
-    def _forecasts(self) -> tuple[Forecast, ...]:
+    def _merge_forecasts(self) -> tuple[Forecast, ...]:
         kept: list[Forecast] = []
-        for forecast in sort_forecasts(self._winner("forecast", claims) for claims in self._all("forecast")):
+        for forecast in sort_forecasts(
+            self._choose_value("forecast", candidates) for candidates in self._candidates_for("forecast")
+        ):
             if not any(self._is_a_copy(forecast, other) for other in kept[-1:]):
                 kept.append(forecast)
         said = {each.why for each in kept} | {each.text for each in self._notes}
-        for lost in sorted((claim for claims in self._all("forecast") for claim in claims), key=_by_time):
+        for lost in sorted(
+            (candidate for candidates in self._candidates_for("forecast") for candidate in candidates),
+            key=_time_order_key,
+        ):
             if lost.value.why and lost.value.why not in said:
                 self._notes.append(Note(lost.value.why, lost.value.recorded_at))
                 said.add(lost.value.why)
@@ -164,28 +179,30 @@ class _Merge:
             said.add(note.text)
         return notes
 
-    def _was_reopened_elsewhere(self, claim: _Candidate) -> bool:
+    def _was_reopened_elsewhere(self, candidate: _Candidate) -> bool:
         """Return whether another computer gave the same outcome and then reopened the question."""
-        reopened = [each.entry for each in self._claims["resolution"] if not each.value]
+        reopened = [each.entry for each in self._candidates["resolution"] if not each.value]
         taken_back = [
             each.old
-            for each in _corrections_missing_from(claim.entry, "resolution", reopened)
+            for each in _corrections_missing_from(candidate.entry, "resolution", reopened)
             if isinstance(each.old, dict)
         ]
-        is_same = any(old["outcome"] == to_iso(claim.value.outcome) for old in taken_back)
-        return is_same and claim.entry != self._preferred and not self._own(claim, "resolution")
+        is_same = any(old["outcome"] == to_iso(candidate.value.outcome) for old in taken_back)
+        return is_same and candidate.entry != self._preferred and not self._own_corrections(candidate, "resolution")
 
-    def _resolution(self) -> tuple[Resolution | None, bool]:
+    def _merge_resolutions(self) -> tuple[Resolution | None, bool]:
         """Return the merged resolution, and whether the outcome is in dispute."""
-        claims = sorted((claim for claim in self._claims["resolution"] if claim.value), key=_by_time)
-        if len(self._claims["resolution"]) > 1:
-            claims = [claim for claim in claims if not self._is_outdated("resolution", claim)]
-        chosen = [claim for claim in claims if claim.entry == self._preferred] or claims
-        is_disputed = len({claim.value.outcome for claim in chosen}) > 1 or any(
+        candidates = sorted(
+            (candidate for candidate in self._candidates["resolution"] if candidate.value), key=_time_order_key
+        )
+        if len(self._candidates["resolution"]) > 1:
+            candidates = [candidate for candidate in candidates if not self._is_outdated("resolution", candidate)]
+        chosen = [candidate for candidate in candidates if candidate.entry == self._preferred] or candidates
+        is_disputed = len({candidate.value.outcome for candidate in chosen}) > 1 or any(
             map(self._was_reopened_elsewhere, chosen)
         )
         kept: Resolution | None = chosen[0].value if chosen and not is_disputed else None
-        for other in (claim.value for claim in claims):
+        for other in (candidate.value for candidate in candidates):
             if not kept or other.outcome != kept.outcome:
                 self._note_conflict("resolution", outcome_value(other), None)
             if other.note and not (kept and kept.note == other.note):
@@ -193,7 +210,7 @@ class _Merge:
         return kept, is_disputed
 
     def _is_still_on(self, tag: _Candidate) -> bool:
-        if any(tag.value in each.new and tag.value not in each.old for each in self._own(tag, "tags")):
+        if any(tag.value in each.new and tag.value not in each.old for each in self._own_corrections(tag, "tags")):
             return True
         lacking = [entry for entry in self._entries if tag.value not in entry.tags]
         return not any(tag.value in each.old for each in _corrections_missing_from(tag.entry, "tags", lacking))
@@ -216,27 +233,27 @@ def _corrections_missing_from(entry: Entry, field: str, others: Iterable[Entry])
 
 def _surviving_claims(alive: list[tuple[Version, Entry]]) -> dict[str, list[_Candidate]]:
     """Return the values of each part that no version has seen and then replaced."""
-    held = [(version, entry, parts_of(entry)) for version, entry in alive]
+    local = [(version, entry, parts_of(entry)) for version, entry in alive]
 
     def was_replaced(part: str, change: str) -> bool:
         return any(
             change in version.seen and (part not in parts or version.change_of(part) != change)
-            for version, _, parts in held
+            for version, _, parts in local
         )
 
-    claims = defaultdict(list)
-    for version, entry, parts in held:
+    candidates = defaultdict(list)
+    for version, entry, parts in local:
         for part, value in parts.items():
             if not was_replaced(part, version.change_of(part)):
-                claims[part].append(_Candidate(value, entry))
-    _, _, any_parts = held[0]
+                candidates[part].append(_Candidate(value, entry))
+    _, _, any_parts = local[0]
     for part in any_parts:  # What every version holds cannot have been taken away.
-        if part not in claims and all(part in parts for _, _, parts in held):
-            claims[part] = [_Candidate(parts[part], entry) for _, entry, parts in held]
-    return dict(claims)
+        if part not in candidates and all(part in parts for _, _, parts in local):
+            candidates[part] = [_Candidate(parts[part], entry) for _, entry, parts in local]
+    return dict(candidates)
 
 
-def _in_timeline(field: str, value: Any) -> Any:
+def _to_timeline_value(field: str, value: Any) -> Any:
     if value is None:
         return None
     match field:
@@ -256,9 +273,9 @@ def _without_padding(value: Any) -> Any:
     return {each["name"].casefold(): each["probability"] for each in value["options"] if each["probability"]}
 
 
-def _by_time(claim: _Candidate) -> tuple[object, ...]:
-    if isinstance(claim.value, Forecast):
-        return claim.value.made_at, claim.value.recorded_at, canonical_text(claim.value)
-    if isinstance(claim.value, Resolution):
-        return claim.value.recorded_at, canonical_text(claim.value)
-    return (canonical_text(claim.value),)
+def _time_order_key(candidate: _Candidate) -> tuple[object, ...]:
+    if isinstance(candidate.value, Forecast):
+        return candidate.value.made_at, candidate.value.recorded_at, canonical_text(candidate.value)
+    if isinstance(candidate.value, Resolution):
+        return candidate.value.recorded_at, canonical_text(candidate.value)
+    return (canonical_text(candidate.value),)

@@ -1,4 +1,4 @@
-"""One round of sync: read the files that have changed, take in what is new, and write this journal's own."""
+"""One round of sync: read the files that changed, merge their changes, then write this journal's file."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +11,7 @@ from tracker.store import entries, listing
 from tracker.store.backups import Backups
 from tracker.sync import state, sync_file
 from tracker.sync.change_tracking import track_changes
-from tracker.sync.exchange import Exchange
+from tracker.sync.exchange import IncomingChanges
 from tracker.sync.folder import SyncFolder
 from tracker.sync.results import SyncResult, computer_of, other_computers
 from tracker.sync.state import FileState, FolderLink
@@ -25,12 +25,14 @@ class SyncRound:
     is_first: bool = False  # Whether this is the journal's first sync with this folder.
     is_manual_round: bool = False  # False for an automatic sync.
     _seen: dict[str, FileState] = field(default_factory=dict)
-    _unread: dict[str, str] = field(default_factory=dict)  # The error for each file that may be readable next time.
+    _read_errors: dict[str, str] = field(
+        default_factory=dict
+    )  # The error for each file that may be readable next time.
     _sources: list[str] = field(default_factory=list)
     _shares_a_question: bool = False
 
     def __post_init__(self) -> None:
-        self._exchange = Exchange(self.connection, self.link)
+        self._incoming = IncomingChanges(self.connection, self.link)
         self._merge_again: list[str] = []
         self._seen = {name: seen for name, seen in self.link.seen.items() if name in self.folder.files}
         if not self.link.is_noted:
@@ -47,7 +49,7 @@ class SyncRound:
             try:
                 self._seen[name] = self._read(name, stamp)
             except OSError as error:
-                self._unread[name] = f"it cannot be read ({error.strerror})"
+                self._read_errors[name] = f"it cannot be read ({error.strerror})"
             except InputError as error:
                 if isinstance(error, sync_file.NewerFileError) and name == self.link.file:
                     raise InputError(f"{name} was written by a newer release. Upgrade tracker to sync.") from error
@@ -58,11 +60,11 @@ class SyncRound:
         if header.file != name and header.file in self.folder.files:
             raise InputError(f"it is a copy of {header.file}, such as a sync tool makes in a conflict")
         before = self._seen.get(name)
-        is_as_before = before and (before.size, before.checksum) == (stamp.size, header.checksum)
-        if not is_as_before and (header.state != self.link.state or name == self.link.file):
+        is_unchanged = before and (before.size, before.checksum) == (stamp.size, header.checksum)
+        if not is_unchanged and (header.state != self.link.state or name == self.link.file):
             data = self.folder.read(name)
             lines = sync_file.parse_lines(data, self._own_lines)
-            self._exchange.add_file(name, lines)
+            self._incoming.add_file(name, lines)
             if lines:
                 self._sources.append(computer_of(header.file))
             if self.is_first:
@@ -70,16 +72,16 @@ class SyncRound:
                 self._shares_a_question |= bool(state.read_synced(self.connection, lines))
         return stamp._replace(checksum=header.checksum)
 
-    def refuse_a_strange_folder(self) -> None:
-        held = entries.count_all(self.connection)
-        if self._sources and held and not self._shares_a_question:
-            cause = f"{self.folder.path} holds a journal that shares no question with the {held:,} here."
+    def require_shared_question(self) -> None:
+        local = entries.count_all(self.connection)
+        if self._sources and local and not self._shares_a_question:
+            cause = f"{self.folder.path} holds a journal that shares no question with the {local:,} here."
             raise UnconfirmedError(cause, "make them one journal on every computer")
 
     def plan(self, *, keep_restored: bool = False) -> SyncResult:
-        self._exchange.plan(keep_restored=keep_restored, merge_again=self._merge_again)
-        changes = self._exchange.changes
-        problems = {name: seen.problem for name, seen in self._seen.items() if seen.problem} | self._unread
+        self._incoming.plan(keep_restored=keep_restored, merge_again=self._merge_again)
+        changes = self._incoming.changes
+        problems = {name: seen.problem for name, seen in self._seen.items() if seen.problem} | self._read_errors
         problems |= dict.fromkeys(self.folder.not_downloaded, "iCloud has not downloaded it yet")
         arrivals = {"added": changes.added, "updated": changes.updated, "deleted": changes.deleted}
         return SyncResult(
@@ -101,21 +103,28 @@ class SyncRound:
         )
 
     def apply(self, backups: Backups) -> None:
-        exchange, link, changes = self._exchange, self.link, self._exchange.changes
-        if link.file in self._unread:  # It may hold what the journal has lost, so it must not be replaced.
-            raise FolderUnavailableError(f"Nothing was synced, as {link.file} is needed and {self._unread[link.file]}.")
+        exchange, link, changes = self._incoming, self.link, self._incoming.changes
+        if link.file in self._read_errors:  # It may hold what the journal has lost, so it must not be replaced.
+            raise FolderUnavailableError(
+                f"Nothing was synced, as {link.file} is needed and {self._read_errors[link.file]}."
+            )
         if changes and entries.next_id(self.connection) > 1:
             backups.take_before_sync(once_a_day=not (self.is_manual_round or changes.deleted))
         exchange.apply()
         own = self._seen.get(link.file)
-        is_whole = own and not own.problem and link.seen.get(link.file, own).checksum == own.checksum
-        if exchange.has_news or link.state is None or not is_whole or state.count_unsent(self.connection):
+        own_file_is_intact = own and not own.problem and link.seen.get(link.file, own).checksum == own.checksum
+        if (
+            exchange.has_records_to_save
+            or link.state is None
+            or not own_file_is_intact
+            or state.count_unsent(self.connection)
+        ):
             # Should the journal then fail to save, the next sync reads this file back like any other.
             header, pieces = sync_file.encode_file(link.file, state.sync_file_lines(self.connection))
             written = self.folder.write(link.file, pieces, may_make=self.is_manual_round)
             self._seen[link.file], link = written._replace(checksum=header.checksum), link._replace(state=header.state)
             state.mark_sent(self.connection)
-        away_since = (link.away_since or clock.now().isoformat()) if self._unread else None
+        away_since = (link.away_since or clock.now().isoformat()) if self._read_errors else None
         link = link._replace(seen=self._seen, unused_ids=sorted(exchange.unused_ids), away_since=away_since)
         link = link._replace(is_noted=True, is_paused=False)
         if link != state.read_link(self.connection):

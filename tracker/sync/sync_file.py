@@ -57,7 +57,7 @@ def read_header(data: bytes) -> Header:
     except NewerFileError:
         raise
     except (*MALFORMED_ERRORS, RecursionError):
-        raise _damaged() from None
+        raise _damaged_error() from None
 
 
 def parse_lines(data: bytes, known: Container[bytes] = ()) -> dict[str, SyncLine]:
@@ -66,7 +66,7 @@ def parse_lines(data: bytes, known: Container[bytes] = ()) -> dict[str, SyncLine
     if b"\r" in body:  # git may have changed the ends of its lines.
         body = body.replace(b"\r\n", b"\n")
     if read_header(data).checksum != zlib.crc32(body):
-        raise _damaged()
+        raise _damaged_error()
     lines = {}
     try:
         for line in body.split(b"\n")[:-1]:
@@ -76,11 +76,11 @@ def parse_lines(data: bytes, known: Container[bytes] = ()) -> dict[str, SyncLine
                 uid, end = _DECODER.raw_decode(text)
                 lines[str(uid)] = SyncLine(int(number[1:]), text[end + 2 : -1])
     except (*MALFORMED_ERRORS, RecursionError):
-        raise _damaged() from None
+        raise _damaged_error() from None
     return lines
 
 
-def _damaged() -> InputError:
+def _damaged_error() -> InputError:
     return InputError("it is damaged, or has not fully arrived yet")
 
 

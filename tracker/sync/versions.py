@@ -66,7 +66,7 @@ def first_version(entry: Entry) -> Version:
     return Version(frozenset([change]), entry, {"": change})
 
 
-def _change(earlier: Sequence[Version], entry: Entry | None) -> str:
+def _hash_change(earlier: Sequence[Version], entry: Entry | None) -> str:
     return digest((sorted(change for version in earlier for change in version.seen), fingerprint(entry)))
 
 
@@ -75,20 +75,20 @@ def restored_version(earlier: Sequence[Version], entry: Entry | None) -> Version
 
     It replaces nothing, and if it was sent after all, whatever followed replaces it.
     """
-    change = _change(earlier, entry)
+    change = _hash_change(earlier, entry)
     return Version(frozenset([change]), entry and entry._replace(id=0), {"": change} if entry else {})
 
 
 def next_version(earlier: Sequence[Version], entry: Entry | None) -> Version:
     """Return the version that replaces `earlier`, now that the journal holds `entry`."""
-    change = _change(earlier, entry)
+    change = _hash_change(earlier, entry)
     seen = frozenset([change]).union(*(version.seen for version in earlier))
     if entry is None:
         return Version(seen)
-    held = [(version, parts_of(version.entry)) for version in earlier if version.entry]
+    local = [(version, parts_of(version.entry)) for version in earlier if version.entry]
     set_by = {}
     for part, value in parts_of(entry).items():
-        changes = {version.change_of(part) for version, parts in held if part in parts and parts[part] == value}
+        changes = {version.change_of(part) for version, parts in local if part in parts and parts[part] == value}
         set_by[part] = changes.pop() if len(changes) == 1 else change
     usual = Counter(set_by.values()).most_common(1)[0][0]
     others = {part: each for part, each in set_by.items() if each != usual}

@@ -45,11 +45,11 @@ def _to_json_value(value: Any) -> Any:
         case Entry():
             return _to_json_value(_entry_preview(value))
     if is_dataclass(value) or hasattr(value, "_asdict"):
-        return _to_json_value(_fields(value))
+        return _to_json_value(_public_fields(value))
     return [_to_json_value(each) for each in value]
 
 
-def _fields(record: Any) -> JsonObject:
+def _public_fields(record: Any) -> JsonObject:
     names = [field.name for field in fields(record)] if is_dataclass(record) else record._fields
     return {name: getattr(record, name) for name in names if not name.startswith("_")}
 
@@ -82,7 +82,7 @@ def advice_json(given: Advice) -> JsonObject:
 
 
 def score_json(result: Score) -> JsonObject:
-    return _fields(result) | {"adjusted": result.adjusted, "advice": conclusions.describe_verdict(result)}
+    return _public_fields(result) | {"adjusted": result.adjusted, "advice": conclusions.describe_verdict(result)}
 
 
 def history_json(result: History) -> JsonObject:

@@ -73,7 +73,7 @@ def _describe_one_offs(result: Score | Calibration, with_text: bool, brief: bool
     """Describe the one-off questions. A bias that lies in some tags is reported for those tags alone."""
     finding, biased = result.finding, result.tag_findings
     if not biased or (finding.is_still_biased and not result.lies_in_tags):
-        return _overall(finding, result.suggest, brief)
+        return _describe_finding(finding, result.suggest, brief)
     sentences = [
         _describe_bias(
             each, partial(result.suggest, tags=[each.tag]), f"On #{each.tag} " if with_text else "On one tag "
@@ -87,7 +87,7 @@ def _describe_one_offs(result: Score | Calibration, with_text: bool, brief: bool
     return " ".join(sentences)
 
 
-def _overall(finding: Finding, worth: Estimator, brief: bool) -> str:
+def _describe_finding(finding: Finding, worth: Estimator, brief: bool) -> str:
     if finding.is_biased:
         bias = _describe_bias(finding, worth)
         if not finding.moved:
@@ -99,11 +99,11 @@ def _overall(finding: Finding, worth: Estimator, brief: bool) -> str:
         low, high = map(format_share, finding.could_be)
         hiding = f"No fault found, though one could be hiding: {describe_band(finding.band)}."
         return f"{hiding} In the long run that could be {low} to {high}."
-    return _too_early(finding, brief)
+    return _describe_too_early(finding, brief)
 
 
-def _too_early(finding: Finding, brief: bool) -> str:
-    so_far = f"So far {_counts(finding.so_far)}, which may be luck. " if finding.so_far else ""
+def _describe_too_early(finding: Finding, brief: bool) -> str:
+    so_far = f"So far {_describe_counts(finding.so_far)}, which may be luck. " if finding.so_far else ""
     basis = f" from {pluralize(finding.questions, 'settled question')}" if finding.questions and not brief else ""
     sentence = f"{so_far}Too early to judge your calibration{basis}"
     if finding.questions >= MANY_FOR_TOO_EARLY:
@@ -117,7 +117,7 @@ def _describe_bias(finding: Finding | TagFinding | SeriesFinding, worth: Estimat
     name, band = finding.verdict, finding.band
     present, past, advice = _BIASES[name]
     if finding.mended:
-        return _capital(f"{where}{past}, but that no longer shows in your later forecasts.")
+        return _capitalize(f"{where}{past}, but that no longer shows in your later forecasts.")
     assert band
     feel = min(max(round(band.mean * 20) / 20, band.low), band.high)
     figure = worth(feel)
@@ -129,7 +129,7 @@ def _describe_bias(finding: Finding | TagFinding | SeriesFinding, worth: Estimat
         advice = f"When you feel {format_share(feel)}, think {format_share(think)}."
     elif not advice or (name == "overconfident" and mostly_fails):  # Halfway back is no cure for that.
         advice = f"When you would say that, go well {'lower' if band.share < band.mean else 'higher'}."
-    return _capital(f"{where}{present}: {describe_band(band)}. {advice}")
+    return _capitalize(f"{where}{present}: {describe_band(band)}. {advice}")
 
 
 def _describe_suspicion(finding: Finding, name: str) -> str:
@@ -152,12 +152,12 @@ def _band_label(band: Band) -> str:
 def describe_band(band: Band | None) -> str:
     assert band
     if band.count < MIN_FOR_PERCENT:
-        return _counts(band)
+        return _describe_counts(band)
     counts = f"{band.came_true:,} of {band.count:,}"
     return f"your {_band_label(band)} came true {format_share(band.share)} of the time ({counts})"
 
 
-def _counts(band: Band) -> str:
+def _describe_counts(band: Band) -> str:
     return f"your {_band_label(band)} came true {band.came_true:,} of {pluralize(band.count, 'time')}"
 
 
@@ -167,7 +167,7 @@ def describe_estimate(adjusted: float, shown: TrackRecord, with_counts: bool) ->
     if shown.mostly_from_others:
         counts = f" (your {_band_label(band)}: {band.came_true} of {band.count})" if band else ""
         return f"Estimate{where}, mostly from other people: about {format_share(adjusted)}{counts}."
-    counts = f" ({_counts(band)})" if band else ", going by your record"
+    counts = f" ({_describe_counts(band)})" if band else ", going by your record"
     return f"Estimate{where}: worth about {format_share(adjusted)}{counts}."
 
 
@@ -190,7 +190,7 @@ def _describe_pace(factor: float) -> str:
     return f"Things take about {factor:.2g} times as long as you expect."
 
 
-def _capital(sentence: str) -> str:
+def _capitalize(sentence: str) -> str:
     return sentence[0].upper() + sentence[1:]
 
 
@@ -243,10 +243,10 @@ def _describe_coverage(result: RangeSummary, lesson: str | None, below: str, abo
         f"Of {pluralize(result.questions, 'range')} at {format_share(result.stated)}, {held:,} held the truth; "
         f"{under:,} came {below} and {over:,} {above}."
     )
-    return f"{lesson} {counts}" if lesson else f"{_width(result)} {counts}"
+    return f"{lesson} {counts}" if lesson else f"{_describe_width(result)} {counts}"
 
 
-def _width(result: RangeSummary) -> str:
+def _describe_width(result: RangeSummary) -> str:
     if result.verdict == "too_narrow":
         return "Your ranges are too narrow: widen them."
     if result.verdict == "too_wide":

@@ -44,11 +44,11 @@ def render_dashboard(screen: Screen, dashboard: Dashboard) -> None:
     overview = dashboard.overview
     if not overview.total:
         render_welcome(screen)
-        _inbox(screen, dashboard)
+        _render_inbox(screen, dashboard)
         sync.render_sync_status(screen, dashboard.sync)
         return
     screen.line((format_day(clock.today()), "dim"))
-    _inbox(screen, dashboard)
+    _render_inbox(screen, dashboard)
     for title, found in (("Due", dashboard.due), ("Coming up", dashboard.coming)):
         if found:
             screen.heading(f"{title} ({found.total:,})")
@@ -92,17 +92,17 @@ def render_dashboard(screen: Screen, dashboard: Dashboard) -> None:
         scores.render_no_scores(screen, score)
     screen.gap()
     sync.render_sync_status(screen, dashboard.sync)
-    screen.line(("Next   ", "bold"), (command(_next_step(dashboard)), "accent"))
+    screen.line(("Next   ", "bold"), (command(_suggest_command(dashboard)), "accent"))
 
 
-def _inbox(screen: Screen, dashboard: Dashboard) -> None:
+def _render_inbox(screen: Screen, dashboard: Dashboard) -> None:
     if dashboard.inbox_problem:
         screen.line((dashboard.inbox_problem, "warn"))
     if dashboard.inbox_count:
         screen.heading(f"Inbox: {pluralize(dashboard.inbox_count, 'line')} waiting")
 
 
-def _next_step(dashboard: Dashboard) -> str:
+def _suggest_command(dashboard: Dashboard) -> str:
     if dashboard.due or dashboard.idle or dashboard.inbox_count:
         return "review"
     if dashboard.ready:

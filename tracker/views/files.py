@@ -47,7 +47,7 @@ def render_import(screen: Screen, result: Imported) -> None:
         screen.heading(f"The {'questions' if is_whole else 'first questions'}, as understood")
         for entry in result.sample:
             screen.paragraph(entry.title, lead="  ")
-            screen.paragraph(_facts(entry), "dim", "    ")
+            screen.paragraph(_describe_entry(entry), "dim", "    ")
     in_doubt = f"{result.in_doubt:,} in doubt, " if result.in_doubt else ""
     screen.heading(
         f"{result.added:,} added, {result.updated:,} updated, {result.unchanged:,} unchanged, "
@@ -61,14 +61,14 @@ def render_import(screen: Screen, result: Imported) -> None:
 
 def render_doubt(screen: Screen, row: Entry, candidates: Sequence[Entry], index: str = "") -> None:
     screen.gap()
-    screen.paragraph(f"{row.title}\n{_facts(row)}", lead=(f"{index or 'The row':>9} ", "dim"))
+    screen.paragraph(f"{row.title}\n{_describe_entry(row)}", lead=(f"{index or 'The row':>9} ", "dim"))
     for each in candidates[:9]:
-        screen.paragraph(f"#{each.id} {each.title}\n{_facts(each)}", lead=("   may be ", "dim"))
+        screen.paragraph(f"#{each.id} {each.title}\n{_describe_entry(each)}", lead=("   may be ", "dim"))
     if not candidates:
         screen.paragraph("a question that you deleted, or one of several alike", lead=("   may be ", "dim"))
 
 
-def _facts(entry: Entry) -> str:
+def _describe_entry(entry: Entry) -> str:
     kind, resolution = KINDS[entry.kind], entry.resolution
     facts = [
         kind.describe(entry.belief, entry.unit),

@@ -32,7 +32,7 @@ def render_list(screen: Screen, found: QuestionList, if_none: str, hint: str = "
 
 def render_rows(screen: Screen, found: Sequence[Question], *, header: bool = False, are_due: bool = False) -> None:
     """Draw one line a question, or two on a narrow screen. The forecasts of due questions are hidden."""
-    facts = [("", *each[1:]) for each in _facts(found)] if are_due else list(_facts(found))
+    facts = [("", *each[1:]) for each in _row_cells(found)] if are_due else list(_row_cells(found))
     distinct = set(facts)
     beliefs, states, scores, styles = map(set, zip(*distinct, strict=True))
     state_title = "Due" if "" not in styles else "Outcome" if styles == {""} else "Due/outcome"
@@ -65,10 +65,10 @@ def render_rows(screen: Screen, found: Sequence[Question], *, header: bool = Fal
     screen.add_styled_lines(map(line, found, map(middles.__getitem__, facts), strict=True))
 
 
-def _facts(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
+def _row_cells(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
     """Yield each question's forecast, deadline or outcome, score and style."""
     today = clock.today()
-    when, as_decimal = cache(partial(_when, today)), cache(format_score)
+    when, as_decimal = cache(partial(_describe_due, today)), cache(format_score)
     for each in found:
         kind = KINDS[each.kind]
         said = kind.abbreviate(each.scored or each.belief)
@@ -79,7 +79,7 @@ def _facts(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
             yield said, kind.describe_outcome(each.outcome, each.unit), score, ""
 
 
-def _when(today: date, due: date | None, snoozed_until: date | None) -> str:
+def _describe_due(today: date, due: date | None, snoozed_until: date | None) -> str:
     if snoozed_until and snoozed_until > today:
         return f"snoozed {snoozed_until.day} {snoozed_until:%b}"
     if due is None:

@@ -26,10 +26,10 @@ REPORT_SIGNATURE = "<!doctype html><!-- tracker report -->\n"
 
 
 def render_html(report: Report, where: Filter, *, with_text: bool) -> str:
-    squares = list(_calendar(report.overview.activity))
-    page = _environment(autoescape=True).get_template("report.html")
+    squares = list(_calendar_squares(report.overview.activity))
+    page = _jinja_environment(autoescape=True).get_template("report.html")
     return REPORT_SIGNATURE + page.render(
-        report=report, with_text=with_text, scope=_scope(report, where, with_text), squares=squares
+        report=report, with_text=with_text, scope=_describe_scope(report, where, with_text), squares=squares
     )
 
 
@@ -39,16 +39,18 @@ def render_markdown(report: Report, where: Filter, listed: Sequence[tuple[Questi
     for question, entry in listed or ():
         by_tag[", ".join(question.tags)].append((question, entry))
     with_text, groups = listed is not None, sorted(by_tag.items(), key=lambda group: (not group[0], group[0]))
-    page = _environment(finalize=lambda value: _as_text(str(value))).get_template("report.md")
-    return page.render(report=report, with_text=with_text, scope=_scope(report, where, with_text), groups=groups)
+    page = _jinja_environment(finalize=lambda value: _escape_markdown(str(value))).get_template("report.md")
+    return page.render(
+        report=report, with_text=with_text, scope=_describe_scope(report, where, with_text), groups=groups
+    )
 
 
-def _as_text(words: str) -> str:
+def _escape_markdown(words: str) -> str:
     """Put text on one line, and escape anything that Markdown would act on."""
     return re.sub(r"[\\`*_\[\]<>|~&$!{]|#(?=\s|$)", r"\\\g<0>", " ".join(escape_lines(words).split()))
 
 
-def _environment(**options: Any) -> Environment:
+def _jinja_environment(**options: Any) -> Environment:
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options)
     environment.filters |= {
@@ -65,7 +67,7 @@ def _environment(**options: Any) -> Environment:
     return environment
 
 
-def _scope(report: Report, where: Filter, with_text: bool) -> str:
+def _describe_scope(report: Report, where: Filter, with_text: bool) -> str:
     """Say which questions the report covers. Tags and search words are named only `with_text`."""
 
     def named(tags: str | Sequence[str]) -> str:
@@ -84,7 +86,7 @@ def _scope(report: Report, where: Filter, with_text: bool) -> str:
     return f"{', '.join(str(part) for part in parts if part)}; {report.overview.score.open:,} still open"
 
 
-def _calendar(activity: Activity) -> Iterator[tuple[int, date, int, int]]:
+def _calendar_squares(activity: Activity) -> Iterator[tuple[int, date, int, int]]:
     """Yield each day's week column, date, count of forecasts, and shade from 0 to 4."""
     first, most = activity.last_day - timedelta(days=len(activity.daily) - 1), max(4, *activity.daily)
     for number, count in enumerate(activity.daily):

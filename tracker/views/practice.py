@@ -4,7 +4,7 @@ from collections import defaultdict
 from statistics import median
 from typing import TYPE_CHECKING
 
-from tracker.questions.kinds.ranges import side_of
+from tracker.questions.kinds.ranges import outcome_position
 from tracker.questions.records import Question
 from tracker.shell import command
 from tracker.views import conclusions, formatting, questions
@@ -51,8 +51,8 @@ def render_round_summary(screen: Screen, answered: list[Question], widths: list[
         screen.paragraph(
             f"Brier score {average} on {pluralize(len(briers), 'question')}; {formatting.describe_baseline(0.25)}."
         )
-        screen.paragraph(_tally(answered))
-    if sides := [side_of(each.belief, each.outcome) for each in answered if each.belief.low is not None]:
+        screen.paragraph(_describe_accuracy(answered))
+    if sides := [outcome_position(each.belief, each.outcome) for each in answered if each.belief.low is not None]:
         screen.paragraph(f"{sides.count('inside')} of {pluralize(len(sides), 'range')} held the truth.")
         screen.paragraph(
             f"A typical one was wide enough for {formatting.format_share(median(widths))} of all answers of its sort."
@@ -67,7 +67,7 @@ def render_round_summary(screen: Screen, answered: list[Question], widths: list[
     screen.line(("Next  ", "bold"), (command("calibration" if briers else "score"), "accent"))
 
 
-def _tally(answered: list[Question]) -> str:
+def _describe_accuracy(answered: list[Question]) -> str:
     """Count right answers by confidence, where 10% on YES counts as 90% on NO."""
     rights = defaultdict(list)
     for each in answered:

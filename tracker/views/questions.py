@@ -124,7 +124,7 @@ def render_timeline(screen: Screen, shown: Timeline, record: TrackRecord | None)
     if entry.criteria:
         screen.paragraph(entry.criteria, lead=("Criteria: ", "dim"))
     screen.gap()
-    for moment, event, marks, text in sorted(_events(entry, shown.uncounted), key=lambda each: each[0]):
+    for moment, event, marks, text in sorted(_timeline_events(entry, shown.uncounted), key=lambda each: each[0]):
         stamp = f"{clock.to_local(moment):%Y-%m-%d %H:%M}"
         if screen.is_narrow:
             screen.line((stamp, "dim"))
@@ -143,7 +143,9 @@ def render_timeline(screen: Screen, shown: Timeline, record: TrackRecord | None)
             screen.paragraph("Amended: a forecast changed after the answer was known.", "dim")
 
 
-def _events(entry: Entry, uncounted: list[str | None]) -> Iterator[tuple[datetime, str, list[str], str | None]]:
+def _timeline_events(
+    entry: Entry, uncounted: list[str | None]
+) -> Iterator[tuple[datetime, str, list[str], str | None]]:
     kind = KINDS[entry.kind]
 
     def late(moment: datetime, recorded_at: datetime) -> str:

@@ -64,7 +64,7 @@ def render_score(screen: Screen, result: Score, details: bool = False) -> None:
         screen.paragraph(conclusions.describe_dates(result.dates), lead=("Dates   ", "bold"))
     if result.groups:
         screen.gap()
-        _groups(screen, "Group", result.groups)
+        _render_groups(screen, "Group", result.groups)
     screen.gap()
     for caveat in conclusions.list_caveats(result):
         screen.paragraph(caveat, "dim")
@@ -91,12 +91,12 @@ def render_starter_questions(screen: Screen) -> None:
 
 def render_tags(screen: Screen, groups: list[Group]) -> None:
     if groups:
-        _groups(screen, "Tag", groups)
+        _render_groups(screen, "Tag", groups)
     else:
         screen.paragraph("No tags yet. Add one with --tag, or with a #word at the end of a title.")
 
 
-def _groups(screen: Screen, name: str, groups: list[Group]) -> None:
+def _render_groups(screen: Screen, name: str, groups: list[Group]) -> None:
     rows = [
         (
             g.name,
@@ -120,9 +120,9 @@ def render_calibration(screen: Screen, result: Calibration, details: bool = Fals
     screen.paragraph(conclusions.describe_verdict(result), "accent")
     screen.heading(f"Calibration of {formatting.describe_scored(result)}")
     if result.periods:
-        _periods(screen, result.periods)
+        _render_periods(screen, result.periods)
     else:
-        _buckets(screen, result.buckets)
+        _render_buckets(screen, result.buckets)
     if details:
         screen.gap()
         screen.paragraph(formatting.describe_outliers(result))
@@ -131,13 +131,13 @@ def render_calibration(screen: Screen, result: Calibration, details: bool = Fals
         screen.figures(formatting.decomposition_rows(result.decomposition))
 
 
-def _came_true(bucket: Bucket) -> str:
+def _format_observed(bucket: Bucket) -> str:
     return f"{format_share(bucket.observed):>4} of {bucket.count:,}" if bucket.count else f"{formatting.NO_VALUE:>4}"
 
 
-def _buckets(screen: Screen, buckets: list[Bucket]) -> None:
+def _render_buckets(screen: Screen, buckets: list[Bucket]) -> None:
     buckets = [each for each in buckets if each.count or each.open]
-    column = max(9, *(len(_came_true(bucket)) for bucket in buckets))
+    column = max(9, *(len(_format_observed(bucket)) for bucket in buckets))
     open_title = " Open" if any(bucket.open for bucket in buckets) else ""
     opens = [f" {bucket.open or '':>4}" if open_title else "" for bucket in buckets]
     width = min(screen.prose_width - LABEL_WIDTH - column - len(max(opens, key=len)) - 3, 51)
@@ -151,13 +151,13 @@ def _buckets(screen: Screen, buckets: list[Bucket]) -> None:
     for bucket, still_open in zip(buckets, opens, strict=True):
         marks = [each for each in (bucket.mean_forecast, bucket.observed, bucket.low, bucket.high) if each is not None]
         bar = text_charts.interval_bar(marks[0], marks[1], marks[2], marks[3], width) if marks else ""
-        lead = f"{formatting.bucket_label(bucket):>{LABEL_WIDTH}} {_came_true(bucket):{column}}{still_open}  "
+        lead = f"{formatting.bucket_label(bucket):>{LABEL_WIDTH}} {_format_observed(bucket):{column}}{still_open}  "
         screen.line(lead, (bar, "accent"))
     screen.paragraph("│ said  ● came true  ◉ both  ── 95% interval, allowing for what is still open", "dim")
 
 
-def _periods(screen: Screen, periods: list[CalibrationPeriod]) -> None:
-    column = 2 + max(8, *(len(_came_true(bucket)) for period in periods for bucket in period.buckets))
+def _render_periods(screen: Screen, periods: list[CalibrationPeriod]) -> None:
+    column = 2 + max(8, *(len(_format_observed(bucket)) for period in periods for bucket in period.buckets))
     across = max(1, (screen.width - LABEL_WIDTH) // column)
     for start in range(0, len(periods), across):
         block = periods[start : start + across]
@@ -167,7 +167,7 @@ def _periods(screen: Screen, periods: list[CalibrationPeriod]) -> None:
         for row in zip(*(each.buckets for each in block), strict=True):
             screen.line(
                 f"{formatting.bucket_label(row[0]):>{LABEL_WIDTH}}",
-                *(f"  {_came_true(bucket):{column - 2}}" for bucket in row),
+                *(f"  {_format_observed(bucket):{column - 2}}" for bucket in row),
             )
     screen.gap()
     screen.paragraph(

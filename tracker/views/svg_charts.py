@@ -40,7 +40,7 @@ _STYLE = {
 }
 
 
-def _chart[**P](
+def _svg_chart[**P](
     width: float, height: float, left: float = 0.66, bottom: float = 0.48, right: float = 0.24
 ) -> Callable[[Callable[Concatenate[Axes, P], None]], Callable[Concatenate[str, P], Markup]]:
     """Turn a function that draws on axes into one that takes a label and gives SVG. Sizes are in inches."""
@@ -56,14 +56,14 @@ def _chart[**P](
                 figure.subplots_adjust(left / width, bottom / height, 1 - right / width, 1 - 0.16 / height)
                 draw(figure.subplots(), *args, **kwargs)
                 figure.savefig(svg, format="svg", transparent=True)
-            return _inline(svg.getvalue(), label)
+            return _to_inline_svg(svg.getvalue(), label)
 
         return render
 
     return decorate
 
 
-def _inline(svg: str, label: str) -> Markup:
+def _to_inline_svg(svg: str, label: str) -> Markup:
     box = re.findall('viewBox="([^"]*)"', svg)[0]
     body = svg[svg.index("</metadata>") + len("</metadata>") :]
     body = re.sub(r"<style.*?</style>|(?<=<g) id=\"[^\"]*\"|font-family: [^;\"]*;?", "", body, flags=re.S)
@@ -86,7 +86,7 @@ def _draw_buckets(axes: Axes, buckets: Sequence[Bucket], size: float, ticks: lis
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-@_chart(4.6, 4.7)
+@_svg_chart(4.6, 4.7)
 def calibration_chart(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tuple[float, float]]) -> None:
     _draw_buckets(axes, buckets, 7, [0, 0.25, 0.5, 0.75, 1])
     axes.plot(*zip(*curve, strict=True), color=ORANGE, linewidth=1.6, label="Best rising fit")
@@ -100,12 +100,12 @@ def calibration_chart(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tup
     axes.legend(loc="best", fontsize=9)
 
 
-@_chart(2.2, 2.0, left=0.5, bottom=0.26)
+@_svg_chart(2.2, 2.0, left=0.5, bottom=0.26)
 def small_calibration_chart(axes: Axes, buckets: Sequence[Bucket]) -> None:
     _draw_buckets(axes, buckets, 4.5, [0, 0.5, 1])
 
 
-def _over_questions(axes: Axes, points: Sequence[HistoryPoint], field: str, **style: object) -> None:
+def _plot_history(axes: Axes, points: Sequence[HistoryPoint], field: str, **style: object) -> None:
     values = [getattr(point, field) for point in points]
     axes.plot([point.questions for point in points], values, marker="o" if len(points) < 15 else "", **style)  # type: ignore[arg-type]
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
@@ -113,11 +113,11 @@ def _over_questions(axes: Axes, points: Sequence[HistoryPoint], field: str, **st
     axes.set_xlabel("Questions resolved")
 
 
-@_chart(4.6, 3.1, right=0.72)
+@_svg_chart(4.6, 3.1, right=0.72)
 def brier_chart(axes: Axes, points: Sequence[HistoryPoint], baseline: float) -> None:
-    _over_questions(axes, points, "running_brier", color=BLUE, linewidth=2.4, label="All so far", zorder=3)
+    _plot_history(axes, points, "running_brier", color=BLUE, linewidth=2.4, label="All so far", zorder=3)
     faintness = 0.7 if points[-1].questions < 2000 else 0.3  # In a long record, twenty questions are mostly noise.
-    _over_questions(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, alpha=faintness, label="Last 20")
+    _plot_history(axes, points, "rolling_brier", color=ORANGE, linewidth=0.9, alpha=faintness, label="Last 20")
     axes.axhline(baseline, color=MUTED, linestyle="--", linewidth=1, label="A coin")
     axes.set(ylim=(0, axes.get_ylim()[1] * 1.2), ylabel="Brier score")
     skill = axes.secondary_yaxis("right", (lambda score: 1 - score / baseline, lambda share: (1 - share) * baseline))  # type: ignore[operator]
@@ -126,7 +126,7 @@ def brier_chart(axes: Axes, points: Sequence[HistoryPoint], baseline: float) -> 
     axes.legend(loc="upper center", ncols=3, fontsize=9, columnspacing=1.2, borderaxespad=0)
 
 
-@_chart(4.6, 3.6, left=0.3)
+@_svg_chart(4.6, 3.6, left=0.3)
 def ranges_chart(axes: Axes, landings: Sequence[float], ends: tuple[str, str]) -> None:
     rows = range(len(landings))
     axes.hlines(rows, 0, 1, color=BLUE, linewidth=min(8, 110 / len(rows)), alpha=0.35)
@@ -139,7 +139,7 @@ def ranges_chart(axes: Axes, landings: Sequence[float], ends: tuple[str, str]) -
     axes.grid(False)
 
 
-@_chart(4.6, 3.1)
+@_svg_chart(4.6, 3.1)
 def histogram_chart(axes: Axes, bins: Sequence[Bin]) -> None:
     middles = [(each.low + each.high) / 2 for each in bins]
     axes.bar(middles, [each.count for each in bins], width=0.044, color=BLUE, alpha=0.75, linewidth=0)
@@ -150,7 +150,7 @@ def histogram_chart(axes: Axes, bins: Sequence[Bin]) -> None:
     axes.set(xlim=(0, 1), xlabel="You said", ylabel="Forecasts")
 
 
-@_chart(4.6, 3.1)
+@_svg_chart(4.6, 3.1)
 def qq_chart(axes: Axes, points: Sequence[Quantile]) -> None:
     axes.axline((0, 0), slope=1, color=MUTED, linestyle="--", linewidth=1)
     axes.plot([each.fitted for each in points], [each.observed for each in points], "o", color=BLUE, markersize=3.5)

@@ -31,14 +31,14 @@ def render_sync_result(screen: Screen, result: SyncResult, is_manual: bool = Fal
     render_other_computers(screen, result.others)
     sent = f"Sent {pluralize(result.sent, 'question')}." if result.sent else "Nothing to send."
     if result.arrivals:
-        here = f"Here: {_counts(result)}."
+        here = f"Here: {_describe_counts(result)}."
     else:
         here = "Nothing new in the files that could be read." if result.passed_over else "Nothing new in the folder."
     screen.paragraph(f"{sent} {here}", "bold")
     if result.was_paused:
         screen.bullet_list("From the folder, over what was restored", result.arrivals)
     screen.bullet_list("Under another id", result.renumbered)
-    screen.bullet_list("Perhaps asked twice", list(_namesakes(result)))
+    screen.bullet_list("Perhaps asked twice", list(_describe_duplicate_titles(result)))
     screen.bullet_list("Changed on two computers", result.conflicts)
     screen.bullet_list("Passed over", result.passed_over)
     if result.dry_run:
@@ -47,7 +47,7 @@ def render_sync_result(screen: Screen, result: SyncResult, is_manual: bool = Fal
 
 def render_other_computers(screen: Screen, computers: list[OtherComputer]) -> None:
     for each in computers:
-        screen.paragraph(f"{each.computer}, last heard from {_moment(each.last_heard)}", "dim", "  ")
+        screen.paragraph(f"{each.computer}, last heard from {_format_time(each.last_heard)}", "dim", "  ")
     if not computers:
         screen.paragraph("No other computer has been heard from.", "dim", "  ")
 
@@ -55,8 +55,8 @@ def render_other_computers(screen: Screen, computers: list[OtherComputer]) -> No
 def describe_arrivals(result: SyncResult) -> Iterator[str]:
     """Describe an automatic sync in one line, and one more for each conflict."""
     if result.arrivals:
-        what = ", ".join(result.arrivals) if len(result.arrivals) <= MAX_NAMED_ARRIVALS else _counts(result)
-        namesakes = list(_namesakes(result))[:MAX_NAMED_ARRIVALS]
+        what = ", ".join(result.arrivals) if len(result.arrivals) <= MAX_NAMED_ARRIVALS else _describe_counts(result)
+        namesakes = list(_describe_duplicate_titles(result))[:MAX_NAMED_ARRIVALS]
         yield " ".join([f"From {' and '.join(result.sources) or 'the sync folder'}: {what}.", *namesakes])
     yield from (f"Changed on two computers: {each}." for each in result.conflicts)
 
@@ -68,7 +68,7 @@ def render_sync_status(screen: Screen, shown: SyncStatus | None) -> None:
     if shown.mode in ("paused", "elsewhere"):
         sentence = MODE_DESCRIPTIONS[shown.mode]
     elif shown.away_since:
-        sentence = f"Out of step since {_moment(shown.away_since)}."
+        sentence = f"Out of step since {_format_time(shown.away_since)}."
     elif shown.to_send and shown.to_fetch:
         sentence = "There is something to send and fetch."
     elif shown.to_send or shown.to_fetch:
@@ -78,14 +78,14 @@ def render_sync_status(screen: Screen, shown: SyncStatus | None) -> None:
     screen.paragraph(f"{sentence} See {inline_command('sync')}.", lead=("Sync   ", "bold"))
 
 
-def _counts(result: SyncResult) -> str:
+def _describe_counts(result: SyncResult) -> str:
     fetched = {"added": result.added, "updated": result.updated, "deleted": result.deleted}
     return ", ".join(f"{number:,} {what}" for what, number in fetched.items() if number)
 
 
-def _namesakes(result: SyncResult) -> Iterator[str]:
+def _describe_duplicate_titles(result: SyncResult) -> Iterator[str]:
     return (f"#{arrival} has the title of #{other}, which is open here." for arrival, other in result.namesakes)
 
 
-def _moment(moment: datetime) -> str:
+def _format_time(moment: datetime) -> str:
     return f"{format_day(clock.day_of(moment))}, {clock.to_local(moment):%H:%M}"

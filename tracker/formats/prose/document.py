@@ -14,7 +14,7 @@ from tracker.formats.prose.grades import may_grade_its_section
 from tracker.formats.prose.marks import PLAIN, SKIP, MarkInterpreter
 from tracker.formats.prose.markup import FRONT_MATTER
 from tracker.formats.prose.outline import Headings, Outline
-from tracker.formats.prose.predictions import LONGEST_TAG, PredictionFinder
+from tracker.formats.prose.predictions import MAX_HEADING_TAG_LENGTH, PredictionFinder
 from tracker.formats.source import SourceFile, limit_error
 from tracker.formats.tables.outcomes import is_outcome
 from tracker.formats.tables.table import Table, as_cells
@@ -23,7 +23,7 @@ from tracker.parsing.titles import without_markup
 from tracker.shell import format_option
 
 MAX_CHARACTERS = 20_000_000
-_MOST_NAMED = 10
+_MAX_LISTED_LINES = 10
 _PERCENT_IN_SOURCE = r"\d ?%(?![0-9A-F]{2})"  # An escape in a link's address is no percent.
 _NO_TOPIC = ("predictions", "untagged")
 
@@ -62,9 +62,9 @@ class ProseDocument:
             self._used.update(cell.number for row in grid.rows for cell in row)
         is_undated = needs == "title" and "created" not in self.columns and not defaults.at
         self.age = detect_old_list(self._text, source.name, defaults.by) if is_undated else None
-        self.table = self._table(sorted(rows, key=lambda row: row.found.number)) if rows else None
+        self.table = self._build_table(sorted(rows, key=lambda row: row.found.number)) if rows else None
 
-    def _table(self, listed: list[PredictionRow]) -> Table:
+    def _build_table(self, listed: list[PredictionRow]) -> Table:
         marks, rows, notes = MarkInterpreter([row.found for row in listed], self._reading.marks), [], []
         for row in listed:
             cells, found = row
@@ -88,16 +88,16 @@ class ProseDocument:
             if found.problem:
                 table.problems[index] = f", {quoted(found.text, 100)}: {found.problem}"
         self.bad_marks = list(marks.bad.values())
-        if unknown := marks.unknown():
+        if unknown := marks.unexplained():
             blanks = ",".join(f"{mark.name}=MEANING" for mark in unknown)
             table.unsettled = {format_option("--marks", blanks): _describe_unknown_marks(unknown)}
-        table.unknown_marks, table.aside = unknown, self._aside(table)
+        table.unknown_marks, table.aside = unknown, self._describe_other_problems(table)
         return table
 
-    def _aside(self, table: Table) -> str:
+    def _describe_other_problems(self, table: Table) -> str:
         sentences = []
         if table.problems and not self._reading.skip_bad:
-            problems = [table.place(row).title() + problem for row, problem in table.problems.items()]
+            problems = [table.location(row).title() + problem for row, problem in table.problems.items()]
             sentences += ["There are bad rows too, to mend or to pass with --skip-bad.", summarize_problems(problems)]
         if self.age:
             sentences.append(self.age.warning)
@@ -105,7 +105,7 @@ class ProseDocument:
 
     def _tags_of(self, headings: Headings) -> list[str]:
         names = (without_markup(words).strip(":. ") for level, words in headings if level > self._top)
-        return [name for name in names if len(name) <= LONGEST_TAG and _is_a_topic(name)]
+        return [name for name in names if len(name) <= MAX_HEADING_TAG_LENGTH and _is_a_topic(name)]
 
     def remarks(self) -> Iterator[str]:
         prose = {line.number for block in self._outline.blocks if not block.is_heading for line in block.lines}
@@ -114,7 +114,7 @@ class ProseDocument:
         if passed := len(prose.union(near) - self._used):
             yield f"Lines passed over, as they are no prediction: {passed:,}."
         if near:
-            numbers = ", ".join(map(str, near[:_MOST_NAMED])) + ("…" if len(near) > _MOST_NAMED else "")
+            numbers = ", ".join(map(str, near[:_MAX_LISTED_LINES])) + ("…" if len(near) > _MAX_LISTED_LINES else "")
             yield f"Of those, {len(near):,} with a percent: line {numbers}."
 
 

@@ -88,13 +88,15 @@ def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[Pre
         if any("struck" in styles_covering(cell.pieces, "") for cell in source):
             found.styles |= {"struck"}
         if cells.get("outcome"):
-            _grade(found, cells["outcome"], headers.means_right_or_wrong(table.header[columns["outcome"][0]]))
+            _add_outcome_cell(
+                found, cells["outcome"], headers.means_right_or_wrong(table.header[columns["outcome"][0]])
+            )
         rows.append(PredictionRow(cells, found))
     sources = {field: " + ".join(table.header[at] for at in found) for field, found in columns.items()}
     return rows, sources
 
 
-def _grade(found: Prediction, cell: str, is_judging: bool) -> None:
+def _add_outcome_cell(found: Prediction, cell: str, is_judging: bool) -> None:
     grade = Grade(cell) if is_outcome(cell) else read_grade(cell)
     if is_judging and grade.outcome:
         grade = grade._replace(outcome={YES: RIGHT, NO: WRONG}.get(parse_outcome(grade.outcome), grade.outcome))

@@ -1,4 +1,4 @@
-"""One prediction on one line: its title, the probability that is set off from it, and whatever stands around them."""
+"""Parsing one line of a list into a title, a probability, tags and outcome marks."""
 
 import re
 from dataclasses import dataclass, field
@@ -11,9 +11,9 @@ from tracker.parsing.question_line import precedes_a_number
 from tracker.parsing.text import MAX_TITLE
 from tracker.parsing.titles import SYMBOL, split_probability, split_tags, without_markup
 
-type Pieces = list[tuple[str, Styles]]
+type StyledSpans = list[tuple[str, Styles]]
 PERCENT = re.compile(r"\d ?(?:%|percent|per cent)")
-_LONGEST_LINE, _MOST_FIGURES = 5 * MAX_TITLE, 8
+_MAX_LINE_LENGTH, _MAX_CANDIDATE_NUMBERS = 5 * MAX_TITLE, 8
 _AFTER_A_PERCENT = re.compile(r"\d ?(?:%|percent|per cent)(?: (?:chance|likely|sure|confident|confidence)\b)?[)\]]?")
 _AFTER_A_NUMBER = re.compile(r"(?<![/\d])\d+(?:\.\d+)?(?![.,/:]?\d)[)\]]?")
 _IN_FRONT = re.compile(
@@ -23,16 +23,16 @@ LABEL = r"(?P<open>[(\[])?\b(?:my )?(?:confidence|probability|credence|prob|p)(?
 ROUGH = "~≈"
 HEDGE = rf"[<>≤≥{ROUGH}] ?"  # Before a probability that is a bound, or rough.
 _SIGN = re.compile(rf"(?:[:(\[–—] ?| - )({HEDGE})\d[\d.]* ?%[^%]*$")
-_COUNTED = r"right|wrong|correct(?:ly)?|incorrect|true|false|came true|hits?|miss(?:es)?"
+_RESULT_WORDS = r"right|wrong|correct(?:ly)?|incorrect|true|false|came true|hits?|miss(?:es)?"
 _TALLY = re.compile(
-    rf"(?i)\b\d+ (?:\w+ )?(?:{_COUNTED})\b.*\b(?:\d+(?![\d.]* ?%)|none)\b.*%"  # 3 right and 1 wrong (75%)
-    rf"|\b(?:{_COUNTED}):? \d+\b.*%.*%|%.*\b\d+ (?:\w+ )?(?:{_COUNTED})\b.*%"  # 70%: 3 right (75%)
+    rf"(?i)\b\d+ (?:\w+ )?(?:{_RESULT_WORDS})\b.*\b(?:\d+(?![\d.]* ?%)|none)\b.*%"  # 3 right and 1 wrong (75%)
+    rf"|\b(?:{_RESULT_WORDS}):? \d+\b.*%.*%|%.*\b\d+ (?:\w+ )?(?:{_RESULT_WORDS})\b.*%"  # 70%: 3 right (75%)
     r"|%.*\b\d+ ?(?:/|of|out of) ?\d+\b.*%"  # 70%: 3 of 4 (75%)
     r"|%.{0,25}\b(?:predictions?|bucket|bin|level|guesses)\b.*%"
-    rf"|\b\d+ ?(?:/|of|out of) ?\d+ (?:\w+ ){{0,2}}(?:{_COUNTED})\b"
+    rf"|\b\d+ ?(?:/|of|out of) ?\d+ (?:\w+ ){{0,2}}(?:{_RESULT_WORDS})\b"
 )
 _TITLE_OF_A_TALLY = (
-    rf"(?i)(?=\w)(?:[\W\d]|\b(?:{_COUNTED}|my|of|out|to|at|was|were|overall|total|average|mean|accuracy|brier|log|score"
+    rf"(?i)(?=\w)(?:[\W\d]|\b(?:{_RESULT_WORDS}|my|of|out|to|at|was|were|overall|total|average|mean|accuracy|brier|log|score"
     r"|rate|calibration|expected|actual|predicted|confidence|predictions?|results?)\b)*"
 )
 
@@ -43,8 +43,10 @@ class Prediction:
     chance: str
     tags: tuple[str, ...] = ()
     grades: list[Grade] = field(default_factory=list)  # From around the title.
-    tail: Grade | None = None  # Words after the probability that are no plain outcome.
-    ending: Grade | None = None  # Words at the end of the title that may be a mark, if they recur.
+    trailing_words: Grade | None = None  # Words after the probability that are no plain outcome.
+    possible_title_mark: Grade | None = (
+        None  # Words at the end of the title that are a mark if other lines use them too.
+    )
     styles: Styles = frozenset()  # Over the whole title.
     chance_styles: Styles = frozenset()
     is_bracketed: bool = False
@@ -58,7 +60,7 @@ class Prediction:
     problem: str = ""
 
 
-def visible_text(pieces: Pieces) -> str:
+def visible_text(pieces: StyledSpans) -> str:
     """Join a line's text, leaving out words that were struck out and replaced. A NUL marks the start of a link."""
     if len(pieces) == 1 and not pieces[0][1]:
         return " ".join(pieces[0][0].split())
@@ -69,7 +71,7 @@ def visible_text(pieces: Pieces) -> str:
     return " ".join("".join(f"\0{words}" if "link" in styles else words for words, styles in kept).split())
 
 
-def styles_covering(pieces: Pieces, part: str, share: float = 0.8) -> Styles:
+def styles_covering(pieces: StyledSpans, part: str, share: float = 0.8) -> Styles:
     """Return the styles that cover this share of the letters of `part`, or of the line if `part` is not in it."""
     if not any(styles for _, styles in pieces):
         return frozenset()
@@ -82,17 +84,17 @@ def styles_covering(pieces: Pieces, part: str, share: float = 0.8) -> Styles:
     )
 
 
-def parse_prediction(pieces: Pieces, *, loosely: bool = False) -> Prediction | None:
+def parse_prediction(pieces: StyledSpans, *, loosely: bool = False) -> Prediction | None:
     """Parse a line. Return None if no probability is set off in it, and refuse it if it is ambiguous.
 
     `loosely` also takes a last percent with no punctuation before it.
     """
     words = without_markup(visible_text(pieces))
-    if len(words) > _LONGEST_LINE or not re.search(r"\d", words):
+    if len(words) > _MAX_LINE_LENGTH or not re.search(r"\d", words):
         return None
     if _TALLY.search(words):
         raise InputError("It looks like a tally of results, not a prediction.")
-    words, in_front = _split_front(words)
+    words, in_front = _strip_leading_marks(words)
     if not words:
         return None
     words, tags = split_tags(words.replace("\0", "\1")) if len(words) <= MAX_TITLE else (words, ())
@@ -105,7 +107,7 @@ def parse_prediction(pieces: Pieces, *, loosely: bool = False) -> Prediction | N
     if found.title.strip("\"“'").lower() in ("yes", "no"):
         raise InputError("It has an answer where the question should be.")
     found.as_written = " ".join([*(each.word for each in in_front if each.word), found.title])
-    _split_ending(found)
+    _strip_trailing_mark(found)
     found.title, more_tags = split_tags(found.title)
     found.tags, found.grades = tags + more_tags, in_front + found.grades
     found.styles, found.chance_styles = styles_covering(pieces, found.title), styles_covering(pieces, found.chance)
@@ -114,7 +116,7 @@ def parse_prediction(pieces: Pieces, *, loosely: bool = False) -> Prediction | N
     return found
 
 
-def _split_front(words: str) -> tuple[str, list[Grade]]:
+def _strip_leading_marks(words: str) -> tuple[str, list[Grade]]:
     """Take off a symbol, a box, a word in brackets, or a plain outcome before a colon."""
     grades = []
     while front := _IN_FRONT.match(words):
@@ -129,7 +131,7 @@ def _split_front(words: str) -> tuple[str, list[Grade]]:
     return words, [each for each in grades if each.outcome or each.word]
 
 
-def _with_explicit_separator(words: str, pieces: Pieces, loosely: bool) -> str:
+def _with_explicit_separator(words: str, pieces: StyledSpans, loosely: bool) -> str:
     """Insert punctuation wherever a label or a style sets the probability off."""
     words = re.sub(r"\0(?=\W*\d[\d.]* ?%)", "", words)
     words = re.sub(rf"[,;]? ?{LABEL}", lambda found: f" {found['open']}" if found["open"] else ": ", words, flags=re.I)
@@ -147,7 +149,7 @@ def _with_explicit_separator(words: str, pieces: Pieces, loosely: bool) -> str:
 def _split_at_probability(words: str) -> Prediction | None:
     ends = [each.end() for each in (_AFTER_A_PERCENT if PERCENT.search(words) else _AFTER_A_NUMBER).finditer(words)]
     readings = []
-    for end in ends[:_MOST_FIGURES]:
+    for end in ends[:_MAX_CANDIDATE_NUMBERS]:
         head, rest = words[:end].replace("\0", ""), words[end:]
         title, chance = split_probability(head, in_list=True)
         if not chance or not head.startswith(title):
@@ -162,7 +164,7 @@ def _split_at_probability(words: str) -> Prediction | None:
             return found
         runs_on = re.match(r" \0?[a-z]", rest) and (found.is_bracketed or end != ends[-1])
         if not runs_on or (grade.word and end == ends[-1] and not found.is_bracketed):
-            found.tail = grade
+            found.trailing_words = grade
             readings.append(found)
     if len(readings) > 1 and readings[0].is_bracketed and not readings[-1].is_bracketed:
         return readings[-1]  # As in "Inflation (3%), as measured in May: 70%".
@@ -174,7 +176,7 @@ def _split_at_probability(words: str) -> Prediction | None:
     if chance and not words.replace("\0", "").startswith(title):
         if readings and not readings[0].is_bracketed:
             raise InputError(f"Either {quoted(chance)} or {quoted(readings[0].chance)} could be the probability.")
-        return _probability_first(title, chance)
+        return _parse_leading_probability(title, chance)
     return readings[0] if readings else None
 
 
@@ -187,9 +189,9 @@ def _parse_hedged(words: str) -> Prediction | None:
     return found
 
 
-def _probability_first(title: str, chance: str) -> Prediction:
+def _parse_leading_probability(title: str, chance: str) -> Prediction:
     """Parse a line that starts with its probability. Only a plain outcome or a recurring mark can end its title."""
-    title, in_front = _split_front(title)
+    title, in_front = _strip_leading_marks(title)
     found = Prediction(title, chance, grades=in_front)
     for gap in re.finditer(rf"(?<=[.?!]) | ?(?:[–—→⇒(\[]|[-=]>| -)| ?(?=[{TICKS}])", title):
         grade = read_grade(title[gap.start() :]) if gap.start() else Grade()
@@ -198,11 +200,11 @@ def _probability_first(title: str, chance: str) -> Prediction:
             found.grades.append(grade)
             break
         if grade.word and grade.remark.strip("([]). ").lower() == grade.word:
-            found.ending = grade._replace(remark=title[gap.start() :])
+            found.possible_title_mark = grade._replace(remark=title[gap.start() :])
     return found
 
 
-def _split_ending(found: Prediction) -> None:
+def _strip_trailing_mark(found: Prediction) -> None:
     """Take a symbol, or a plain outcome in brackets, off the end of the title."""
     ending = re.search(rf" ?(?:(?:{SYMBOL})+|[(\[][^\d()\[\]]{{2,20}}[)\]])$", found.title[-40:])
     if ending and len(ending[0]) < len(found.title):

@@ -21,7 +21,7 @@ _REJECTIONS = {
 
 class MarkInterpreter:
     def __init__(self, found: list[Prediction], meanings: Mapping[str, str]) -> None:
-        self._meanings = {_name(mark): meaning.strip().lower() for mark, meaning in meanings.items()}
+        self._meanings = {_normalize_mark(mark): meaning.strip().lower() for mark, meaning in meanings.items()}
         for meaning in set(self._meanings.values()) - {PLAIN, SKIP}:
             parse_outcome(meaning)
         lines = Counter(str(each.number) for each in found)
@@ -29,8 +29,8 @@ class MarkInterpreter:
             if lines[number] != 1:
                 raise InputError(f"--marks names line {number}, where {lines[number]} predictions start, not one.")
         sound = [each for each in found if not each.problem]
-        self._uses = Counter(word for each in sound for word in {grade.word for grade in _beside(each)})
-        marked = Counter(mark for each in sound for mark in _styles(each) | {grade.word for grade in each.grades})
+        self._uses = Counter(word for each in sound for word in {grade.word for grade in _grades_after_title(each)})
+        marked = Counter(mark for each in sound for mark in _style_marks(each) | {grade.word for grade in each.grades})
         # What every line has tells none from another. To strike them all out is still a verdict.
         self._on_all = {mark for mark, count in marked.items() if count == len(sound)} - {"struck", *self._meanings}
         # Where most lines have their grade beneath them, any other opening word there may be one too.
@@ -43,15 +43,21 @@ class MarkInterpreter:
 
         The outcome may be SKIP, and is blank while one of its marks is unexplained.
         """
-        if found.ending and self._is_a_mark(found.ending):
-            found.title = found.title.removesuffix(found.ending.remark)
-        grades = [*found.grades, *_beside(found)]
-        notes = [each.remark for each in grades if each is not found.ending and _says_more(each, self._is_a_mark(each))]
+        if found.possible_title_mark and self._is_a_mark(found.possible_title_mark):
+            found.title = found.title.removesuffix(found.possible_title_mark.remark)
+        grades = [*found.grades, *_grades_after_title(found)]
+        notes = [
+            each.remark
+            for each in grades
+            if each is not found.possible_title_mark and _says_more(each, self._is_a_mark(each))
+        ]
         if told := self._given_by_user(found):
             return told, "\n".join(notes)
         if found.bound and BOUND not in self._meanings:
             self._reject(found, BOUND, found.bound)
-        outcomes = self._in_words(found, grades) or _under_a_graded_heading(found) or self._by_marks(found)
+        outcomes = (
+            self._outcomes_in_words(found, grades) or _under_a_graded_heading(found) or self._outcomes_by_marks(found)
+        )
         if SKIP in outcomes:
             return SKIP, ""
         if len(set(map(_as_yes_or_no, outcomes))) > 1:
@@ -68,27 +74,29 @@ class MarkInterpreter:
 
     def _given_by_user(self, found: Prediction) -> str | None:
         """Return the outcome that the user gave with --marks, where that overrides the author's own words."""
-        if any(self._meanings.get(style) == SKIP for style in _styles(found)):
+        if any(self._meanings.get(style) == SKIP for style in _style_marks(found)):
             return SKIP
         told = self._meanings.get(str(found.number)) or self._meanings.get(BOUND if found.bound else "")
         return None if told == PLAIN else told
 
-    def _in_words(self, found: Prediction, grades: list[Grade]) -> list[str]:
+    def _outcomes_in_words(self, found: Prediction, grades: list[Grade]) -> list[str]:
         outcomes = []
         for grade in grades:
-            meaning = self._meanings.get(QUALIFIED if grade.is_qualified else _name(grade.outcome), PLAIN)
+            meaning = self._meanings.get(QUALIFIED if grade.is_qualified else _normalize_mark(grade.outcome), PLAIN)
             if grade.is_qualified and QUALIFIED not in self._meanings:
                 self._reject(found, QUALIFIED, grade.remark or f"{grade.outcome}?")
             if grade.outcome:
                 outcomes.append(grade.outcome if meaning == PLAIN else meaning)
         return outcomes
 
-    def _by_marks(self, found: Prediction) -> list[str]:
-        marks = {each.word for each in found.grades} | {each.word for each in _beside(found) if self._is_a_mark(each)}
+    def _outcomes_by_marks(self, found: Prediction) -> list[str]:
+        marks = {each.word for each in found.grades} | {
+            each.word for each in _grades_after_title(found) if self._is_a_mark(each)
+        }
         if self._is_graded_beneath:
             marks |= {each.word for each in found.nested}
-        marks = (marks | _styles(found)) - self._on_all - {""}
-        for grade in (found.tail, *(each for each in found.nested if each.is_labelled)):
+        marks = (marks | _style_marks(found)) - self._on_all - {""}
+        for grade in (found.trailing_words, *(each for each in found.nested if each.is_labelled)):
             if grade and grade.remark and not self._is_a_mark(grade):
                 marks.add(REMARK)
                 if REMARK not in self._meanings:
@@ -100,7 +108,7 @@ class MarkInterpreter:
             self._seen.setdefault(mark, []).append(found)
         return [self._meanings[mark] for mark in telling if self._meanings.get(mark, OPEN) not in (OPEN, PLAIN)]
 
-    def unknown(self) -> list[ListMark]:
+    def unexplained(self) -> list[ListMark]:
         """Return the marks that still need explaining, commonest first. Call it after `settle` has seen every line."""
         unknown = sorted(
             self._seen.keys() - self._meanings, key=lambda mark: (mark == PLAIN, -len(self._seen[mark]), mark)
@@ -114,16 +122,16 @@ class MarkInterpreter:
         return bool(grade.word) and (is_a_symbol or self._uses[grade.word] > 1 or grade.word in self._meanings)
 
 
-def _name(mark: str) -> str:
+def _normalize_mark(mark: str) -> str:
     return mark.strip().lower().replace("\ufe0f", "")
 
 
-def _beside(found: Prediction) -> list[Grade]:
-    return [each for each in (found.tail, found.ending, *found.nested) if each]
+def _grades_after_title(found: Prediction) -> list[Grade]:
+    return [each for each in (found.trailing_words, found.possible_title_mark, *found.nested) if each]
 
 
 def _says_more(grade: Grade, is_a_mark: bool) -> bool:
-    return bool(grade.remark) and not (is_a_mark and _name(grade.remark.strip("()[].! ")) == grade.word)
+    return bool(grade.remark) and not (is_a_mark and _normalize_mark(grade.remark.strip("()[].! ")) == grade.word)
 
 
 def _as_yes_or_no(outcome: str) -> str:
@@ -139,6 +147,6 @@ def _under_a_graded_heading(found: Prediction) -> list[str]:
     return [grade.outcome] if grade.outcome and not grade.remark else []
 
 
-def _styles(found: Prediction) -> set[str]:
+def _style_marks(found: Prediction) -> set[str]:
     """Return a prediction's styles. One that covers only the probability gets a % after its name."""
     return {*found.styles, *(f"{style}%" for style in found.chance_styles - found.styles)}

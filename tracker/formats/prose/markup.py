@@ -28,7 +28,7 @@ _MAY_LACK_AN_END = frozenset(
     ["html", "head", "body", "p", "ul", "ol", "li", "table", "tr", "td", "th", "dd", "dt", "div"]
 )
 _READ_RAW = frozenset(["script", "style", "title", "textarea", "xmp", "plaintext", "noembed", "noframes", "iframe"])
-_LONGEST_INLINE = 10_000  # Past this, Markdown's inline rules take quadratic time.
+_MAX_INLINE_LENGTH = 10_000  # Past this, Markdown's inline rules take quadratic time.
 _HAS_INLINE_MARKUP = re.compile(r"[<&\\*_~`\[]|  \n")
 _EMPHASIS = r"\*\*|~~|(?<![^\W_])_+|_+(?![^\W_])"
 
@@ -62,7 +62,7 @@ class Markdown:
         """Render inline Markdown as HTML. Return None for plain text, which needs no parser."""
         if not _HAS_INLINE_MARKUP.search(content):
             return None
-        if len(content) > _LONGEST_INLINE:
+        if len(content) > _MAX_INLINE_LENGTH:
             if "\n" in content:
                 return "\n".join(self.inline_html(line) or line for line in content.split("\n"))
             return content.replace("\\<", "&lt;")

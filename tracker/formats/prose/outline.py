@@ -51,7 +51,7 @@ _BLOCKS = frozenset(
     ]
 )
 _EMPTY = ("img", "input", "meta", "link", "wbr", "source", "col")
-_MOST_OPEN = 100
+_MAX_OPEN_TAGS = 100
 
 
 @dataclass(slots=True)
@@ -80,7 +80,7 @@ class Grid:
     rows: list[list[TextLine]] = field(default_factory=list)
 
 
-class _Open(NamedTuple):
+class _OpenTag(NamedTuple):
     tag: str
     styles: Styles  # With those of the elements around it.
 
@@ -93,7 +93,7 @@ class Outline(HTMLParser):
         self.levels: list[int] = []  # The level of every heading.
         self._number = 1
         self._headings: Headings = ()
-        self._open = [_Open("", UNSTYLED)]
+        self._open = [_OpenTag("", UNSTYLED)]
         self._items: list[Block | None] = []  # The first block of each open item, once it has one.
         self._lists: list[int] = []  # How many items were open at the start of each open list.
         self._block: Block | None = None
@@ -137,8 +137,8 @@ class Outline(HTMLParser):
             self._add(dict(attrs)["alt"] or "")
         elif tag not in _EMPTY:
             self._start_block(tag)
-            if len(self._open) < _MOST_OPEN and tag != "hr":
-                self._open.append(_Open(tag, self._open[-1].styles | _styles_of(tag, dict(attrs))))
+            if len(self._open) < _MAX_OPEN_TAGS and tag != "hr":
+                self._open.append(_OpenTag(tag, self._open[-1].styles | _styles_of(tag, dict(attrs))))
 
     def _start_block(self, tag: str) -> None:
         if tag in ("ul", "ol"):

@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 from tracker.errors import InputError, quoted
 from tracker.formats.prose.grades import Grade, heading_marks, read_grade
-from tracker.formats.prose.lines import HEDGE, LABEL, PERCENT, Pieces, Prediction, parse_prediction, visible_text
+from tracker.formats.prose.lines import HEDGE, LABEL, PERCENT, Prediction, StyledSpans, parse_prediction, visible_text
 from tracker.formats.prose.outline import UNSTYLED, Block, TextLine
 from tracker.formats.tables import headers
 from tracker.parsing.numbers import parse_probability
 from tracker.parsing.titles import BULLET, without_markup
 
-LONGEST_TAG = 60
+MAX_HEADING_TAG_LENGTH = 60
 _DOTS = r"^(?:\.\.\.+|…) ?| ?(?:\.\.\.+|…|:)$"
 _ENDS_MID_SENTENCE = r"(?:,|\b(?:a|an|the|and|or|of|to|in|on|at|by|for|with|from|that|than|is|be|will))$"
 _DASHED = r"(?<!%) [-–—] (?=\d+%)"
 _SEVERAL_SENTENCES = r"[a-z]{2}[.!?] [A-Z]"
 _SIDE = re.compile(r"(?i)(yes|no)[,;]? (?=\(?\d)")
 _NAMED = re.compile(r"(?i)^(?:prediction|claim) ?#?\d*: ")
-_MOST_WRAPPED = 30
+_MAX_WRAPPED_LINES = 30
 _NOT_SET_OFF = 'No probability is set off in it. Write it like "It rains tomorrow: 70%".'
 
 
@@ -34,7 +34,7 @@ class _Statement(NamedTuple):
 
     @property
     def words(self) -> str:
-        return visible_text(_pieces(self.lines))
+        return visible_text(_join_spans(self.lines))
 
     @property
     def is_listed(self) -> bool:
@@ -46,7 +46,7 @@ class PredictionFinder:
     def __init__(self, blocks: list[Block], *, only_listed: bool) -> None:
         """Find the predictions. With `only_listed`, lines outside lists are taken for prose."""
         self.found: list[Prediction] = []
-        statements = _reparse_in_majority_style([each for block in blocks for each in _statements(block)])
+        statements = _reparse_in_majority_style([each for block in blocks for each in _split_statements(block)])
         chances = [(each.found.chance, each.is_listed) for each in statements if each.found]
         self._has_percents = any(
             PERCENT.search(each.found.chance if each.found else each.words)
@@ -111,14 +111,14 @@ class PredictionFinder:
             return True
         has_sentences = bool(re.search(_SEVERAL_SENTENCES, found.title))
         if _is_set_off_firmly(statement):
-            return bool(found.tail) and (has_sentences or self._is_a_list or len(statement.lines) > 1)
+            return bool(found.trailing_words) and (has_sentences or self._is_a_list or len(statement.lines) > 1)
         if found.grades:
             return False
         return (
             has_sentences
             or self._is_a_list
             or len(statement.lines) > 1
-            or bool(found.tail and (PERCENT.search(found.title) or not found.tail.word))
+            or bool(found.trailing_words and (PERCENT.search(found.title) or not found.trailing_words.word))
         )
 
     def _is_a_lone_probability(self, statement: _Statement, words: str) -> bool:
@@ -143,7 +143,7 @@ class PredictionFinder:
                 'cannot read.\nWrite each prediction like "It rains tomorrow: 70%", or save the file as CSV or JSON.'
             )
         lines = [*subject.lines, TextLine(statement.lines[0].number, [(f": {value}", UNSTYLED)])]
-        whole = _read(subject.block, lines)
+        whole = _parse_statement(subject.block, lines)
         if side and len(PERCENT.findall(value)) > 1:
             whole = whole._replace(found=None, problem=f"{quoted(words)} has two probabilities. Keep one.")
         elif re.search(r"(?i)% (?:yes|no)$", value):
@@ -185,7 +185,7 @@ class PredictionFinder:
         starts_in_lower_case = not any(map(str.isupper, found.title.partition(" ")[0]))
         if lead and (has_dots or re.search(_DOTS, lead) or starts_in_lower_case):
             found.title = f"{re.sub(_DOTS, '', lead)} … {re.sub(_DOTS, '', found.title)}"
-        elif lead and parent not in self._of_block and len(lead) <= LONGEST_TAG:
+        elif lead and parent not in self._of_block and len(lead) <= MAX_HEADING_TAG_LENGTH:
             found.tags += (lead,)  # It serves as a heading.
         self._leads[statement.block] = found.title
         if not has_dots:
@@ -227,23 +227,23 @@ def _is_set_off_firmly(statement: _Statement) -> bool:
     return bool(found and not found.is_bracketed and not re.search(rf"[,;] {re.escape(found.chance)}", statement.words))
 
 
-def _pieces(lines: list[TextLine]) -> Pieces:
+def _join_spans(lines: list[TextLine]) -> StyledSpans:
     return lines[0].pieces if len(lines) == 1 else [piece for line in lines for piece in line.pieces]
 
 
-def _read(block: Block, lines: list[TextLine], *, loosely: bool = False) -> _Statement:
+def _parse_statement(block: Block, lines: list[TextLine], *, loosely: bool = False) -> _Statement:
     try:
-        return _Statement(block, lines, parse_prediction(_pieces(lines), loosely=loosely), "")
+        return _Statement(block, lines, parse_prediction(_join_spans(lines), loosely=loosely), "")
     except InputError as error:
         return _Statement(block, lines, None, str(error))
 
 
-def _statements(block: Block) -> Iterator[_Statement]:
-    so_far = _read(block, block.lines[:1])
+def _split_statements(block: Block) -> Iterator[_Statement]:
+    so_far = _parse_statement(block, block.lines[:1])
     for line in block.lines[1:]:
-        alone = _read(block, [line])
-        if len(so_far.lines) < _MOST_WRAPPED and _continues(so_far, alone):
-            so_far = _read(block, [*so_far.lines, TextLine(line.number, [(" ", UNSTYLED), *line.pieces])])
+        alone = _parse_statement(block, [line])
+        if len(so_far.lines) < _MAX_WRAPPED_LINES and _continues(so_far, alone):
+            so_far = _parse_statement(block, [*so_far.lines, TextLine(line.number, [(" ", UNSTYLED), *line.pieces])])
         else:
             yield so_far
             so_far = alone
@@ -287,7 +287,7 @@ def _reparse_in_majority_style(statements: list[_Statement]) -> list[_Statement]
         if uses_dashes:
             pieces = [(re.sub(_DASHED, ": ", words), styles) for words, styles in lines[-1].pieces]
             lines = [*lines[:-1], TextLine(lines[-1].number, pieces)]
-        if (statement := _read(block, lines, loosely=not uses_dashes)).found:
+        if (statement := _parse_statement(block, lines, loosely=not uses_dashes)).found:
             again[index] = statement
     if uses_dashes or len(again) >= max(3, len(read)):
         return [again.get(index, each) for index, each in enumerate(statements)]

@@ -59,13 +59,13 @@ def from_lines(lines: Iterable[NumberedCells], reading: Reading, line_word: str 
             rows.append(row)
             if len(rows) * len(row) > MAX_CELLS:
                 raise limit_error("cells", MAX_CELLS)
-    start, names = _header(rows, reading)
+    start, names = _find_header(rows, reading)
     return _table_below_header(
         start, pd.DataFrame(rows, dtype=object).fillna("").iloc[:, : len(names)], numbers.__getitem__, line_word, {}
     )
 
 
-def _header(rows: Iterable[list[str]], reading: Reading) -> NumberedCells:
+def _find_header(rows: Iterable[list[str]], reading: Reading) -> NumberedCells:
     """Return the row near the top that names the most fields, and its place. What stands above it is a title."""
     top = list(islice(((index, row) for index, row in enumerate(rows) if "".join(row).strip()), HEADER_WITHIN))
     if not top:
@@ -104,7 +104,7 @@ def _read_delimited(source: SourceFile) -> Table:
     """Read delimited text. pandas would ignore a stray quotation mark or an extra cell, so csv checks for those."""
     data, separator = (
         source.text.encode(errors="replace").replace(b"\r\n", b"\n").replace(b"\r", b"\n"),
-        _separator(source),
+        _detect_separator(source),
     )
 
     def rows() -> Reader:
@@ -119,7 +119,7 @@ def _read_delimited(source: SourceFile) -> Table:
         return found
 
     try:
-        start, names = _header(rows(), source.reading)
+        start, names = _find_header(rows(), source.reading)
         width = len(names)
         is_ragged = max(map(len, rows())) > width
         too_long = {index: row for index, row in enumerate(rows()) if len(row) > width} if is_ragged else {}
@@ -140,7 +140,7 @@ def _read_delimited(source: SourceFile) -> Table:
     return _table_below_header(start, grid, lambda index: first_lines()[index], "line", too_long)
 
 
-def _separator(source: SourceFile) -> str:
+def _detect_separator(source: SourceFile) -> str:
     """Detect the separator from the likeliest header line, where no title or decimal comma can mislead."""
     line = _likeliest_header(source)
     present = [each for each in SEPARATORS if each in line]

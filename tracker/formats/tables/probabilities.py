@@ -17,7 +17,7 @@ from tracker.scoring.columns import Bools, Floats
 _NUMBER = re.compile(r"\+?(\d{1,30}\.?\d{0,60}|\.\d{1,60})([eE][-+]?\d{1,3})?")
 
 
-def _number(text: str) -> str | None:
+def _normalize_number(text: str) -> str | None:
     number = text.replace(",", ".")
     return number if _NUMBER.fullmatch(number) else None
 
@@ -34,11 +34,11 @@ def read_probabilities(
     cells = table.cells(column)
     plain = _as_floats(cells)
     texts = None if plain is not None else table.distinct(column)
-    numbers = texts.array(lambda text: _number(text) or np.nan, float) if texts else plain
+    numbers = texts.array(lambda text: _normalize_number(text) or np.nan, float) if texts else plain
     assert numbers is not None
     if not (scale and is_forced):
         marked = texts.array(lambda text: text.endswith("%"), bool) if texts else np.zeros(1, bool)
-        scale = _scale(table, column, numbers, marked, scale)
+        scale = _detect_scale(table, column, numbers, marked, scale)
     if plain is not None and scale == "percent":
         plain = _as_floats(cells + "e-2")  # Dividing would make 99.9 a hair off 0.999.
     if plain is not None and (plain <= 1).all():
@@ -56,7 +56,7 @@ def _as_floats(cells: Cells) -> Floats | None:
     return numbers if (numbers >= 0).all() else None
 
 
-def _scale(table: Table, column: int, numbers: Floats, is_marked: Bools, if_ambiguous: str | None) -> str:
+def _detect_scale(table: Table, column: int, numbers: Floats, is_marked: Bools, if_ambiguous: str | None) -> str:
     name = table.header[column]
     large, small, marked = (
         np.flatnonzero(each)[:1].tolist()
@@ -89,7 +89,7 @@ def _parse(scale: str, blanks: Container[str], text: str) -> float | None:
         return None
     if not text:
         raise InputError("The probability is missing. Fill it in, or remove the row.")
-    number = _number(text.removesuffix("%").rstrip())
+    number = _normalize_number(text.removesuffix("%").rstrip())
     if number is None:
         return parse_probability(text)  # Odds and ratios carry their own scale; the rest is refused.
     in_percent = scale == "percent" or text.endswith("%")

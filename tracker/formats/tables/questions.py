@@ -42,7 +42,7 @@ class SheetQuestions:
         self.forecast_rows, self.starts, self.lengths = self._valid_rows()
         self.first = self.forecast_rows[self.starts]
         self.groups = np.searchsorted(self._group[self.earliest_rows], self._group[self.first])
-        self.outcome = self._what_happened(self._latest(rows.outcome != _OPEN))
+        self.outcome = self._convert_right_and_wrong(self._last_row_where(rows.outcome != _OPEN))
         self._work_out_times()
 
     def _valid_rows(self) -> tuple[Ints, Ints, Ints]:
@@ -50,7 +50,7 @@ class SheetQuestions:
         sound = self._order[self.rows.table.valid_rows()[self._order]]
         return sound, *find_runs(self._group[sound])
 
-    def _latest(self, is_given: Bools) -> Ints:
+    def _last_row_where(self, is_given: Bools) -> Ints:
         """Return for each question, its last row that gives a value, or else its first."""
         if len(self.starts) == len(self.forecast_rows):
             return self.first
@@ -86,7 +86,7 @@ class SheetQuestions:
         may_be_open &= ~rows.resolved.is_given | (rows.resolved.start > self.now)
         rows.outcome = np.where(may_be_open, _OPEN, rows.outcome)
         if may_be_open.any() and self._reading.false_means is None:
-            rows.table.unsettled |= unticked_cause(rows.table.place(int(may_be_open.argmax())).title())
+            rows.table.unsettled |= unticked_cause(rows.table.location(int(may_be_open.argmax())).title())
 
     def _reject_nonsense(self) -> None:
         rows, is_answered = self.rows, self.rows.outcome != _OPEN
@@ -116,7 +116,7 @@ class SheetQuestions:
         for row in bad.tolist():
             table.reject(row, f"{quoted(table.cells(column)[row])} {problem}", column)
 
-    def _what_happened(self, answer_rows: Ints) -> Ints:
+    def _convert_right_and_wrong(self, answer_rows: Ints) -> Ints:
         """Turn "right" and "wrong" into yes or no, which at 50% or less depends on what the author meant."""
         said, table = self.rows.outcome[answer_rows], self.rows.table
         is_judged = (said == _RIGHT) | (said == _WRONG)
@@ -126,7 +126,7 @@ class SheetQuestions:
         unclear = is_judged & (chance <= 0.5)
         if self._reading.right_means is None and unclear.any():
             table.unsettled["--right-means MEANING"] = (
-                f"{table.place(int(self.last[unclear.argmax()])).title()} is marked right or wrong at 50% or less: "
+                f"{table.location(int(self.last[unclear.argmax()])).title()} is marked right or wrong at 50% or less: "
                 'does "right" mean that it happened (--right-means happened) or that you called it '
                 "(--right-means called-it)?"
             )
@@ -140,7 +140,7 @@ class SheetQuestions:
     def _work_out_times(self) -> None:
         rows, now, is_open = self.rows, self.now, self.outcome == _OPEN
         created = self.earliest_rows[self.groups]
-        due, resolved = self._latest(rows.due.is_given), self._latest(rows.resolved.is_given)
+        due, resolved = self._last_row_where(rows.due.is_given), self._last_row_where(rows.resolved.is_given)
         self.is_dated = rows.created.is_given[created]
 
         # On a question that is still open, a "resolution date" can only be when it is expected.

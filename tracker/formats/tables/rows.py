@@ -58,20 +58,22 @@ class SheetRows:
         self.sources = {field: " + ".join(table.header[at] for at in found) for field, found in self.columns.items()}
         at = self.column
         self.title = (
-            table.parse(at("title"), clean_title, self._joined("title", " / ")) if "title" in self.columns else None
+            table.parse(at("title"), clean_title, self._join_columns("title", " / "))
+            if "title" in self.columns
+            else None
         )
         self.probability, scale = read_probabilities(table, at("probability"), reading.scale, is_forced=True, blanks=())
         self.crowd, crowd_scale = read_probabilities(table, at("crowd"), reading.scale)
         for field, its_scale in (("probability", scale), ("crowd", crowd_scale)):
             if field in self.columns:
                 self.sources[field] += ", in percent" if its_scale == "percent" else ", as fractions"
-        self.outcome, self.is_unticked = self._outcomes()
+        self.outcome, self.is_unticked = self._parse_outcomes()
         self.created, self.due, self.resolved = (
             TimeColumn(read_times(table, at(field), reading.dates), now) for field in ("created", "due", "resolved")
         )
-        self.tags = table.parse(at("tags"), clean_tags, self._joined("tags", ","))
-        self.why = table.parse(at("why"), partial(clean_note, what="reason"), self._joined("why", "\n"))
-        self.id, self.uuid = self._joined("id", " / "), table.distinct(headers.find_column(table, "uuid"))
+        self.tags = table.parse(at("tags"), clean_tags, self._join_columns("tags", ","))
+        self.why = table.parse(at("why"), partial(clean_note, what="reason"), self._join_columns("why", "\n"))
+        self.id, self.uuid = self._join_columns("id", " / "), table.distinct(headers.find_column(table, "uuid"))
         if "id" in self.columns and "created" not in self.columns and "created" not in reading.map:
             self._ask_about_repeated_ids()
 
@@ -88,14 +90,14 @@ class SheetRows:
     def column(self, field: str) -> int | None:
         return self.columns[field][0] if field in self.columns else None
 
-    def _joined(self, field: str, between: str) -> Factorized[str]:
+    def _join_columns(self, field: str, between: str) -> Factorized[str]:
         parts = self.columns.get(field, [])
         if len(parts) < 2:
             return self.table.distinct(self.column(field))
         rows = zip(*map(self.table.cells, parts), strict=True)
         return factorize(as_cells(between.join(filter(None, each)) for each in rows))
 
-    def _outcomes(self) -> tuple[Ints, Bools]:
+    def _parse_outcomes(self) -> tuple[Ints, Bools]:
         """Return each row's outcome code, and whether its cell says FALSE, as an unticked checkbox does."""
         column = self.column("outcome")
         texts = self.table.distinct(column)

@@ -107,7 +107,7 @@ class Table:
         if self.unsettled:
             raise AmbiguousFileError(self.unsettled, self.aside)
         found = sorted(self.problems.items())
-        return [BadRow(self.line_of(row), self.place(row).title() + problem) for row, problem in found]
+        return [BadRow(self.line_of(row), self.location(row).title() + problem) for row, problem in found]
 
     def where(self, keep: Bools) -> Table:
         kept = np.flatnonzero(keep)
@@ -121,11 +121,11 @@ class Table:
             former_titles=self.former_titles and list(compress(self.former_titles, keep)),
         )
 
-    def place(self, row: int) -> str:
+    def location(self, row: int) -> str:
         return f"{self.line_word} {self.line_of(row)}"
 
     def cite(self, column: int, row: int) -> str:
-        return f"{quoted(self.columns[column][row])} ({self.place(row)})"
+        return f"{quoted(self.columns[column][row])} ({self.location(row)})"
 
 
 def cell_text(value: Any, depth: int = 3) -> str:

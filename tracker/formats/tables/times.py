@@ -19,7 +19,7 @@ _CLOCK = r"\d:\d|\d ?[ap]\.?m\b"
 def read_times(table: Table, column: int | None, order: str | None) -> Factorized[date | None]:
     """Parse a column into bare days, or into datetimes with the offset that each cell states."""
     texts = table.distinct(column)
-    order = order or _day_order(table, column or 0, texts)
+    order = order or _detect_day_order(table, column or 0, texts)
     found = table.parse(column, partial(_parse, order), texts)
     if any(isinstance(date_if_midnight(each), datetime) for each in found.values):
         return found
@@ -31,7 +31,7 @@ def date_if_midnight(when: date | None) -> date | None:
     return when.date() if isinstance(when, datetime) and when.tzinfo is None and when.time() == time() else when
 
 
-def _day_order(table: Table, column: int, texts: Factorized[str]) -> str:
+def _detect_day_order(table: Table, column: int, texts: Factorized[str]) -> str:
     examples: dict[str, int] = {}
     for code, parts in enumerate(map(_YEAR_LAST.match, texts.values)):
         if not parts:
@@ -57,7 +57,7 @@ def _parse(order: str, text: str) -> date | None:
     if text.lower() in BLANKS:
         return None
     try:
-        when = _read(text, order)
+        when = _parse_any_format(text, order)
     except InputError:
         raise
     except ValueError, OverflowError:
@@ -65,7 +65,7 @@ def _parse(order: str, text: str) -> date | None:
     return check_moment(when) if isinstance(when, datetime) and when.tzinfo else check_year(when)
 
 
-def _read(text: str, order: str) -> date:
+def _parse_any_format(text: str, order: str) -> date:
     if len(text) > 100:
         raise ValueError
     if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", text):  # Seconds or milliseconds since 1970.
@@ -77,7 +77,7 @@ def _read(text: str, order: str) -> date:
         year = int(parts[4]) if len(parts[4]) == 4 else datetime.strptime(parts[4], "%y").year
         day, rest = date(year, month, day_of_month), parts[5]
     elif re.search(MONTH, text.lower()):
-        return _spelled_out(text)
+        return _parse_spelled_out(text)
     else:
         return datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
     if not rest.strip(". "):
@@ -87,10 +87,10 @@ def _read(text: str, order: str) -> date:
     except ValueError:
         if not re.search(_CLOCK, rest.lower()):
             raise
-        return _spelled_out(f"{day:%d %b %Y} {rest.lstrip('T, ')}")
+        return _parse_spelled_out(f"{day:%d %b %Y} {rest.lstrip('T, ')}")
 
 
-def _spelled_out(text: str) -> date:
+def _parse_spelled_out(text: str) -> date:
     from dateutil.parser import parse
 
     def zone(name: str | None, offset: int | None) -> tzinfo | None:

@@ -16,9 +16,9 @@ from tracker.questions.typed import belief_and_unit
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (BinaryKind(), ChoiceKind(), RangeKind(), DateKind())}
 
 
-def kind_of(stated: Belief) -> Kind:
+def kind_of(given: Belief) -> Kind:
     """Return the kind of question that a first forecast makes."""
-    kinds = [kind for kind in KINDS.values() if kind.matches(stated)]
+    kinds = [kind for kind in KINDS.values() if kind.matches(given)]
     if len(kinds) != 1:
         ways = ", or ".join(kind.how_to_forecast for kind in KINDS.values())
         problem = "That mixes kinds of forecast" if kinds else "The forecast is missing"
@@ -29,7 +29,7 @@ def kind_of(stated: Belief) -> Kind:
 def parse_belief(text: str, title: str, now: datetime) -> tuple[Belief, str | None]:
     """Parse a first forecast of any kind from one line. Return it with the unit that it names."""
     if "=" not in text and re.search(RANGE_SIGN, text):
-        stated, unit = belief_and_unit(QuestionLine(title, range=text), Belief(), now)
-        return kind_of(stated).validate_first(stated), unit
+        given, unit = belief_and_unit(QuestionLine(title, range=text), Belief(), now)
+        return kind_of(given).validate_first(given), unit
     kind = KINDS["choice" if "=" in text else "binary"]
     return kind.validate_first(kind.parse(text)), None

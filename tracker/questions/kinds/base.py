@@ -34,18 +34,18 @@ class Kind(ABC):
     outcome_keys: Mapping[str, str] = {}
     update_keys: Mapping[str, str] = {}
 
-    def matches(self, stated: Belief) -> bool:
-        return any(getattr(stated, field) is not None for field in self.fields)
+    def matches(self, given: Belief) -> bool:
+        return any(getattr(given, field) is not None for field in self.fields)
 
-    def complete_belief(self, stated: Belief, standing: Belief | None = None) -> Belief:
-        """Return the whole, checked belief that `stated` makes of the one `standing` before it."""
-        own = sum(getattr(stated, field) is not None for field in self.fields)
-        if not own or own != len(stated) - stated.count(None):
+    def complete_belief(self, given: Belief, current: Belief | None = None) -> Belief:
+        """Return `given` validated, with its missing fields taken from the `current` belief."""
+        own = sum(getattr(given, field) is not None for field in self.fields)
+        if not own or own != len(given) - given.count(None):
             raise InputError(f"This is a {self.noun} question. Give it {self.how_to_forecast}.")
-        return self._complete(stated, standing)
+        return self._fill_missing_fields(given, current)
 
-    def validate_first(self, stated: Belief) -> Belief:
-        belief = self.complete_belief(stated)
+    def validate_first(self, given: Belief) -> Belief:
+        belief = self.complete_belief(given)
         self.check_history([belief])
         return belief
 
@@ -57,7 +57,7 @@ class Kind(ABC):
         """Return the outcome that `typed` names."""
         if isinstance(typed, str) and OUTCOME_WORDS.get(typed.strip().lower()) == AMBIGUOUS:
             return AMBIGUOUS
-        return self._outcome(typed, belief, unit)
+        return self._parse_outcome(typed, belief, unit)
 
     def check_history(self, beliefs: Sequence[Belief]) -> None:  # noqa: B027
         """Refuse a run of beliefs, oldest first, that do not make one question."""
@@ -78,7 +78,7 @@ class Kind(ABC):
         """Return the day on which the question falls due, if the forecast itself says."""
         return None
 
-    def point(self, stored: float) -> RangePoint:
+    def from_number(self, stored: float) -> RangePoint:
         """Convert a stored number to a range end or an outcome."""
         return stored
 
@@ -91,10 +91,10 @@ class Kind(ABC):
         return {}
 
     @abstractmethod
-    def _complete(self, stated: Belief, standing: Belief | None) -> Belief: ...
+    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief: ...
 
     @abstractmethod
-    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome: ...
+    def _parse_outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome: ...
 
     @abstractmethod
     def parse(self, text: str, unit: str | None = None) -> Belief:

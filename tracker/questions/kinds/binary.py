@@ -18,13 +18,13 @@ class BinaryKind(Kind):
     scale_hint = "0 is perfect; saying 50% earns 0.25"
     can_be_late = True
 
-    def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
-        if stated.probability is None:
+    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief:
+        if given.probability is None:
             raise InputError("A crowd figure needs your own probability beside it. Add one, such as 70.")
-        crowd = None if stated.crowd is None else check_probability(stated.crowd)
-        return Belief(check_probability(stated.probability), crowd)
+        crowd = None if given.crowd is None else check_probability(given.crowd)
+        return Belief(check_probability(given.probability), crowd)
 
-    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
+    def _parse_outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
         if isinstance(typed, bool):
             return "yes" if typed else "no"
         outcome = OUTCOME_WORDS.get(str(typed).strip().lower())

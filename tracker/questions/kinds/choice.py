@@ -30,12 +30,12 @@ def parse_options(typed: Iterable[str]) -> dict[str, float]:
         if not equals:
             raise InputError(f'The option {quoted(text)} has no probability. Write it like "Mill Lane=30".')
         if name in options:
-            raise _repeated(name)
+            raise _repeated_option_error(name)
         options[name] = parse_probability(chance)
     return options
 
 
-def _repeated(name: str) -> InputError:
+def _repeated_option_error(name: str) -> InputError:
     return InputError(f"The option {quoted(name)} is given twice. Name each option once.")
 
 
@@ -48,10 +48,10 @@ class ChoiceKind(Kind):
     prompt = "Options (name=60; name=30)"
     outcome_prompt = "Outcome (an option, other or ambiguous)"
 
-    def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
-        options = dict(standing.options or {}) if standing else {}
+    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief:
+        options = dict(current.options or {}) if current else {}
         spellings, earlier, named = {name.casefold(): name for name in options}, set(options), set()
-        for typed, chance in (stated.options or {}).items():
+        for typed, chance in (given.options or {}).items():
             name = clean_line(typed, "option's name")
             name = spellings.setdefault(name.casefold(), name)
             if name.casefold() in RESERVED:
@@ -59,7 +59,7 @@ class ChoiceKind(Kind):
                     f'An option cannot be named {quoted(name)}. Leave it out: the remainder goes to "other".'
                 )
             if name in named:
-                raise _repeated(name)
+                raise _repeated_option_error(name)
             named.add(name)
             options[name] = check_probability(chance)
         for name, longer in product(named - earlier, earlier - named):
@@ -88,9 +88,9 @@ class ChoiceKind(Kind):
         spellings: dict[str, str] = {}
         forecasts = []
         for forecast in entry.forecasts:
-            stated = dict(forecast.belief.options or {})
-            chances = {name.casefold(): chance for name, chance in stated.items()}
-            for name in stated:
+            given = dict(forecast.belief.options or {})
+            chances = {name.casefold(): chance for name, chance in given.items()}
+            for name in given:
                 spellings.setdefault(name.casefold(), name)
             if winner and forecast is entry.forecasts[-1]:
                 spellings.setdefault(winner.casefold(), winner)
@@ -106,9 +106,9 @@ class ChoiceKind(Kind):
 
     def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
         # A draw or a cancellation may be an option here, or "other".
-        return AMBIGUOUS if str(typed).strip().lower() in VOID else self._outcome(typed, belief, unit)
+        return AMBIGUOUS if str(typed).strip().lower() in VOID else self._parse_outcome(typed, belief, unit)
 
-    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
+    def _parse_outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
         names = list(belief.options or ())
         text = typed.strip() if isinstance(typed, str) else f"{check_number(typed):.15g}"
         matches = (

@@ -11,7 +11,7 @@ from tracker.parsing.numbers import (
     format_percent,
     parse_probability,
 )
-from tracker.parsing.quantities import format_quantity, parse_amount, parse_range, refuse_a_unit, unit_in
+from tracker.parsing.quantities import format_quantity, parse_amount, parse_range, require_no_unit, unit_in
 from tracker.parsing.text import clean_line
 from tracker.questions.kinds.base import Kind, Measure
 from tracker.questions.records import Belief, Outcome, RangePoint, as_number
@@ -28,23 +28,25 @@ class RangeKind(Kind):
     prompt = "Range (4..9, or 4..9 at 90%)"
     outcome_prompt = "Outcome (a number, or ambiguous)"
 
-    def matches(self, stated: Belief) -> bool:
-        return super().matches(stated) and not isinstance(stated.low, date)
+    def matches(self, given: Belief) -> bool:
+        return super().matches(given) and not isinstance(given.low, date)
 
-    def _complete(self, stated: Belief, standing: Belief | None) -> Belief:
-        before = standing or Belief(confidence=DEFAULT_CONFIDENCE)
-        ends = before if stated.low is None and stated.high is None else stated
+    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief:
+        before = current or Belief(confidence=DEFAULT_CONFIDENCE)
+        ends = before if given.low is None and given.high is None else given
         if ends.low is None or ends.high is None:
             raise InputError("A confidence needs a range. Add one, such as --range 4..9.")
-        low, high = self._checked(ends.low), self._checked(ends.high)
+        low, high = self._validate_bound(ends.low), self._validate_bound(ends.high)
         if as_number(low) > as_number(high):
-            raise InputError(f"The range is reversed. Put the low end first: {self._say(high)}..{self._say(low)}.")
-        confidence = check_probability(before.confidence if stated.confidence is None else stated.confidence)
+            raise InputError(
+                f"The range is reversed. Put the low end first: {self._format_bound(high)}..{self._format_bound(low)}."
+            )
+        confidence = check_probability(before.confidence if given.confidence is None else given.confidence)
         if not confidence:
             raise InputError("A range with 0% confidence says nothing. Give one such as 80.")
         return Belief(low=low, high=high, confidence=confidence)
 
-    def _outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
+    def _parse_outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
         if isinstance(typed, str) and not re.search(r"\d", typed):
             raise InputError(f"{quoted(typed)} is no outcome for a range. Give the number, or say ambiguous.")
         if not isinstance(typed, str):
@@ -59,40 +61,40 @@ class RangeKind(Kind):
 
     def parse(self, text: str, unit: str | None = None) -> Belief:
         ends, _, confidence = text.partition(" at ")
-        low, high = self._ends(ends, unit)
+        low, high = self._parse_bounds(ends, unit)
         return Belief(low=low, high=high, confidence=parse_probability(confidence) if confidence else None)
 
     def describe(self, belief: Belief, unit: str | None = None) -> str:
         return f"{_with_unit(self.abbreviate(belief), unit)} at {format_percent(self.probabilities(belief)[0])}"
 
     def abbreviate(self, belief: Belief) -> str:
-        return f"{self._say(belief.low)}..{self._say(belief.high)}"
+        return f"{self._format_bound(belief.low)}..{self._format_bound(belief.high)}"
 
     def probabilities(self, belief: Belief) -> list[float]:
         assert belief.confidence is not None
         return [belief.confidence]
 
     def describe_outcome(self, outcome: Outcome, unit: str | None = None) -> str:
-        return outcome if isinstance(outcome, str) else _with_unit(self._say(outcome), unit)
+        return outcome if isinstance(outcome, str) else _with_unit(self._format_bound(outcome), unit)
 
     def describe_result(self, belief: Belief, outcome: Outcome) -> str:
-        return f"The truth fell {side_of(belief, outcome)} your range."
+        return f"The truth fell {outcome_position(belief, outcome)} your range."
 
-    def _ends(self, text: str, unit: str | None) -> tuple[RangePoint, RangePoint]:
+    def _parse_bounds(self, text: str, unit: str | None) -> tuple[RangePoint, RangePoint]:
         if not unit:
-            refuse_a_unit(unit_in(text), text)
+            require_no_unit(unit_in(text), text)
         return parse_range(text, unit)
 
-    def _checked(self, end: RangePoint | None) -> RangePoint:
+    def _validate_bound(self, end: RangePoint | None) -> RangePoint:
         if isinstance(end, date):
             raise InputError("This question is about a number, not a day. Give a range such as 4..9.")
         return check_number(end)
 
-    def _say(self, point: RangePoint | None) -> str:
+    def _format_bound(self, point: RangePoint | None) -> str:
         return format_quantity(as_number(point))
 
 
-def side_of(belief: Belief, outcome: Outcome | None) -> str:
+def outcome_position(belief: Belief, outcome: Outcome | None) -> str:
     low, high, truth = map(as_number, (belief.low, belief.high, outcome))
     return "below" if truth < low else "above" if truth > high else "inside"
 

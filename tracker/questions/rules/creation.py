@@ -1,4 +1,4 @@
-"""A new question from what was typed, and one that is asked afresh."""
+"""Building a new question, or a repeat of an earlier one."""
 
 import secrets
 from collections.abc import Iterable
@@ -52,15 +52,15 @@ def build_question(
 
 
 def build_repeat(
-    old: Entry, series_start: Entry, first_counted: int, stated: Belief, by: str | date | None, why: str | None
+    old: Entry, series_start: Entry, scored_index: int, stated: Belief, by: str | date | None, why: str | None
 ) -> Entry:
-    """Build a new question that repeats `old`. `first_counted` is the index of the scored forecast of `old`."""
+    """Build a new question that repeats `old`. `scored_index` is the index of the scored forecast of `old`."""
     kind, today = KINDS[old.kind], clock.today()
     day = recurrence.next_period_day(old, today)
     if old.every and stated.is_empty:
         raise InputError(f"A recurring question takes a fresh forecast. Give it {kind.how_to_forecast}.")
-    opening = kind.repeat_belief([each.belief for each in old.forecasts[first_counted:]], today - old.asked_on)
-    belief = opening if stated == Belief() else kind.complete_belief(stated, opening)
+    default_belief = kind.repeat_belief([each.belief for each in old.forecasts[scored_index:]], today - old.asked_on)
+    belief = default_belief if stated == Belief() else kind.complete_belief(stated, default_belief)
     if by is None and not kind.deadline(belief):
         by = deadline_in_title(old.title, clock.reference_time(None) if day == today else day)
         if old.every:

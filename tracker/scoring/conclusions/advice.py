@@ -13,7 +13,7 @@ from tracker.scoring.columns import NEVER, Bools, Floats, Ints, mean_or_none
 from tracker.scoring.conclusions.alternatives import Sample
 from tracker.scoring.conclusions.bands import EDGES, Band, count_bands
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.conclusions.posterior import adjust
+from tracker.scoring.conclusions.posterior import posterior_mean
 from tracker.scoring.conclusions.verdict import judge_calibration
 from tracker.scoring.forecaster import MIN_ANSWERS, RECENT_QUESTIONS, Forecaster
 
@@ -83,9 +83,11 @@ def estimate_probability(
         pool = analysis.tags[tag]
     else:
         pool = np.flatnonzero(analysis.is_one_off)
-    _, answers = _answers(analysis, pool)
+    _, answers = _known_answers(analysis, pool)
     forecaster, count = analysis.columns.forecaster, len(answers)
-    figure = float(adjust(np.array([stated]), np.array([count]), answers.probability, answers.outcome, forecaster)[0])
+    figure = float(
+        posterior_mean(np.array([stated]), np.array([count]), answers.probability, answers.outcome, forecaster)[0]
+    )
 
     from_others = forecaster is Forecaster.PERSON and count < MIN_OWN_ANSWERS
     record = TrackRecord(tag, None, None, figure, count, mostly_from_others=from_others)
@@ -95,7 +97,7 @@ def estimate_probability(
     return record
 
 
-def _answers(analysis: Analysis, pool: Ints) -> tuple[NDArray[np.void], Sample]:
+def _known_answers(analysis: Analysis, pool: Ints) -> tuple[NDArray[np.void], Sample]:
     """Return when each answer in the pool became known, and the answers in that order.
 
     Each time comes with the question's index, which breaks ties.
@@ -114,7 +116,7 @@ def _answers(analysis: Analysis, pool: Ints) -> tuple[NDArray[np.void], Sample]:
     return moments, replace(sample, outcome=sample.outcome * ~is_late).where(order)
 
 
-def replay(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
+def replay_estimates(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
     """Return the latest scored yes/no questions, each adjusted by the answers that were known when it was asked."""
     asked, evidence = analysis.columns.questions, analysis.evidence
     is_scored = (asked.measure == Measure.CHANCE) & ~np.isnan(asked.outcome)
@@ -129,7 +131,7 @@ def replay(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
     pools += [(members, False) for members in analysis.series.values()]
     for pool, needs_proof in pools:
         own = np.flatnonzero(np.isin(chosen, pool, kind="table"))
-        known_at, answers = _answers(analysis, pool)
+        known_at, answers = _known_answers(analysis, pool)
         known = np.searchsorted(known_at, asked_at[own])
         if len(known) and known.min() > _PLENTY:  # One more answer then changes nothing, so moments can be shared.
             known -= known % 100
@@ -138,7 +140,7 @@ def replay(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
             own, known = own[is_proven], known[is_proven]
         if len(own):
             forecaster = analysis.columns.forecaster
-            adjusted[own] = adjust(stated[own], known, answers.probability, answers.outcome, forecaster)
+            adjusted[own] = posterior_mean(stated[own], known, answers.probability, answers.outcome, forecaster)
             counts[own] = known
     return Replay(question, stated, asked.outcome[question], adjusted, counts)
 
@@ -157,7 +159,7 @@ def _was_proven(answers: Sample, known: Ints, test_count: int) -> Bools:
     return is_proven
 
 
-def tally(analysis: Analysis) -> Tally:
-    past = replay(analysis)
+def score_estimates(analysis: Analysis) -> Tally:
+    past = replay_estimates(analysis)
     brier, own = (mean_or_none((chance - past.happened) ** 2) for chance in (past.adjusted, past.stated))
     return Tally(len(past.stated), brier, own)

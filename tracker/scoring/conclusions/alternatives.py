@@ -32,7 +32,7 @@ _FAR_FETCHED, _LONG_LIST = _PARTS < 1, 30
 _STEP, _HALF_WIDTH = 0.02, 690
 LOG_ODDS = np.arange(-_HALF_WIDTH, _HALF_WIDTH + 1) * _STEP
 # No single answer, not even to a wrong 100%, may settle the matter alone.
-_MOST_FROM_ONE = np.log(10)
+_MAX_LOG_RATIO = np.log(10)
 
 
 def logistic(log_odds: Floats) -> Floats:
@@ -51,7 +51,7 @@ def _alternative_tables() -> tuple[Floats, Floats, Floats]:
     alternative = STRETCH[:, None] * LOG_ODDS + SHIFT[:, None]
     after_yes = np.logaddexp(0, -LOG_ODDS) - np.logaddexp(0, -alternative)
     after_no = after_yes + LOG_ODDS - alternative
-    return logistic(alternative), np.minimum(after_yes, _MOST_FROM_ONE), np.minimum(after_no, _MOST_FROM_ONE)
+    return logistic(alternative), np.minimum(after_yes, _MAX_LOG_RATIO), np.minimum(after_no, _MAX_LOG_RATIO)
 
 
 @dataclass(frozen=True)

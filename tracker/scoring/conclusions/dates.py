@@ -48,7 +48,7 @@ def find_lean(first: FirstRanges, test_count: int) -> str | None:
     in_time = first.at_even_odds(first.truth <= (first.low + first.high) / 2)
     early = first.at_even_odds(first.truth < np.sqrt(first.low * first.high))
     return (
-        first.overrun_end(test_count)
+        first.find_overrun_end(test_count)
         or detect_shift(in_time, test_count, "too_low", None)
         or detect_shift(early, test_count, None, "too_high")
     )

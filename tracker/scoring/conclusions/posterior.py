@@ -24,7 +24,7 @@ class _Prior(NamedTuple):
 
 
 @cache
-def _prior(forecaster: Forecaster) -> _Prior:
+def _build_prior(forecaster: Forecaster) -> _Prior:
     is_person = forecaster is Forecaster.PERSON
     axis = np.linspace(-4, 4, 21 if is_person else 33)  # In standard deviations.
     across, down = (each.ravel() for each in np.meshgrid(axis, axis))
@@ -36,9 +36,9 @@ def _prior(forecaster: Forecaster) -> _Prior:
     return _Prior(np.append(stretch, 1), np.append(shift, 0), np.log(np.append(density / density.sum(), 1)))
 
 
-def adjust(stated: Floats, known: Ints, said: Floats, happened: Floats, forecaster: Forecaster) -> Floats:
+def posterior_mean(stated: Floats, known: Ints, said: Floats, happened: Floats, forecaster: Forecaster) -> Floats:
     """Return the posterior mean for each of `stated`, given the first `known` answers in the order they were known."""
-    prior = _prior(forecaster)
+    prior = _build_prior(forecaster)
     moments, moment = np.unique(known, return_inverse=True)
     fit = _log_likelihoods(moments, said, happened, forecaster) + prior.log_weight
     weights = np.exp(fit - fit.max(axis=1, keepdims=True))[moment]
@@ -59,7 +59,7 @@ def _log_odds(chance: Floats, forecaster: Forecaster) -> Floats:
 
 def _log_likelihoods(moments: Ints, said: Floats, happened: Floats, forecaster: Forecaster) -> Floats:
     """Return a row for each count of answers in `moments`, and a column for each component of the prior."""
-    prior, count = _prior(forecaster), moments[-1]
+    prior, count = _build_prior(forecaster), moments[-1]
     fading = 1.0 if forecaster is Forecaster.UNKNOWN else 0.5 ** (1 / HALF_LIFE)
     steps = np.rint(_log_odds(said[:count], forecaster) / _STEP).astype(np.int64)
     sorts, sort = np.unique(2 * steps + happened[:count].astype(np.int64), return_inverse=True)

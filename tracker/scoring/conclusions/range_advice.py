@@ -58,12 +58,12 @@ def suggest_dates(analysis: Analysis, belief: Belief, asked_on: date) -> TrackRe
         return None
     start = as_number(asked_on) - 1
     low, high = (max(as_number(end) - start, 1) * factor for end in (belief.low, belief.high))
-    low, high = (min(start + max(round(end), 1), _LAST_DAY) for end in _scaled(low, high, scale))
+    low, high = (min(start + max(round(end), 1), _LAST_DAY) for end in _widen(low, high, scale))
     suggested = belief._replace(low=as_day(low), high=as_day(high))
     return None if suggested == belief else _track_record(past, suggested, factor if lean else None)
 
 
-def _offsets(past: FirstRanges, truth: Floats, belief: Belief) -> Floats:
+def _scaled_errors(past: FirstRanges, truth: Floats, belief: Belief) -> Floats:
     """Return each truth's distance from the middle of its range, in half-widths at the confidence of `belief`."""
     assert belief.confidence
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -75,14 +75,14 @@ def _offsets(past: FirstRanges, truth: Floats, belief: Belief) -> Floats:
     return scaled
 
 
-def _conformal(values: Floats, share: float) -> float:
+def _conformal_quantile(values: Floats, share: float) -> float:
     """Return what one more value will stay under, this share of the time."""
     return float(np.sort(values)[min(math.ceil((len(values) + 1) * share), len(values)) - 1])
 
 
 def _widening_factor(past: FirstRanges, truth: Floats, belief: Belief) -> float:
     """Return the factor by which past ranges had to widen to hold the truth as often as `belief` claims."""
-    return _conformal(np.abs(_offsets(past, truth, belief)), belief.confidence or 0)
+    return _conformal_quantile(np.abs(_scaled_errors(past, truth, belief)), belief.confidence or 0)
 
 
 def _ends_that_held(past: FirstRanges, belief: Belief) -> tuple[float, float]:
@@ -90,8 +90,8 @@ def _ends_that_held(past: FirstRanges, belief: Belief) -> tuple[float, float]:
 
     They are never closer together than the typed ends.
     """
-    offsets, share = _offsets(past, past.truth, belief), (1 + (belief.confidence or 0)) / 2
-    lower, upper = -_conformal(-offsets, share), _conformal(offsets, share)
+    offsets, share = _scaled_errors(past, past.truth, belief), (1 + (belief.confidence or 0)) / 2
+    lower, upper = -_conformal_quantile(-offsets, share), _conformal_quantile(offsets, share)
     spare = max(2 - (upper - lower), 0) / 2
     return lower - spare, upper + spare
 
@@ -101,7 +101,7 @@ def _half_width(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + min(confidence, 0.999)) / 2)
 
 
-def _scaled(low: float, high: float, scale: float) -> tuple[float, float]:
+def _widen(low: float, high: float, scale: float) -> tuple[float, float]:
     middle, reach = (low + high) / 2, (high - low) / 2 * scale
     return middle - reach, middle + reach
 

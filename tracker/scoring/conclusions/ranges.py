@@ -50,7 +50,7 @@ class FirstRanges:
     def width_verdict(self, test_count: int) -> str | None:
         return detect_shift(self.widths, test_count, "too_narrow", "too_wide")
 
-    def overrun_end(self, test_count: int) -> str | None:
+    def find_overrun_end(self, test_count: int) -> str | None:
         """Return the lean, if one end is proven to be missed more than its share and the other is not."""
         settled, share = self.widths.is_settled, (1 - self.widths.sample.probability) / 2
         above, below = self.truth > self.high, self.truth < self.low
@@ -101,7 +101,7 @@ def first_quantities(analysis: Analysis) -> FirstRanges:
 
 def lean_of_quantities(first: FirstRanges, test_count: int) -> str | None:
     misses = first.at_even_odds(first.truth < first.low).where(first.widths.sample.outcome == 0)
-    return first.overrun_end(test_count) or detect_shift(misses, test_count, "too_low", "too_high")
+    return first.find_overrun_end(test_count) or detect_shift(misses, test_count, "too_low", "too_high")
 
 
 def score_ranges(analysis: Analysis) -> RangeSummary:

@@ -26,21 +26,25 @@ def find_trend(evidence: Evidence) -> Trend:
     settled = evidence.as_recorded
     if len(settled) < MIN_TREND_QUESTIONS:
         return Trend()
-    changes = [_standard_change(sample) for sample in evidence.extremes]
+    changes = [_change_in_standard_errors(sample) for sample in evidence.extremes]
     bar = math.sqrt(STANDARD_ERRORS**2 + 2.5 * abs(math.log(len(settled) / LOWEST_AT)))
     if max(changes) > -bar and min(changes) < bar:
         return Trend()
     # A calibrated forecast of p scores p(1 − p) on average, so that part moves with extremity alone.
-    expected = _change(settled.probability * (1 - settled.probability))
-    cause = "extremity" if expected / _change((settled.probability - settled.outcome) ** 2) > 0.5 else "calibration"
+    expected = _half_difference(settled.probability * (1 - settled.probability))
+    cause = (
+        "extremity"
+        if expected / _half_difference((settled.probability - settled.outcome) ** 2) > 0.5
+        else "calibration"
+    )
     return Trend("improving" if changes[0] < 0 else "worsening", cause)
 
 
-def _change(values: Floats) -> float:
+def _half_difference(values: Floats) -> float:
     return float(values[len(values) // 2 :].mean() - values[: len(values) // 2].mean())
 
 
-def _standard_change(sample: Sample) -> float:
+def _change_in_standard_errors(sample: Sample) -> float:
     """Return the later half's mean score less the earlier half's, in standard errors."""
     scores, half = (sample.probability - sample.outcome) ** 2, len(sample) // 2
     earlier, later = scores[:half], scores[half:]
@@ -48,4 +52,4 @@ def _standard_change(sample: Sample) -> float:
     effect = variance_inflation(parts, sample)
     # Scores that never vary would make any change look certain, so allow for one surprise not yet seen.
     variance = (parts**2).sum() * effect + (0.5 * effect / half) ** 2
-    return _change(scores) / math.sqrt(variance)
+    return _half_difference(scores) / math.sqrt(variance)

@@ -93,18 +93,18 @@ def more_needed(settled: Sample, enough: int = ENOUGH) -> int:
 
 def log_evidence(log_ratios: Floats) -> float:
     """Return the log of the alternatives' weighted mean likelihood ratio: ln Σ weight × Π (their p / stated p)."""
-    return _log_evidence_of_bands(_by_band(log_ratios))
+    return _log_evidence_of_bands(_sum_by_band(log_ratios))
 
 
-def _by_band(log_ratios: Floats) -> Floats:
+def _sum_by_band(log_ratios: Floats) -> Floats:
     return np.add.reduceat(log_ratios, _BAND_STARTS, axis=1)
 
 
 def _log_evidence_of_bands(by_band: Floats) -> float:
-    return log_mixture(np.append(by_band.sum(axis=1), _uneven(by_band)), _ALL_WEIGHTS)
+    return log_mixture(np.append(by_band.sum(axis=1), _uneven_log_ratio(by_band)), _ALL_WEIGHTS)
 
 
-def _uneven(by_band: Floats) -> float:
+def _uneven_log_ratio(by_band: Floats) -> float:
     """Return the log ratio of the alternative in which each band is either right or shifted, at even odds."""
     by_shift_and_band = by_band[_BAND_SHIFTS]
     if_shifted = np.logaddexp.reduce(by_shift_and_band) - math.log(len(by_shift_and_band))
@@ -116,7 +116,9 @@ def _name_bias(sample: Sample) -> str:
     log_ratios = sample.log_ratios_by_point / sample.discount
     simple = log_ratios.sum(axis=1)
     return (
-        "uneven" if simple.max() < _uneven(_by_band(log_ratios)) / 2 else str(BIAS[(simple + np.log(WEIGHT)).argmax()])
+        "uneven"
+        if simple.max() < _uneven_log_ratio(_sum_by_band(log_ratios)) / 2
+        else str(BIAS[(simple + np.log(WEIGHT)).argmax()])
     )
 
 
