@@ -1,8 +1,9 @@
 """The present, and the user's local days. Every moment in the package is an aware datetime."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 
-from tracker.errors import InputError
+from tracker.errors import AmbiguousTextError, InputError
 from tracker.parsing.days import FORWARD, format_day, parse_span, parse_when
 
 TICK = timedelta(microseconds=1)
@@ -69,6 +70,12 @@ def parse_deadline(by: str | date, when: datetime | None = None, not_before: dat
     if text.strip().lower() == "none":
         return None
     day = parse_span(text, present, FORWARD).last
+    # People count minutes in fives, and seldom months.
+    if (bare := re.search(r"(?i)\b(\d*[05]) ?m\b", text)) and int(bare[1]):
+        minutes, months = f"{bare[1]}min", f"{bare[1]}mo"
+        soon = parse_span(text.replace(bare[0], minutes), present, FORWARD).last
+        meanings = {minutes: "today" if soon == today() else format_day(soon), months: format_day(day)}
+        raise AmbiguousTextError(bare[0], meanings)
     if day < first:
         raise InputError(f"{format_day(day)} is too early. Give {format_day(first)} or a later day.")
     return day

@@ -80,6 +80,15 @@ class OldListError(AmbiguousFileError):
         super().__init__({f"--at {offered or 'DAY'}": cause})
 
 
+class AmbiguousTextError(InputError):
+    """Some typed text has several meanings. `meanings` maps an unambiguous spelling of each to its description."""
+
+    def __init__(self, typed: str, meanings: dict[str, str]) -> None:
+        self.typed, self.meanings = typed, meanings
+        choices = " or ".join(f"{spelling} ({meaning})" for spelling, meaning in meanings.items())
+        super().__init__(f"{quoted(typed)} could mean two things. Write {choices}.")
+
+
 class UnconfirmedError(InputError):
     """The request may be a mistake, and needs confirming. `to_do` says what going ahead would do."""
 

@@ -269,3 +269,72 @@ def test_again_reads_the_title_afresh(cli):
 def test_the_dashboard_counts_what_waits_in_review(cli):
     cli("add", "Will I move?", 50, "--at", "2026-01-01")
     assert "1 question with no deadline" in cli() and "Nothing is due" not in cli() and "tracker review" in cli()
+
+
+@pytest.fixture
+def monday(travel):
+    travel("2027-01-04T12:00Z")
+
+
+@pytest.mark.usefixtures("monday")
+@pytest.mark.parametrize(
+    ("title", "due"),
+    rows(
+        {
+            "ship the fix on sat|done by sat|done by sat night": "2027-01-09",
+            "call the bank thurs|call the bank thu|call the bank on thurs": "2027-01-07",
+            "tax form in by 12th|paid on 12th": "2027-01-12",
+            "finish the draft this wk|no sugar all week|rain over the weekend|snow this wknd|done eow": "2027-01-10",
+            "lose 2kg within 6 wks|lose 2kg in 6wks|lose 2kg in 6w|roof done by mid feb|roof done by mid-February"
+            "|roof done by the middle of feb": "2027-02-15",
+            "no alcohol all january|no alcohol throughout jan|dry for the rest of the month": "2027-01-31",
+            "moved in by start of march|moved by the beginning of March": "2027-03-01",
+            "reply in a couple of days": "2027-01-06",
+            "new job within 3 mths": "2027-04-04",
+            "parcel comes tmw|parcel comes 2moro": "2027-01-05",
+            "The cat sat|we get sun|Ann and Bob wed|will they all march|I burn in sun|the film is in 3d"
+            "|I finish in 2nd|I win on 5th try|we all may win|it goes over the top|I pay for the rest of it": None,
+        }
+    ),
+)
+def test_short_spellings_of_deadlines(cli, title, due):
+    assert cli.json("add", title, 50)["due"] == due
+
+
+@pytest.mark.usefixtures("monday")
+@pytest.mark.parametrize(
+    ("title", "words"),
+    [
+        ("gym sat", "sat"),
+        ("roof done by early feb", "early feb"),
+        ("done in a few wks", "few wks"),
+        ("done by lunch", "by lunch"),
+        ("reply in 20 mins", "in 20 mins"),
+        ("the 5pm train is late", "5pm"),
+        ("ship it asap", "asap"),
+    ],
+)
+def test_the_echo_names_words_about_time_that_set_no_deadline(cli, title, words):
+    assert f'"{words}" set no deadline' in cli.words("add", title, 50)
+
+
+@pytest.mark.usefixtures("monday")
+def test_a_bare_m_after_a_multiple_of_five_may_be_minutes_or_months(cli):
+    assert "30min (today) or 30mo (Wed 4 Jul 2029)" in cli.refuses("add", "Build passes", 70, "--by", "30m")
+    dues = [cli.json("add", "Build passes", 70, "--by", by)["due"] for by in ("30min", "30mo", "3m", "720 minutes")]
+    assert dues == ["2027-01-04", "2029-07-04", "2027-04-04", "2027-01-05"]
+    assert cli.ids("list", "--since", "5m") == [1, 4, 3, 2]
+
+
+@pytest.mark.parametrize(("typed", "hours"), [("90min", 1.5), ("2 days", 48), ("45 mins", 0.75), ("3h", 3)])
+def test_an_outcome_in_another_unit_of_time_is_converted(cli, typed, hours):
+    cli("add", "How long?", "--range", "1h..3h")
+    assert "not in h" in cli.refuses("resolve", 1, "2 months")
+    assert cli.json("resolve", 1, typed)["outcome"] == hours
+
+
+@pytest.mark.parametrize("typed", ["30..90min", "30min..1.5h", "60±30 minutes"])
+def test_an_update_in_another_unit_of_time_is_converted(cli, typed):
+    cli("add", "How long?", "--range", "1h..3h")
+    updated = cli.json("update", 1, "--range", typed)
+    assert (updated["low"], updated["high"]) == (0.5, 1.5)

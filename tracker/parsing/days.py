@@ -29,6 +29,7 @@ WEEKDAYS = _number_spellings("monday tuesday wednesday thursday friday saturday 
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {"a": 1} | {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 _STEPS = {
+    "min": relativedelta(minutes=1),
     "h": relativedelta(hours=1),
     "d": relativedelta(days=1),
     "w": relativedelta(weeks=1),
@@ -43,6 +44,18 @@ MONTH = "|".join(MONTHS)
 WEEKDAY = "|".join(WEEKDAYS)
 COUNT = r"\d{1,5}|" + "|".join(_COUNTS)
 UNIT = "(?:day|week|fortnight|month|quarter|year)s?"
+# The short spellings of each word, as a pattern.
+ABBREVIATIONS = {
+    "today": "tdy|2day",
+    "tonight": "tonite",
+    "tomorrow": "tmrw?|tmw|tmro|tomo|tomoz|2morr?ow?|tomorow|tommorr?ow",
+    "next": "nxt",
+    "week": "wks?",
+    "weekend": "wknd|wkend",
+    "month": "mos?|mths?|mnths?",
+    "quarter": "qtr",
+    "year": "yrs?",
+}
 _DAY_OF_MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 HOLIDAYS = {
     "christmas eve": "24 dec",
@@ -126,7 +139,9 @@ def _read_weekday_of_week(found: _RuleMatch) -> Span:
 def _read_distance(found: _RuleMatch) -> Span:
     count = _COUNTS.get(found.words["count"]) or int(found.words["count"])
     direction = BACKWARD if found.words["ago"] else FORWARD if found.words["ahead"] else found.direction
-    return _one_day((found.now + _STEPS[found.words["unit"][0]] * (count * direction)).date())
+    unit = found.words["unit"]
+    step = _STEPS["min" if unit.startswith("min") else unit[0]]
+    return _one_day((found.now + step * (count * direction)).date())
 
 
 def _read_time_of_day(found: _RuleMatch) -> Span:
@@ -199,8 +214,8 @@ _RULES: list[tuple[str, Callable[[_RuleMatch], Span]]] = [
     (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _read_weekday),
     (rf"(?P<name>{WEEKDAY}) (?P<which>this|next|last) week", _read_weekday_of_week),
     (
-        rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?(?P<unit>{UNIT}|[hdwmy]|hours?|hrs?|wks?|mo|yrs?)"
-        r"(?P<ago> ago)?",
+        rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?"
+        rf"(?P<unit>{UNIT}|[hdwmy]|hours?|hrs?|mins?|minutes?)(?P<ago> ago)?",
         _read_distance,
     ),
     ("(?:(?P<which>this|next|last) )?(?P<unit>weekend|week|month|quarter|year)", _read_relative_period),
@@ -230,8 +245,14 @@ _REPHRASINGS = (
     (r" +", " "),
     (r"^ | $", ""),
     (r"^(due )?((by|on) or before|on or by|no later than|by|on|until|till|through|as|at|before(?= end )) |^due ", ""),
-    (r"\b(tmrw?|tomorow|tommorr?ow)\b", "tomorrow"),
-    (r"^during ", "in "),
+    *((rf"(?<![a-z])(?:{spellings})\b", word) for word, spellings in ABBREVIATIONS.items()),
+    (r"^(?:during|throughout|over|for rest|rest) ", "in "),
+    (r"^all (?=(?:week|weekend|month|year)$)", "this "),
+    (r"^(?:all|late) ", "in "),
+    (rf"^(?:in )?(?:mid|middle)[ -]?(?={MONTH})", "15 "),
+    (r"^mid[ -]?(?=\d{4}$)", "30 jun "),
+    (r"^(?:start|beginning) ", "start "),
+    (r"^(?:in )?(?:a )?couple ", "in 2 "),
     (r"^(in|within) next (?=(week|month|year)$)", "within a "),
     (r"^(in|within) next ", "within "),
     (r"^(?:in )?(.+?)(?: from (?:now|today)|(?:['’]s?| ['’])? time)$", r"in \1"),
@@ -280,8 +301,9 @@ def _apply_rules(phrase: str, today: datetime, direction: int) -> Span | None:
     if within := re.fullmatch(rf"(.*(?:{MONTH}|q[1-4]).*) (this|next) year", phrase):
         return _apply_rules(f"{within[1]} {today.year + _SHIFTS[within[2]]}", today, direction)
     cue, _, rest = phrase.partition(" ")
-    if cue in ("before", "end", "in") and len(rest) < 50 and (span := _apply_rules(rest, today, direction)):
-        return {"before": _one_day(span.first - timedelta(days=1)), "end": _one_day(span.last), "in": span}[cue]
+    if cue in ("before", "start", "end", "in") and len(rest) < 50 and (span := _apply_rules(rest, today, direction)):
+        days = {"before": span.first - timedelta(days=1), "start": span.first, "end": span.last}
+        return _one_day(days[cue]) if cue in days else span
     return None
 
 

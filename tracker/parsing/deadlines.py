@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from tracker.parsing.days import (
+    ABBREVIATIONS,
     BACKWARD,
     COUNT,
     HOLIDAYS,
@@ -23,9 +24,12 @@ _RECENT = timedelta(days=45)
 
 # The words that a phrase may start with.
 _LIMITS = ("by", "before", "until", "till", "through", "as", "at", "no")
-_WINDOWS = ("in", "within", "during")
-_UNCUED = ("today", "tonight", "tomorrow", "tmrw", "tmr", "this", "next")
-_BARE = rf"{COUNT}|\w{{3,6}}day"
+_WINDOWS = ("in", "within", "during", "throughout", "all", "over", "for")
+_NEARBY_DAY = "|".join(f"{word}|{ABBREVIATIONS[word]}" for word in ("today", "tonight", "tomorrow"))
+# "Sat", "sun" and "wed" are ordinary words too, so they count only after a cue such as "on".
+_SHORT_WEEKDAY = "mon|tues?|weds|thu|thurs?|fri"
+_UNCUED = rf"{_NEARBY_DAY}|this|next|nxt|{COUNT}|\w{{3,6}}day|{_SHORT_WEEKDAY}|eo[dwmqy]"
+_SHORT_UNIT = "|".join(ABBREVIATIONS[unit] for unit in ("week", "month", "quarter", "year"))
 _PAST_TENSE = ("was", "were", "did", "has", "had")
 
 _DATE_WORD = rf"(?:{MONTH}|{WEEKDAY}|{UNIT}|q[1-4]|fy\d*|today|tomorrow|next|last|following)\b"
@@ -56,13 +60,20 @@ _MARGIN = (
 # Only these may follow words that could be something else: "by 2030 votes", "on the 5th floor", "March Madness".
 _ENDS = (
     r"$|\W|(?:and|or|but|if|with|without|at|to|as|for|in|on|by|unless|than|according|while|when|despite|against"
-    r"|i|we|the|there|morning|afternoon|evening|night|too|again|instead)\b"
+    r"|i|we|the|there|am|pm|eve|morning|afternoon|evening|night|too|again|instead)\b"
 )
-_ABOUT_TIME = (
-    rf"\b(?:\w{{3,6}}day|today|tonight|tomorrow|tmrw?|soon|20\d\d|q[1-4]|eo[dwmy]|easter|{'|'.join(HOLIDAYS)}"
-    rf"|(?:{COUNT}|this|next|of the) (?:{UNIT}|weekend)|\d\d?[-/]\d\d?[-/]\d+|(?:by|before|until) the \d+\w\w"
-    r"|(?:by|before|until|on) \d\d?/\d\d?"
-    rf"|(?:by|before|until|in|on|of|this|next|\d\w*) (?:the )?(?:{MONTH}|spring|summer|autumn|fall|winter))\b"
+_ABOUT_DAYS = (
+    rf"\b(?:\w{{3,6}}day|{_NEARBY_DAY}|{_SHORT_WEEKDAY}|(?:sat|sun|wed)(?=\W*$| (?:night|morning|eve|[ap]m))"
+    rf"|soon|asap|20\d\d|q[1-4]|eo[dwmqy]|cob|easter|xmas|{'|'.join(HOLIDAYS)}|weekend|{ABBREVIATIONS['weekend']}"
+    rf"|(?:{COUNT}|this|next|nxt|all|of|the|few|couple|mid)[ -]?(?:{UNIT}|{_SHORT_UNIT})|\d+w|in \d+[dy]"
+    rf"|\d\d?[-/]\d\d?[-/]\d+|(?:by|before|until|till|on) (?:the )?(?:\d\d?[/.]\d\d?|\d\d?(?:st|nd|rd|th))"
+    r"|(?:by|before|until|till|in|on|of|this|next|all|for|mid|early|late|end|\d\w*)[ -](?:the )?"
+    rf"(?:{MONTH}|{WEEKDAY}|spring|summer|autumn|fall|winter)|(?:{MONTH}) \d\d?(?:st|nd|rd|th)?"
+    r"|(?!may|mar\b|march)(?:" + MONTH + r")(?=\W*$))\b"
+)
+_ABOUT_HOURS = (
+    r"\b(?:\d\d?(?:[:.]\d\d)? ?[ap]m|noon|midday|midnight|(?:in|within) (?:\d+|an|half an) ?(?:h|hrs?|hours?|m|min\w*)"
+    r"|(?:by|before|until|till) (?:\d\d?:\d\d|breakfast|lunch\w*|dinner|bedtime|(?:the )?(?:morning|evening|end)))\b"
 )
 
 
@@ -88,36 +99,58 @@ class _Phrase(NamedTuple):
         return not self.before or bool(re.match(_ENDS, _join_lower(self.after)))
 
 
-def mentions_time(title: str) -> bool:
-    return bool(re.search(_ABOUT_TIME, re.sub(r"(?i)\b(birth|holi|some|every|work|pay)day", "", title).lower()))
+class TitleDeadline(NamedTuple):
+    """A deadline, and where each phrase that states it starts and ends in the title."""
+
+    day: date
+    phrases: list[tuple[int, int]]
+
+
+def find_time_words(title: str) -> str | None:
+    """Return the first words of a title that seem to name a time, whether or not they set a deadline."""
+    return _find_words(_ABOUT_DAYS, title) or _find_words(_ABOUT_HOURS, title)
+
+
+def _find_words(pattern: str, title: str) -> str | None:
+    found = re.search(pattern, re.sub(r"(?i)\b(birth|holi|some|every|work)day", "", title), re.IGNORECASE)
+    return found[0] if found else None
 
 
 def deadline_in_title(title: str, now: date) -> date | None:
-    """Return the one deadline that `title` plainly states, unless it has passed. `now` is a day, or the local time."""
+    """Return the one deadline that `title` plainly states, unless it has passed. `now` is a day or the local time."""
+    found = locate_deadline(title, now)
+    return found.day if found else None
+
+
+def locate_deadline(title: str, now: date) -> TitleDeadline | None:
     today = now.date() if isinstance(now, datetime) else now
-    plain = re.sub(rf"(?i)\b({MONTH}|{WEEKDAY})\.(?= ?\d)", r"\1 ", re.sub(r'"[^"]*"|“[^”]*”', '"', title))
-    words = re.findall(r"\w+(?:[-/.:'’]\w+)*|[^\w\s]", plain)
+    # Quotations and the dot in "Dec. 1" are blanked out, in a way that keeps every word's position.
+    plain = re.sub(r'"[^"]*"|“[^”]*”', lambda quotation: '"'.ljust(len(quotation[0])), title)
+    plain = re.sub(rf"(?i)\b({MONTH}|{WEEKDAY})\.(?= ?\d)", r"\1 ", plain)
+    tokens = list(re.finditer(r"\w+(?:[-/.:'’]\w+)*|[^\w\s]", plain))
+    words = [token[0] for token in tokens]
     if not words or words[0].lower() in _PAST_TENSE:
         return None
-    days: set[date] = set()
-    times: set[date] = set()  # A time of day alone gives way to any day that is named.
+    days: dict[date, list[tuple[int, int]]] = {}
+    times: dict[date, list[tuple[int, int]]] = {}  # A time of day alone gives way to any day that is named.
     position = 0
     while position < len(words):
         phrase = _longest_phrase(words, position, now)
         if phrase and _names_a_time(phrase, today) and _is_about_the_question(phrase):
             if _is_a_fragment(phrase):
                 return None
-            (times if re.fullmatch(TIME_OF_DAY, phrase.rest) else days).add(phrase.span.last)
+            extent = tokens[position].start(), tokens[position + len(phrase.words) - 1].end()
+            (times if re.fullmatch(TIME_OF_DAY, phrase.rest) else days).setdefault(phrase.span.last, []).append(extent)
         position += len(phrase.words) if phrase else 1
-    found = days or (set() if mentions_time(title) else times)
+    found = days or ({} if _find_words(_ABOUT_DAYS, title) else times)
     if len(found) != 1:
         return None
-    day, years = found.pop(), re.findall(r"(?i)\b(?:in|of|during) (20\d\d)\b", title)
-    return None if day < today or any(day.year < int(year) for year in years) else day
+    deadline, years = TitleDeadline(*found.popitem()), re.findall(r"(?i)\b(?:in|of|during) (20\d\d)\b", title)
+    return None if deadline.day < today or any(deadline.day.year < int(year) for year in years) else deadline
 
 
 def _longest_phrase(words: list[str], start: int, now: date) -> _Phrase | None:
-    if words[start].lower() in (*_LIMITS, *_WINDOWS, *_UNCUED, "on") or re.fullmatch(_BARE, words[start].lower()):
+    if words[start].lower() in (*_LIMITS, *_WINDOWS, "on") or re.fullmatch(_UNCUED, words[start].lower()):
         for end in range(min(start + _MAX_PHRASE_WORDS, len(words)), start, -1):
             if words[end - 1].lower() not in ("the", "of", ",", ".") and (
                 span := try_parse_span(_join_lower(words[start:end]), now)
@@ -129,7 +162,17 @@ def _longest_phrase(words: list[str], start: int, now: date) -> _Phrase | None:
 
 def _is_cued(phrase: _Phrase) -> bool:
     """Return whether a phrase starts like a deadline. "As", for example, does so only in "as of"."""
-    needed = {"as": r"of (?!today)", "at": r"(the )?end of", "no": "later than", "through": r"(?!the \D+$)"}
+    needed = {
+        "as": r"of (?!today)",
+        "at": r"(the )?end of",
+        "no": "later than",
+        "through": r"(?!the \D+$)",
+        "all": rf"(?:of )?(?:(?:this |next )?(?:week|weekend|month|year|{_SHORT_UNIT})|{MONTH})\b",
+        "over": r"(?:the )?(?:next |(?:this )?weekend$)",
+        "for": "the rest of",
+    }
+    if phrase.cue == "all" and _join_lower(phrase.before[-1:]) in ("we", "they", "you", "us", "them"):
+        return False  # As in "they all march".
     if re.fullmatch(COUNT, phrase.cue):
         return bool(re.search(" from (now|today)$", phrase.rest))
     return bool(re.match(needed.get(phrase.cue, ""), phrase.rest))
@@ -163,7 +206,11 @@ def _names_a_time(phrase: _Phrase, today: date) -> bool:
     if hours := re.fullmatch(rf"(the next )?({COUNT}) ?(?:hours?|hrs?|h)", rest):
         # "A marathon in 4 hours" is a pace.
         return cue in _WINDOWS and bool(hours[1] or (hours[2].isdigit() and int(hours[2]) >= 24))
-    length = re.fullmatch(rf"(?:the next (?=\D+$)|(?:the next )?(?:{COUNT}) ?)(?:({UNIT})|[dwmy]|wks?|mo|yrs?)", rest)
+    length = re.fullmatch(
+        rf"(?:the next (?=\D+$)|(?:the next )?(?:{COUNT}|(?:a )?couple(?: of)?) ?)"
+        rf"(?:({UNIT}|{_SHORT_UNIT}|w)|[dmy]|mins?|minutes?)",
+        rest,
+    )
     if length:
         # "Within 10 days" is a deadline; "late by 2 weeks" and "a mile in 5m" are not.
         return cue in _WINDOWS and length[1] is not None
@@ -172,9 +219,14 @@ def _names_a_time(phrase: _Phrase, today: date) -> bool:
     if re.fullmatch(r"\d\d?/\d\d?", rest):  # "Rise by 1/20" is a fraction.
         is_a_date = cue not in _WINDOWS and rest != "24/7" and not re.search(_MARGIN, before)
         return is_a_date and phrase.stands_free and not _has_just_passed(phrase, today)
-    if re.fullmatch(r"the \d\d?(?:st|nd|rd|th)", rest):
-        return cue not in _WINDOWS and phrase.stands_free
-    if re.fullmatch(rf"sat|sun|\d\d?\w\w|(?:the )?{UNIT}|the (?!weekend)\w+", rest) and not rest.isdigit():
+    if re.fullmatch(r"(?:the )?\d\d?(?:st|nd|rd|th)|sat|sun", rest):
+        return cue not in _WINDOWS and phrase.stands_free and phrase.words[-1] != "SAT"
+    if cue == "all":
+        return phrase.stands_free and not _has_just_passed(phrase, today)
+    if (
+        re.fullmatch(rf"\d\d?\w\w|(?:the )?(?:{UNIT}|{_SHORT_UNIT})|the (?!weekend|wknd)\w+", rest)
+        and not rest.isdigit()
+    ):
         return False
     if cue == "on" and (span.last - span.first).days > 1:
         return False

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from fractions import Fraction
 
 from tracker.errors import InputError, quoted
 from tracker.parsing.numbers import CURRENCIES, PLAIN, THOUSANDS, check_number, split_range
@@ -21,12 +22,14 @@ _SPELLINGS = {
     "year": "y yr yrs",
     "%": "percent",
 }
+# Units convert only within one table, as months vary in length.
+_CONVERSIONS = ({"second": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}, {"month": 1, "year": 12})
 _MEASURES = "m km cm mm mile kg g lb °c °f euro dollar pound"
 USUAL_UNITS = {*_SPELLINGS, *CURRENCIES, *_MEASURES.split()}
 
 
 def parse_amount(text: str, unit: str | None) -> float:
-    """Read `11.5`, `11,5`, `160,000`, `1.2M`, `7.6 million` or `£2m`. It may carry `unit` and no other."""
+    """Read `11.5`, `11,5`, `160,000`, `1.2M`, `7.6 million` or `£2m`. Another unit of time is converted."""
     typed = text.strip().replace("−", "-")
     if unit and currency_in(text) not in (None, currency_in(unit) or currency_in(text)):
         raise InputError(f"{quoted(text)} is not in {unit}. Convert it first.")
@@ -38,7 +41,8 @@ def parse_amount(text: str, unit: str | None) -> float:
         if _POWERS[scale] != _POWERS.get(normalize_unit(unit)):
             raise InputError(f"{quoted(text)} is not in {unit}. Give the plain number of them.")
         scale = ""
-    if own_unit and normalize_unit(own_unit) != normalize_unit(unit or ""):
+    factor = _conversion_factor(own_unit, unit or "") if own_unit else Fraction(1)
+    if factor is None:
         fix = f"is not in {unit}. Convert it first." if unit else "is not a number. Try one like 11.5 or -3."
         raise InputError(f"{quoted(text)} {fix}")
     is_money = is_money or bool(currency_in(text))
@@ -48,7 +52,16 @@ def parse_amount(text: str, unit: str | None) -> float:
     figures = figures.replace(",", "") if THOUSANDS.fullmatch(figures) else figures
     if not re.fullmatch(rf"[+-]?{PLAIN}([eE][+-]?\d+)?", figures):
         raise InputError(f"{quoted(text)} is not a number. Try one like 11.5 or -3.")
-    return check_number(Decimal(figures.replace(",", ".")).scaleb(_POWERS.get(scale, 0)))
+    amount = Decimal(figures.replace(",", ".")).scaleb(_POWERS.get(scale, 0))
+    return check_number(amount * factor.numerator / factor.denominator)
+
+
+def _conversion_factor(source: str, target: str) -> Fraction | None:
+    source, target = normalize_unit(source), normalize_unit(target)
+    for sizes in _CONVERSIONS:
+        if source in sizes and target in sizes:
+            return Fraction(sizes[source], sizes[target])
+    return Fraction(1) if source == target else None
 
 
 def parse_range(text: str, unit: str | None = None) -> tuple[float, float]:
@@ -56,6 +69,8 @@ def parse_range(text: str, unit: str | None = None) -> tuple[float, float]:
     unit = unit or unit_in(text)
     ends = _split_bounds(text)
     parts = [_split_amount(end, unit in tuple(CURRENCIES)) for end in ends]
+    if shared_unit := next((own_unit for _, _, own_unit in parts if own_unit), None):  # "30..90min" is all minutes.
+        ends = [end if own_unit else f"{end} {shared_unit}" for end, (_, _, own_unit) in zip(ends, parts, strict=True)]
     commas = {bool(THOUSANDS.fullmatch(figures)) for figures, _, _ in parts if "," in figures}
     if len(commas) > 1:
         raise InputError(f"{quoted(text)} has a decimal comma beside thousands. Write the decimal with a point.")

@@ -5,8 +5,9 @@ from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 from tracker import clock
+from tracker.errors import quoted
 from tracker.parsing.days import format_day
-from tracker.parsing.deadlines import mentions_time
+from tracker.parsing.deadlines import find_time_words
 from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Question
@@ -77,8 +78,8 @@ def render_forecast(screen: Screen, question: Question, verb: str = "") -> None:
 
 def render_new_question(screen: Screen, question: Question, left_to_the_title: bool) -> None:
     render_forecast(screen, question)
-    if left_to_the_title and not question.due and mentions_time(question.title):
-        screen.paragraph("The title's words about time set no deadline. To set one:", "warn")
+    if left_to_the_title and not question.due and (words := find_time_words(question.title)):
+        screen.paragraph(f"{quoted(words)} set no deadline. To set one:", "warn")
         screen.line((command(f"edit {question.id} --by DAY"), "warn"))
 
 

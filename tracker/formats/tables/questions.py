@@ -13,7 +13,7 @@ from tracker.formats.tables.missing_values import default_resolution_time, may_b
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG
 from tracker.formats.tables.rows import OUTCOME_CODES, SheetRows
 from tracker.local_days import day_starts, local_days_of, to_microseconds
-from tracker.parsing.deadlines import deadline_in_title, mentions_time
+from tracker.parsing.deadlines import deadline_in_title, find_time_words
 from tracker.parsing.outcomes import NO, YES
 from tracker.questions.records import EPOCH, as_number
 from tracker.scoring.columns import NEVER, NO_DEADLINE, Bools, Ints, find_runs
@@ -184,7 +184,7 @@ def _closes_at(due: Ints) -> Ints:
 
 
 def _deadline_in_title(title: str, asked_at: int) -> date | None:
-    if not mentions_time(title):
+    if not find_time_words(title):
         return None
     asked = clock.to_local(EPOCH + asked_at * clock.TICK)
     # A nested item's own words follow its parent's.
