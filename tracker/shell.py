@@ -10,7 +10,15 @@ journal_options: ContextVar[tuple[str, ...]] = ContextVar("journal_options", def
 
 def command(words: str = "", *values: object) -> str:
     """Return a tracker command. `words` are left as they are, and each of `values` is quoted for the shell."""
-    return " ".join(filter(None, ["tracker", words, _shell_join([*map(str, values), *journal_options.get()])]))
+    arguments = [*map(str, values)]
+    end = len(options_part(arguments))
+    quoted = _shell_join([*arguments[:end], *journal_options.get(), *arguments[end:]])
+    return " ".join(filter(None, ["tracker", words, quoted]))
+
+
+def options_part(arguments: list[str]) -> list[str]:
+    """Return the arguments before `--`, after which nothing is an option."""
+    return arguments[: arguments.index("--")] if "--" in arguments else arguments
 
 
 def inline_command(words: str = "", *values: object) -> str:
@@ -20,7 +28,8 @@ def inline_command(words: str = "", *values: object) -> str:
 
 def rerun_command(arguments: list[str], options: str = "") -> str:
     """Return the running command with more options added."""
-    return f"tracker {_shell_join(arguments)} {options}".rstrip()
+    end = len(options_part(arguments))
+    return " ".join(filter(None, ["tracker", _shell_join(arguments[:end]), options, _shell_join(arguments[end:])]))
 
 
 def format_option(name: str, value: str) -> str:

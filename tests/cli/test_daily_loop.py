@@ -99,8 +99,8 @@ def test_an_outcome_or_update_keeps_to_the_unit(cli):
     cli("add", "Job", "--range", "1..3", "--unit", "hours")
     cli("add", "Town", "--range", "5..9", "--unit", "millions")
     cli("add", "City", "--range", "1M..9M")
-    assert "not in hours" in cli.refuses("resolve", 1, "90min")
-    assert "not in hours" in cli.refuses("update", 1, "--range", "2-3 days")
+    assert "not in hours" in cli.refuses("resolve", 1, "90km")
+    assert "not in hours" in cli.refuses("update", 1, "--range", "2-3 months")
     assert cli.json("update", 1, "--range", "2h..4h")["high"] == 4
     assert cli.json("resolve", 2, "7.6 million")["outcome"] == 7.6
     assert "1,000,000..9,000,000 at 80%, resolved 7,600,000" in cli("resolve", 3, "7.6", "million")

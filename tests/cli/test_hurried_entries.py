@@ -57,7 +57,7 @@ def test_whole_entries(cli, typed, title, chance, due, tags):
             '|70% of people agree|"Meet at 10:30"|"Final score: 3"|Will I read 20 by friday': "probability is missing",
             "Will I get the job 12": "tracker add 'Will I get the job' 12%",
             '"Gym today? 70%" 60|70 "Gym today?" 60': "two probabilities",
-            '"Gym today?" 70 because I feel fine': "not a day",
+            '"Gym today?" 70 I feel fine': "not a day",
             '"Gym today?" 70 by friday --by monday': "two deadlines",
             '"Gym today?" likely|"Gym today?" 60-70': "not a probability",
         }

@@ -92,7 +92,7 @@ def test_stamps(cli, inbox, stamp):
         ("2027-01-07 Rain 30", "future"),
         ("## 2027-01-01\nRain 30", "file changed as late as"),
         ("## 2027-01-05\n## Ideas\nRain 30", "no date"),
-        ("2027-01-05 Will I score above 70", "no probability"),
+        ("2027-01-05 Will I score above 70", "probability is missing"),
         ("2027-01-05 Gym 70 --every day", "--every"),
     ],
 )

@@ -11,7 +11,7 @@ from tracker.parsing.deadlines import deadline_in_title
 from tracker.parsing.numbers import format_percent, parse_probability
 from tracker.parsing.quantities import parse_amount
 from tracker.parsing.titles import split_tags
-from tracker.questions.kinds import KINDS
+from tracker.questions.kinds.choice import parse_options, split_options
 
 WEDNESDAY = date(2027, 1, 6)
 
@@ -244,4 +244,4 @@ def test_tags_in_titles(typed, title, tags):
 
 @pytest.mark.parametrize("typed", ["A=60; B=30", "A=60, B=30", "A=0,6,B=0,3", "A=60%,B=30%;"])
 def test_options_on_one_line(typed):
-    assert {n.strip(): p for n, p in KINDS["choice"].parse(typed).options.items()} == {"A": 0.6, "B": 0.3}
+    assert {n.strip(): p for n, p in parse_options(split_options(typed)).items()} == {"A": 0.6, "B": 0.3}

@@ -1,25 +1,26 @@
 """Command classes that add the options which many commands share, in groups.
 
-A group is a dataclass whose fields are ordinary Typer options. A command gets it with `run.given(Group)`.
+A group is a dataclass with a field for each option. A command gets it with `ctx.options_group(Group)`.
 """
 
 import re
 from copy import copy
-from dataclasses import fields
+from dataclasses import fields, make_dataclass
 from functools import cache
-from typing import Any, ClassVar, cast
+from typing import Annotated, Any, ClassVar, cast
 
 import typer
 from typer._click import Command, Context, Parameter
 from typer.core import TyperCommand
 
 from tracker import clock
+from tracker.actions.options import AddOptions, AgainOptions, ForecastOptions, Options, ResolveOptions, UpdateOptions
 from tracker.cli.context import AppContext, GlobalOptions
 from tracker.cli.import_options import ImportOptions
-from tracker.cli.options import FilterOptions, ForecastOptions
+from tracker.cli.options import FilterOptions, to_typer_option
 from tracker.errors import InputError, quoted
 from tracker.parsing.days import try_parse_span
-from tracker.shell import format_option
+from tracker.shell import format_option, options_part
 
 _TAKE_A_DAY = ("--by", "--due", "--at", "--since", "--until", "--due-by")
 _NOT_AN_OPTION = "\0"  # No argument can hold it.
@@ -27,6 +28,12 @@ _NOT_AN_OPTION = "\0"  # No argument can hold it.
 
 @cache
 def _build_options(group: type) -> list[Parameter]:
+    if issubclass(group, Options):
+        typer_fields = [
+            (name, Annotated[kind, to_typer_option(name, spec)], getattr(group, name))
+            for name, (kind, spec) in group.specs().items()
+        ]
+        group = make_dataclass(group.__name__, typer_fields)
     holder = typer.Typer(add_completion=False)
     holder.command()(group)
     return typer.main.get_command(holder).params
@@ -42,7 +49,7 @@ class SharedOptionsMixin(Command):
         return [*own[: len(self.params)], *shared, *own[len(self.params) :]]
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
-        _refuse_split_days(args)
+        _refuse_split_days(options_part(args))
         # Typer would take -5 and "- a list item" for options.
         rest = super().parse_args(ctx, [re.sub(r"^(?=-[\d. £$€])", _NOT_AN_OPTION, each) for each in args])
         ctx.params = {name: _remove_marker(value) for name, value in ctx.params.items()}
@@ -80,6 +87,22 @@ class BaseCommand(SharedOptionsMixin, TyperCommand):
 
 class ForecastCommand(BaseCommand):
     groups = (ForecastOptions,)
+
+
+class AddCommand(BaseCommand):
+    groups = (AddOptions,)
+
+
+class UpdateCommand(BaseCommand):
+    groups = (UpdateOptions,)
+
+
+class AgainCommand(BaseCommand):
+    groups = (AgainOptions,)
+
+
+class ResolveCommand(BaseCommand):
+    groups = (ResolveOptions,)
 
 
 class FilterCommand(BaseCommand):

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
@@ -10,8 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 from typer import Option
 
-from tracker.cli.terminal import print_notice, print_view, prompt
-from tracker.errors import InputError, UnconfirmedError
+from tracker import clock
+from tracker.actions.types import Action
+from tracker.cli.terminal import clarify, print_notice, print_view, prompt
+from tracker.errors import AmbiguousTextError, InputError, UnconfirmedError
+from tracker.questions.records import Question
 from tracker.shell import inline_command, journal_options, rerun_command
 from tracker.store.location import journal_path, practice_path
 from tracker.views.screen import Screen
@@ -134,6 +138,32 @@ class AppContext(typer.Context):
         answers = self.meta.setdefault("answers", [])
         answers.append(option)
         print_view(Screen.path, "The same so far, in one go:", rerun_command(self.obj, " ".join(answers)))
+
+    def clarified[T](self, work: Callable[[list[str], str | None], T], words: list[str], by: str | None) -> T:
+        """Call `work(words, by)`. If a deadline in either is ambiguous, ask about it on a terminal and try again."""
+        try:
+            return work(words, by)
+        except AmbiguousTextError as error:
+            if not self.is_interactive:
+                raise
+            if by and error.typed in by:
+                return self.clarified(work, words, clarify(by, error))
+            return self.clarified(work, clarify("\0".join(words), error).split("\0"), by)
+
+    def clarified_deadline(self, by: str | None) -> str | None:
+        """Return a typed deadline, having asked about it on a terminal if it is ambiguous."""
+
+        def check(_: list[str], text: str | None) -> str | None:
+            if text is not None:
+                clock.parse_deadline(text, not_before=date.min)
+            return text
+
+        return self.clarified(check, [], by)
+
+    def apply(self, action: Action) -> Question:
+        from tracker.actions.apply import apply_action
+
+        return apply_action(self.ledger, action)
 
     def require_terminal(self, missing: str) -> None:
         if not self.is_interactive:

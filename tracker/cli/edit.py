@@ -5,6 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from tracker import clock
+from tracker.actions.options import ForecastOptions
+from tracker.actions.reader import read_forecast
 from tracker.cli import completion
 from tracker.cli.base_commands import BaseCommand, FilterCommand, ForecastCommand
 from tracker.cli.context import AppContext
@@ -13,7 +16,6 @@ from tracker.cli.options import (
     Criteria,
     Every,
     FilterOptions,
-    ForecastOptions,
     NewTags,
     OptionalText,
     TextList,
@@ -24,6 +26,7 @@ from tracker.cli.options import (
 from tracker.cli.progress import show_progress
 from tracker.cli.question_args import AnyId, AnyIds, apply_to_each, select_question, select_questions
 from tracker.errors import InputError, quoted
+from tracker.questions.kinds import KINDS
 from tracker.views import questions, scores
 from tracker.views.formatting import pluralize
 
@@ -60,9 +63,16 @@ def edit(
     """
     if corrected and probability:
         raise InputError("That gives two probabilities. Leave one out.")
-    stated, chosen = ctx.options_group(ForecastOptions), select_questions(ctx, question, "all")
-    about = ctx.ledger.entry(chosen[0]) if stated.range else None
-    belief = stated.belief(probability or corrected, about=about and about._replace(unit=unit or about.unit))
+    chosen, by = select_questions(ctx, question, "all"), ctx.clarified_deadline(by)
+    entry = ctx.ledger.entry(chosen[0])
+    belief, _ = read_forecast(
+        probability or corrected,
+        ctx.options_group(ForecastOptions),
+        clock.reference_time(None),
+        title=entry.title,
+        unit=unit or entry.unit,
+        kind=KINDS[entry.kind],
+    )
     parts: dict[str, Any] = {"title": title, "by": by, "criteria": criteria, "unit": unit, "first": first}
     change = partial(ctx.journal.edit, **parts, every=every, tags=tag or (), untag=untag or (), probability=belief)
     apply_to_each(ctx, question, chosen, change)

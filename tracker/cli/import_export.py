@@ -68,6 +68,8 @@ def import_(
     ctx.auto_sync_enabled = not dry_run
     path = Path(ctx.require_argument(file, "file", str))
 
+    by = ctx.clarified_deadline(by)
+
     def work(reading: Reading) -> Imported:
         try:
             return bring_in(reading, Defaults.of(by, at, tag or ()))

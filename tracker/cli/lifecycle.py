@@ -1,37 +1,28 @@
 """The commands `update`, `resolve`, `reopen` and `snooze`."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Typer
 
-from tracker.cli.base_commands import BaseCommand, ForecastCommand
+from tracker.actions.options import ResolveOptions, UpdateOptions
+from tracker.actions.reader import read_resolve, read_update
+from tracker.cli.action_prompts import prompt_outcome, prompt_update, require_answer
+from tracker.cli.base_commands import BaseCommand, ResolveCommand, UpdateCommand
 from tracker.cli.context import AppContext
-from tracker.cli.options import At, By, ForecastOptions, OptionalText, Probability, TextList, Why, join_words
+from tracker.cli.options import Probability, TextList, join_words
 from tracker.cli.question_args import OpenId, OpenIds, ResolvedIds, apply_to_each, select_question, select_questions
-from tracker.cli.terminal import print_view, prompt
-from tracker.questions.kinds import KINDS
-from tracker.questions.records import Belief, Entry, Outcome
+from tracker.cli.terminal import print_view
+from tracker.questions.records import Question, QuestionRef
 from tracker.views import questions
 from tracker.views.screen import Screen
 
 app, PANEL = Typer(), "Forecast"
 
 
-def read_update(entry: Entry, crowd: float | None, text: str) -> Belief:
-    kind = KINDS[entry.kind]
-    return kind.complete_belief(kind.parse(text, entry.unit)._replace(crowd=crowd), entry.belief)
-
-
-@app.command(cls=ForecastCommand, rich_help_panel=PANEL)
-def update(
-    ctx: AppContext,
-    question: OpenId = None,
-    probability: Probability = None,
-    why: Why = None,
-    by: By = None,
-    at: At = None,
-) -> None:
+@app.command(cls=UpdateCommand, rich_help_panel=PANEL)
+def update(ctx: AppContext, question: OpenId = None, probability: Probability = None) -> None:
     """Add a new forecast to a question.
 
     Earlier forecasts stay, and the first is the one that is scored. An overdue question needs a new --by.
@@ -40,18 +31,18 @@ def update(
     Example:
       tracker update rain 85 --why "Clouds are gathering"
     """
-    which = select_question(ctx, question, "open")
-    entry = ctx.ledger.entry(which)
-    belief = ctx.options_group(ForecastOptions).belief(join_words(probability), at, entry)
-    if belief.is_empty:
+    entry, options = ctx.ledger.entry(select_question(ctx, question, "open")), ctx.options_group(UpdateOptions)
+    action = ctx.clarified(
+        lambda words, by: read_update(entry, words, replace(options, by=by)), probability or [], options.by
+    )
+    if action.belief.is_empty:
         ctx.require_terminal("The probability")
-        which = entry
         print_view(Screen.paragraph, entry.title, "bold")
-        belief = prompt(KINDS[entry.kind].prompt, partial(read_update, entry, belief.crowd))
-    ctx.show(ctx.journal.update(which, belief, by=by, why=why, at=at), questions.render_forecast)
+        action = require_answer(prompt_update(entry, options))
+    ctx.show(ctx.apply(action), questions.render_forecast)
 
 
-@app.command(cls=BaseCommand, rich_help_panel=PANEL)
+@app.command(cls=ResolveCommand, rich_help_panel=PANEL)
 def resolve(
     ctx: AppContext,
     question: OpenIds = None,
@@ -63,8 +54,6 @@ def resolve(
             autocompletion=lambda: ["yes", "no", "other", "ambiguous"],
         ),
     ] = None,
-    note: Annotated[OptionalText, Option(metavar="TEXT", description="What you learned.")] = None,
-    at: At = None,
 ) -> None:
     """Record what happened.
 
@@ -76,17 +65,20 @@ def resolve(
     """
     from tracker.journal.queries import has_few_answers
 
-    chosen = select_questions(ctx, question, "open")
-    answer: Outcome | None = join_words(outcome)
-    if answer is None:
+    chosen, options = select_questions(ctx, question, "open"), ctx.options_group(ResolveOptions)
+    prompted = None
+    if not outcome:
         ctx.require_terminal("The outcome")
-        entries = [ctx.ledger.entry(which) for which in chosen]
+        entries = [ctx.ledger.entry(each) for each in chosen]
         chosen = list(entries)
         print_view(Screen.paragraph, "\n".join(entry.title for entry in entries), "bold")
-        entry, kind = entries[0], KINDS[entries[0].kind]
-        answer = prompt(kind.outcome_prompt, partial(kind.resolve, belief=entry.belief, unit=entry.unit))
-    change = partial(ctx.journal.resolve, outcome=answer, note=note, at=at)
-    apply_to_each(ctx, question, chosen, change, questions.render_resolved, has_few_answers(ctx.ledger))
+        prompted = require_answer(prompt_outcome(entries[0], options))
+
+    def resolve_one(each: QuestionRef) -> Question:
+        action = prompted or read_resolve(ctx.ledger.entry(each), outcome or [], options)
+        return ctx.apply(action._replace(question=each))
+
+    apply_to_each(ctx, question, chosen, resolve_one, questions.render_resolved, has_few_answers(ctx.ledger))
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
@@ -123,6 +115,6 @@ def snooze(
     Example:
       tracker snooze 1 next friday
     """
-    apply_to_each(
-        ctx, question, select_questions(ctx, question, "open"), partial(ctx.journal.snooze, until=join_words(day))
-    )
+    chosen = select_questions(ctx, question, "open")
+    until = ctx.clarified_deadline(join_words(day))
+    apply_to_each(ctx, question, chosen, partial(ctx.journal.snooze, until=until))

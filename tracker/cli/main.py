@@ -8,7 +8,7 @@ from contextvars import copy_context
 from typing import NoReturn
 
 from tracker.errors import AmbiguousFileError, TrackerError
-from tracker.shell import rerun_command
+from tracker.shell import options_part, rerun_command
 
 REFUSED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -36,7 +36,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return PIPE_CLOSED
     except Exception as error:
-        if "--debug" in arguments:
+        if "--debug" in options_part(arguments):
             raise
         if isinstance(error, AmbiguousFileError):
             return _refuse(f"{error.causes}\nRun: {rerun_command(arguments, error.options)}")

@@ -1,7 +1,7 @@
 """Arguments that name questions, and acting on one or several of them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument
 
@@ -10,12 +10,9 @@ from tracker.cli.context import AppContext
 from tracker.cli.terminal import print_view, prompt
 from tracker.errors import InputError, SeveralQuestionsError, quoted
 from tracker.parsing.question_refs import LAST, is_id_list, parse_ids
-from tracker.questions.records import Question
+from tracker.questions.records import Question, QuestionRef
 from tracker.views import questions
 from tracker.views.screen import Screen
-
-if TYPE_CHECKING:
-    from tracker.store.ledger import QuestionRef
 
 
 def _id_argument(status: str, description: str = "The question: its id, a word of its title, or last.") -> Any:

@@ -9,18 +9,20 @@ import typer
 from typer import Typer
 
 from tracker import clock
+from tracker.actions.options import AgainOptions, ResolveOptions, UpdateOptions
+from tracker.actions.types import ResolveAction
+from tracker.cli.action_prompts import prompt_deadline, prompt_outcome, prompt_update
 from tracker.cli.add import prompt_next_in_series
 from tracker.cli.base_commands import FilterCommand
 from tracker.cli.context import AppContext
 from tracker.cli.inbox import review_inbox
-from tracker.cli.lifecycle import read_update
 from tracker.cli.options import FilterOptions
-from tracker.cli.terminal import print_view, prompt, skip_if_empty
+from tracker.cli.terminal import print_view, prompt
 from tracker.errors import InputError, TrackerError
 from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.parsing.text import clean_note
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import Entry, Outcome
+from tracker.questions.records import Entry
 from tracker.shell import inline_command
 from tracker.views import questions
 from tracker.views import review as views
@@ -76,7 +78,7 @@ def _start_with_the_inbox(ctx: AppContext) -> None:
 
 class ReviewSession:
     def __init__(self, ctx: AppContext, due: list[int], idle: list[int], ready: list[int]) -> None:
-        self.run, self.journal, self.ledger = ctx, ctx.journal, ctx.ledger
+        self.ctx, self.journal, self.ledger = ctx, ctx.journal, ctx.ledger
         self.queue, self.idle = due + idle, idle
         self.ready = ready  # The latest of each series whose new period has not been offered yet.
         self.place = 0
@@ -127,7 +129,7 @@ class ReviewSession:
             if key in actions:
                 return actions[key](entry)
             if key in answers:
-                return self._resolve(entry, answers[key])
+                return self._resolve(entry, ResolveAction(entry, answers[key]))
             # Where no key gives the outcome, typing a number starts the answer.
             if key == "e" or (len(answers) == 1 and re.match(r"[-\d.]", key)):
                 return self._type_outcome(entry, "" if key == "e" else typed)
@@ -143,15 +145,11 @@ class ReviewSession:
         return self._quit()
 
     def _type_outcome(self, entry: Entry, start: str) -> None:
-        kind = KINDS[entry.kind]
-        outcome = prompt(
-            kind.outcome_prompt, skip_if_empty(partial(kind.resolve, belief=entry.belief, unit=entry.unit)), start
-        )
-        if outcome is not None:
-            self._resolve(entry, outcome)
+        if action := prompt_outcome(entry, ResolveOptions(), start):
+            self._resolve(entry, action)
 
-    def _resolve(self, entry: Entry, outcome: Outcome) -> None:
-        question = self.journal.resolve(entry, outcome)
+    def _resolve(self, entry: Entry, action: ResolveAction) -> None:
+        question = self.ctx.apply(action)
         print_view(views.render_answer, question, entry, self.is_new_to_scores)
         self._saved(resolved=True)
         if (question.brier or 0) >= BAD_MISS_BRIER:
@@ -161,7 +159,7 @@ class ReviewSession:
 
     def _ask_afresh(self, number: int) -> None:
         self.ready.remove(number)
-        if asked := prompt_next_in_series(self.run, self.ledger.entry(number)):
+        if asked := prompt_next_in_series(self.ctx, self.ledger.entry(number), AgainOptions()):
             self.fresh.add(asked.id)
             self.steps.append((self.place, self.ledger.last_step, False))
 
@@ -180,8 +178,9 @@ class ReviewSession:
     def _late(self, entry: Entry) -> None:
         """It did not happen in time, which is a NO. Whether it will by a later day is a new question."""
         print_view(Screen.paragraph, "That makes this one NO. Now ask it afresh.", "dim")
-        by = prompt("New deadline [1w]", lambda text: clock.parse_deadline(text.strip() or "1w") or "none")
-        if belief := prompt("Probability by then", skip_if_empty(partial(read_update, entry, None))):
+        by = prompt_deadline("1w", label="New deadline") or "1w"
+        if action := prompt_update(entry, UpdateOptions(), "Probability by then"):
+            belief = action.belief
             with self.journal.together(f"mark #{entry.id} late and ask it afresh"):
                 missed, fresh = self.journal.resolve(entry, "no"), self.journal.again(entry, belief, by=by)
             print_view(views.render_answer, missed, entry, self.is_new_to_scores)
@@ -189,15 +188,14 @@ class ReviewSession:
             self._saved(resolved=True)
 
     def _update(self, entry: Entry) -> None:
-        belief = prompt(KINDS[entry.kind].prompt, skip_if_empty(partial(read_update, entry, None)))
-        if belief is None:
+        action = prompt_update(entry, UpdateOptions())
+        if action is None:
             return
-        today, by = clock.today(), None
-        has_run_out = entry.due and (entry.due <= today or entry.is_overdue(clock.now()))
-        if has_run_out and not KINDS[entry.kind].deadline(belief):
-            by = prompt("New deadline [1w]", lambda text: clock.parse_deadline(text.strip() or "1w") or "none")
-        why = prompt("Why (optional)", clean_note)
-        print_view(questions.render_forecast, self.journal.update(entry, belief, by=by, why=why))
+        has_run_out = entry.due and (entry.due <= clock.today() or entry.is_overdue(clock.now()))
+        if has_run_out and action.by is None and not KINDS[entry.kind].uses_dates:
+            action = action._replace(by=prompt_deadline("1w", label="New deadline") or "1w")
+        action = action._replace(why=action.why or prompt("Why (optional)", clean_note))
+        print_view(questions.render_forecast, self.ctx.apply(action))
         self._saved()
 
     def _note(self, entry: Entry) -> None:

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import typer
 
-from tracker.errors import InputError
+from tracker.errors import AmbiguousTextError, InputError
 from tracker.views.screen import Screen, escape_lines, width_of
 
 
@@ -32,10 +32,27 @@ def prompt[T](label: str, parse: Callable[[str], T], start: str = "") -> T:
     prompt = f"{label} " if label == ">" else f"{label}: "
     while True:
         try:
-            return parse(_input(prompt, start))
+            return _parse_or_clarify(parse, _input(prompt, start))
         except InputError as error:
             print_view(Screen.paragraph, str(error), "warn")
             start = ""
+
+
+def _parse_or_clarify[T](parse: Callable[[str], T], text: str) -> T:
+    try:
+        return parse(text)
+    except AmbiguousTextError as error:
+        return parse(clarify(text, error))
+
+
+def clarify(text: str, error: AmbiguousTextError) -> str:
+    """Ask what an ambiguous part of `text` means, and return the text with that spelled out."""
+    spellings = {str(key): spelling for key, spelling in enumerate(error.meanings, 1)}
+    keys = {key: f"{spelling}: {error.meanings[spelling]}" for key, spelling in spellings.items()}
+    before, found, after = text.rpartition(error.typed)
+    if not found:
+        raise error
+    return before + spellings[prompt_key(f"What does {error.typed} mean?", keys)] + after
 
 
 def prompt_key(question: str, keys: Mapping[str, str]) -> str:

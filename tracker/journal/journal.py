@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from tracker import clock
+from tracker.actions.apply import apply_action
+from tracker.actions.types import AddAction, AgainAction, NoteAction, ResolveAction, TimeInput, UpdateAction
 from tracker.errors import InputError
 from tracker.journal import advice, exports, maintenance, queries, writes
 from tracker.journal.open_file import open_ledger
 from tracker.journal.queries import QuestionList, Timeline
-from tracker.journal.writes import TimeInput
 from tracker.questions.filters import EVERYTHING, Filter
-from tracker.questions.records import Belief, BeliefParts, Outcome, Question
-from tracker.questions.rules import creation, edits, lifecycle
-from tracker.store.ledger import Ledger, QuestionRef
+from tracker.questions.records import Belief, BeliefParts, Outcome, Question, QuestionRef
+from tracker.questions.rules import lifecycle
+from tracker.store.ledger import Ledger
 from tracker.store.location import journal_path
 
 if TYPE_CHECKING:
@@ -84,11 +85,8 @@ class Journal:
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Ask a question and forecast it, with a `probability`, `options`, or a `range` of numbers or days."""
-        stated = Belief.of(probability, **parts)
-        entry = creation.build_question(
-            title, stated, by=by, why=why, at=at, tags=tags, criteria=criteria, unit=unit, every=every
-        )
-        return writes.add_entry(self._ledger, entry)
+        belief = Belief.of(probability, **parts)
+        return apply_action(self._ledger, AddAction(title, belief, by, why, at, tags, criteria, unit, every))
 
     def update(
         self,
@@ -101,13 +99,13 @@ class Journal:
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Append a forecast. An overdue question needs a new `by`."""
-        return writes.update_question(self._ledger, question_id, Belief.of(probability, **parts), by, why, at)
+        return apply_action(self._ledger, UpdateAction(question_id, Belief.of(probability, **parts), by, why, at))
 
     def resolve(
         self, question_id: QuestionRef, outcome: Outcome, *, note: str | None = None, at: TimeInput | None = None
     ) -> Question:
         """Record what happened: yes or no, an option, a number, a day, or "ambiguous"."""
-        return writes.resolve_question(self._ledger, question_id, outcome, note, at)
+        return apply_action(self._ledger, ResolveAction(question_id, outcome, note, at))
 
     def reopen(self, question_id: QuestionRef) -> Question:
         """Take a resolution back. It stays in the timeline."""
@@ -128,7 +126,7 @@ class Journal:
         **parts: Unpack[BeliefParts],
     ) -> Question:
         """Ask a question afresh. It starts as it did before, unless told; a recurring one must be told."""
-        return writes.repeat_question(self._ledger, question_id, Belief.of(probability, **parts), by, why)
+        return apply_action(self._ledger, AgainAction(question_id, Belief.of(probability, **parts), by, why))
 
     def edit(
         self,
@@ -162,7 +160,7 @@ class Journal:
 
     def note(self, question_id: QuestionRef, text: str) -> Question:
         """Add a note, which changes no forecast and no score."""
-        return self._ledger.change("note on", question_id, lambda entry, now: edits.add_note(entry, text, now))
+        return apply_action(self._ledger, NoteAction(question_id, text))
 
     def delete(self, question_id: QuestionRef) -> Question:
         """Delete a question, and return it as it was."""

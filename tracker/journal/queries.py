@@ -11,12 +11,12 @@ from tracker.parsing.days import FORWARD, format_day, parse_span
 from tracker.parsing.question_refs import LAST, parse_ids
 from tracker.parsing.text import MAX_TITLE, clean_line
 from tracker.questions.filters import EVERYTHING, Filter
-from tracker.questions.records import Entry, Question
+from tracker.questions.records import Entry, Question, QuestionRef
 from tracker.questions.rules.recurrence import is_ready
 from tracker.shell import inline_command
 from tracker.store import listing
 from tracker.store.filtering import filter_clause
-from tracker.store.ledger import Ledger, QuestionRef
+from tracker.store.ledger import Ledger
 from tracker.store.summaries import summarize_by_id, summarize_questions, uncounted_reasons
 
 STATUSES = ("open", "resolved", "all")

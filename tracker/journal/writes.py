@@ -1,4 +1,4 @@
-"""The writes that take more than one rule, or touch more than one question."""
+"""Corrections, deletions, undo and redo."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -12,67 +12,16 @@ from tracker.parsing.text import clean_note, clean_tags
 from tracker.parsing.titles import split_tags
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import Belief, Entry, Outcome, Question
-from tracker.questions.rules import creation, edits, lifecycle, recurrence
+from tracker.questions.records import Belief, Entry, Question, QuestionRef
+from tracker.questions.rules import edits, recurrence
 from tracker.shell import inline_command
-from tracker.store import entries, listing, undo
+from tracker.store import entries, undo
 from tracker.store.filtering import filter_clause
-from tracker.store.ledger import Ledger, QuestionRef
+from tracker.store.ledger import Ledger
 from tracker.store.summaries import scored_forecast_index, summarize_questions
 from tracker.sync import state
 
 MAX_TRACKED_WITHOUT_FOLDER = 1_000  # Tracking more questions than this would slow the undoing of an import.
-type TimeInput = str | date | datetime
-
-
-def add_entry(ledger: Ledger, entry: Entry) -> Question:
-    with ledger.step(create=True) as step:
-        if entry.series and (twin := entries.get_entry(step.connection, uid=entry.uid)):
-            raise recurrence.already_asked_error(twin)
-        return ledger.add(entry)
-
-
-def repeat_question(
-    ledger: Ledger, question: QuestionRef, stated: Belief, by: str | date | None, why: str | None
-) -> Question:
-    old = ledger.latest_of_series(question)
-    with ledger.reading() as connection:
-        scored = scored_forecast_index(connection, old)
-        series_start = listing.first_in_series(connection, old.series) if old.series else old.id
-    return add_entry(ledger, creation.build_repeat(old, ledger.entry(series_start), scored, stated, by, why))
-
-
-def update_question(
-    ledger: Ledger, question: QuestionRef, stated: Belief, by: str | date | None, why: str | None, at: TimeInput | None
-) -> Question:
-    def rule(entry: Entry, now: datetime) -> Entry:
-        lifecycle.require_open(entry)
-        entry = lifecycle.fix_future_times(entry, now)
-        made_at = now if at is None else _time_of_update(entry, at)
-        if by is not None:
-            entry = edits.move_deadline(entry, clock.parse_deadline(by, made_at), now)
-            if entry.is_overdue(made_at):  # The day ended where it was set, but has not here.
-                entry = entry._replace(**lifecycle.deadline_fields(entry.due))
-        return lifecycle.add_forecast(entry, stated, made_at, now, why)
-
-    return ledger.change("update", question, rule)
-
-
-def _time_of_update(entry: Entry, at: TimeInput) -> datetime:
-    """Return the time of a backdated update. A bare day means its start, or its latest existing forecast."""
-    when = clock.parse_past(at)
-    that_day = [each.made_at for each in entry.forecasts if clock.day_of(each.made_at) == when]
-    return max([clock.first_moment(when), *that_day])
-
-
-def resolve_question(
-    ledger: Ledger, question: QuestionRef, outcome: Outcome, note: str | None, at: TimeInput | None
-) -> Question:
-    def rule(entry: Entry, now: datetime) -> Entry:
-        resolved_at = now if at is None else clock.last_moment(clock.parse_past(at), now)
-        return lifecycle.resolve_entry(lifecycle.fix_future_times(entry, now), outcome, resolved_at, now, note)
-
-    return ledger.change("resolve", question, rule)
 
 
 def edit_question(

@@ -30,12 +30,11 @@ def parse_any_range(text: str, now: datetime, title: str = "", unit: str | None 
     """Parse a range as numbers if both ends can be, and otherwise as days. The title decides what `3-8 days` is."""
     typed = text[:400].lower()
     if re.fullmatch(_LENGTHS, typed):
-        if re.match(r"(?i)when\b", title):
-            first, last, length = re.findall(r"[\d.]*\d|[a-z]+$", typed.replace("..", " "))
-            return *parse_day_range(f"{first} {length}..{last} {length}", now), None
+        if re.match(r"(?i)when\b", title) and not unit:
+            return *parse_day_range(text, now), None
         if not (unit or re.match(r"(?i)how\b", title)):
             raise InputError(f"{quoted(text)} may be an amount or days. Give plain numbers and a --unit, or 1w..2w.")
-    elif re.search(_ABOUT_DAYS, typed) and not _is_an_amount_of_time(typed, title):
+    elif re.search(_ABOUT_DAYS, typed) and not _is_an_amount_of_time(typed, title, unit):
         return *parse_day_range(text, now), None
     try:
         low, high = parse_range(text, unit)
@@ -57,12 +56,16 @@ def asks_for_amount(title: str) -> bool:
     return bool(re.match(r"(?i)how (?:long|many|much)\b(?!.*\b(?:until|till|before)\b)", title))
 
 
-def _is_an_amount_of_time(typed: str, title: str) -> bool:
-    return asks_for_amount(title) and bool(re.fullmatch(rf"[\d.]+ ?{_LENGTH}{_TO}[\d.]+ ?{_LENGTH}", typed))
+def _is_an_amount_of_time(typed: str, title: str, unit: str | None) -> bool:
+    is_two_lengths = re.fullmatch(rf"[\d.]+ ?(?:{_LENGTH}|h|hours?){_TO}[\d.]+ ?{_LENGTH}", typed)
+    return bool(is_two_lengths and (unit or asks_for_amount(title)))
 
 
 def parse_day_range(text: str, now: datetime) -> tuple[date, date]:
     """Parse a range of days. The late end is read as a deadline, and the early end as the last such day before it."""
+    if re.fullmatch(_LENGTHS, text[:400].lower()):  # In "3-8 days", one unit serves both ends.
+        first, last, length = re.findall(r"[\d.]*\d|[a-z]+$", text.lower().replace("..", " "))
+        text = f"{first} {length}..{last} {length}"
     early, late = _split(text)
     high = parse_span(late, now, FORWARD).last
     if early.removeprefix("this ") in WEEKDAYS and late.removeprefix("this ") in WEEKDAYS:

@@ -244,7 +244,7 @@ _REPHRASINGS = (
     (r"\b(the|of)\b|,|(?<=[a-z])\.", " "),
     (r" +", " "),
     (r"^ | $", ""),
-    (r"^(due )?((by|on) or before|on or by|no later than|by|on|until|till|through|as|at|before(?= end )) |^due ", ""),
+    (r"^(due )?((by|on) or before|on or by|no later than|by|on|until|till?|through|as|at|before(?= end )) |^due ", ""),
     *((rf"(?<![a-z])(?:{spellings})\b", word) for word, spellings in ABBREVIATIONS.items()),
     (r"^(?:during|throughout|over|for rest|rest) ", "in "),
     (r"^all (?=(?:week|weekend|month|year)$)", "this "),

@@ -23,7 +23,7 @@ _MAX_PHRASE_WORDS = 9
 _RECENT = timedelta(days=45)
 
 # The words that a phrase may start with.
-_LIMITS = ("by", "before", "until", "till", "through", "as", "at", "no")
+_LIMITS = ("by", "before", "until", "till", "til", "through", "as", "at", "no")
 _WINDOWS = ("in", "within", "during", "throughout", "all", "over", "for")
 _NEARBY_DAY = "|".join(f"{word}|{ABBREVIATIONS[word]}" for word in ("today", "tonight", "tomorrow"))
 # "Sat", "sun" and "wed" are ordinary words too, so they count only after a cue such as "on".
@@ -66,7 +66,8 @@ _ABOUT_DAYS = (
     rf"\b(?:\w{{3,6}}day|{_NEARBY_DAY}|{_SHORT_WEEKDAY}|(?:sat|sun|wed)(?=\W*$| (?:night|morning|eve|[ap]m))"
     rf"|soon|asap|20\d\d|q[1-4]|eo[dwmqy]|cob|easter|xmas|{'|'.join(HOLIDAYS)}|weekend|{ABBREVIATIONS['weekend']}"
     rf"|(?:{COUNT}|this|next|nxt|all|of|the|few|couple|mid)[ -]?(?:{UNIT}|{_SHORT_UNIT})|\d+w|in \d+[dy]"
-    rf"|\d\d?[-/]\d\d?[-/]\d+|(?:by|before|until|till|on) (?:the )?(?:\d\d?[/.]\d\d?|\d\d?(?:st|nd|rd|th))"
+    rf"|\d\d?[-/]\d\d?[-/]\d+|(?!24/7)[1-3]?\d/[1-3]?\d"
+    r"|(?:by|before|until|till|on) (?:the )?(?:\d\d?[/.]\d\d?|\d\d?(?:st|nd|rd|th))"
     r"|(?:by|before|until|till|in|on|of|this|next|all|for|mid|early|late|end|\d\w*)[ -](?:the )?"
     rf"(?:{MONTH}|{WEEKDAY}|spring|summer|autumn|fall|winter)|(?:{MONTH}) \d\d?(?:st|nd|rd|th)?"
     r"|(?!may|mar\b|march)(?:" + MONTH + r")(?=\W*$))\b"

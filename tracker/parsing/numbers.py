@@ -80,7 +80,7 @@ def parse_whole_number(text: str, what: str) -> int:
 
 
 def split_range(text: str, example: str) -> list[str]:
-    ends = re.split(r"\.\.| to ", text)
+    ends = re.split(r"\.\.| to ", re.sub(r"(?i)^between (.*) and ", r"\1..", text))
     if len(ends) == 1:
         ends = re.split(rf"(?<=[\da-z%°{CURRENCIES}])(?<!\de) ?[-–] ?(?=[\d.{CURRENCIES}])", text, flags=re.I)
     if len(ends) != 2 or "..." in text or not all(end.strip() for end in ends):

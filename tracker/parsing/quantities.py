@@ -56,6 +56,10 @@ def parse_amount(text: str, unit: str | None) -> float:
     return check_number(amount * factor.numerator / factor.denominator)
 
 
+def needs_converting(source: str | None, target: str) -> bool:
+    return source is not None and _conversion_factor(source, target) not in (None, 1)
+
+
 def _conversion_factor(source: str, target: str) -> Fraction | None:
     source, target = normalize_unit(source), normalize_unit(target)
     for sizes in _CONVERSIONS:

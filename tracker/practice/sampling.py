@@ -9,6 +9,9 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
+from tracker import clock
+from tracker.actions.options import ForecastOptions
+from tracker.actions.reader import read_forecast
 from tracker.errors import InputError, check_choice
 from tracker.practice.facts import SUBJECTS, Fact, Topic, read_facts
 from tracker.questions.kinds import KINDS
@@ -57,9 +60,8 @@ class PracticeQuestion(NamedTuple):
     def read(self, text: str) -> Belief:
         """Parse a typed answer, which may include the question's unit."""
         kind, unit = KINDS[self.kind], _SPELLINGS.get(self.unit or "", re.escape(self.unit or ""))
-        belief = kind.validate_first(
-            kind.parse(re.sub(rf"(?i)(?<=\d) ?(?:{unit})(?![a-z])", "", text) if unit else text)
-        )
+        bare = re.sub(rf"(?i)(?<=\d) ?(?:{unit})(?![a-z])", "", text) if unit else text
+        belief = kind.validate_first(read_forecast(bare, ForecastOptions(), clock.now(), kind=kind)[0])
         least, most = self.topic.plausible
         if belief.low is not None and not least <= as_number(belief.low) <= as_number(belief.high) <= most:
             raise InputError(f"Give {'millions, such as 5..20' if self.unit else 'whole years, such as 1990..1999'}.")

@@ -151,6 +151,7 @@ class Entry(NamedTuple):
         return self.resolution is not None or any(each.field == "resolution" for each in self.corrections)
 
 
+type QuestionRef = int | Entry  # An entry is matched by uid, which undo and sync never give to another question.
 TEXT_FIELDS = ("title", "criteria", "unit")  # Text of the user's, which a later version of its file may correct.
 
 

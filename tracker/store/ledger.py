@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from tracker import clock
 from tracker.errors import InputError, UnknownQuestionError, quoted
 from tracker.questions.filters import Filter
-from tracker.questions.records import Entry, Question
+from tracker.questions.records import Entry, Question, QuestionRef
 from tracker.scoring.forecaster import Forecaster
 from tracker.store import entries, listing, undo
 from tracker.store.database import MemoryStore, Store
@@ -23,7 +23,6 @@ from tracker.store.undo import Step
 if TYPE_CHECKING:
     from tracker.scoring.columns import Columns
 
-type QuestionRef = int | Entry  # An entry is matched by uid, which undo and sync never give to another question.
 type ChangeListener = Callable[[Connection, Collection[str]], None]
 
 

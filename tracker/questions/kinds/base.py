@@ -97,10 +97,6 @@ class Kind(ABC):
     def _parse_outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome: ...
 
     @abstractmethod
-    def parse(self, text: str, unit: str | None = None) -> Belief:
-        """Parse a forecast that was typed on one line."""
-
-    @abstractmethod
     def describe(self, belief: Belief, unit: str | None = None) -> str:
         """Return the whole belief, in words."""
 

@@ -1,7 +1,7 @@
 """Yes/no questions."""
 
 from tracker.errors import InputError, quoted
-from tracker.parsing.numbers import check_probability, format_percent, parse_probability
+from tracker.parsing.numbers import check_probability, format_percent
 from tracker.parsing.outcomes import AMBIGUOUS, OUTCOME_WORDS
 from tracker.questions.kinds.base import Kind, Measure
 from tracker.questions.records import Belief, Outcome
@@ -31,9 +31,6 @@ class BinaryKind(Kind):
         if outcome is None:
             raise InputError(f"{quoted(typed)} is no outcome for a yes/no question. Say yes, no or ambiguous.")
         return outcome
-
-    def parse(self, text: str, unit: str | None = None) -> Belief:
-        return Belief(parse_probability(text))
 
     def describe(self, belief: Belief, unit: str | None = None) -> str:
         crowd = "" if belief.crowd is None else f" (crowd {format_percent(belief.crowd)})"

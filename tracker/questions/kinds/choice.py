@@ -35,6 +35,11 @@ def parse_options(typed: Iterable[str]) -> dict[str, float]:
     return options
 
 
+def split_options(text: str) -> list[str]:
+    """Split `tea=60; coffee=30`. A comma separates options only after a probability, and "0,7" is one probability."""
+    return [part for part in re.split(r";|(?<=[\d%]),(?!\d+%?\s*(?:[,;]|$))(?=[^;]*=)", text) if part.strip()]
+
+
 def _repeated_option_error(name: str) -> InputError:
     return InputError(f"The option {quoted(name)} is given twice. Name each option once.")
 
@@ -125,11 +130,6 @@ class ChoiceKind(Kind):
             return matches[0]
         problem = "could be several options" if matches else "is not an option"
         raise InputError(f"{quoted(text)} {problem}. Say one of {quoted_list(matches or names)}, other or ambiguous.")
-
-    def parse(self, text: str, unit: str | None = None) -> Belief:
-        # A comma separates options only after a probability, and "0,7" is one probability.
-        parts = re.split(r";|(?<=[\d%]),(?!\d+%?\s*(?:[,;]|$))(?=[^;]*=)", text)
-        return Belief(options=parse_options(part for part in parts if part.strip()))
 
     def describe(self, belief: Belief, unit: str | None = None) -> str:
         options = dict(belief.options or {})

@@ -7,7 +7,6 @@ from types import MappingProxyType
 
 from tracker import clock
 from tracker.errors import InputError, quoted
-from tracker.parsing.day_ranges import parse_day_range
 from tracker.parsing.days import check_year, format_day, parse_when
 from tracker.parsing.numbers import format_percent
 from tracker.parsing.outcomes import OUTCOME_WORDS
@@ -53,9 +52,6 @@ class DateKind(RangeKind):
 
     def check_unit(self, unit: str | None) -> str | None:
         return super(RangeKind, self).check_unit(unit)
-
-    def _parse_bounds(self, text: str, unit: str | None) -> tuple[RangePoint, RangePoint]:
-        return parse_day_range(text, clock.to_local(clock.now()))
 
     def _validate_bound(self, end: RangePoint | None) -> date:
         if not isinstance(end, date):

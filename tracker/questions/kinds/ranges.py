@@ -9,9 +9,8 @@ from tracker.parsing.numbers import (
     check_number,
     check_probability,
     format_percent,
-    parse_probability,
 )
-from tracker.parsing.quantities import format_quantity, parse_amount, parse_range, require_no_unit, unit_in
+from tracker.parsing.quantities import format_quantity, parse_amount
 from tracker.parsing.text import clean_line
 from tracker.questions.kinds.base import Kind, Measure
 from tracker.questions.records import Belief, Outcome, RangePoint, as_number
@@ -59,11 +58,6 @@ class RangeKind(Kind):
     def check_unit(self, unit: str | None) -> str | None:
         return clean_line(unit, "unit") if unit else None
 
-    def parse(self, text: str, unit: str | None = None) -> Belief:
-        ends, _, confidence = text.partition(" at ")
-        low, high = self._parse_bounds(ends, unit)
-        return Belief(low=low, high=high, confidence=parse_probability(confidence) if confidence else None)
-
     def describe(self, belief: Belief, unit: str | None = None) -> str:
         return f"{_with_unit(self.abbreviate(belief), unit)} at {format_percent(self.probabilities(belief)[0])}"
 
@@ -79,11 +73,6 @@ class RangeKind(Kind):
 
     def describe_result(self, belief: Belief, outcome: Outcome) -> str:
         return f"The truth fell {outcome_position(belief, outcome)} your range."
-
-    def _parse_bounds(self, text: str, unit: str | None) -> tuple[RangePoint, RangePoint]:
-        if not unit:
-            require_no_unit(unit_in(text), text)
-        return parse_range(text, unit)
 
     def _validate_bound(self, end: RangePoint | None) -> RangePoint:
         if isinstance(end, date):

@@ -16,7 +16,7 @@ from tracker.questions.rules import lifecycle, recurrence
 
 def build_question(
     title: str,
-    stated: Belief,
+    belief: Belief,
     *,
     by: str | date | None = None,
     why: str | None = None,
@@ -26,8 +26,8 @@ def build_question(
     unit: str | None = None,
     every: str | None = None,
 ) -> Entry:
-    kind, now = kind_of(stated), clock.now()
-    belief = kind.validate_first(stated)
+    kind, now = kind_of(belief), clock.now()
+    belief = kind.validate_first(belief)
     title, title_tags = split_tags(title)
     asked_at = now if at is None else clock.first_moment(clock.parse_past(at))
     lifecycle.require_range_not_past(kind.name, belief, asked_at)

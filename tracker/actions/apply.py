@@ -1,0 +1,75 @@
+"""Applying an action to the journal, as one undo step."""
+
+from datetime import datetime
+
+from tracker import clock
+from tracker.actions.types import Action, AddAction, AgainAction, NoteAction, ResolveAction, TimeInput, UpdateAction
+from tracker.questions.records import Entry, Question
+from tracker.questions.rules import creation, edits, lifecycle, recurrence
+from tracker.store import entries, listing
+from tracker.store.ledger import Ledger
+from tracker.store.summaries import scored_forecast_index
+
+
+def apply_action(ledger: Ledger, action: Action) -> Question:
+    match action:
+        case AddAction():
+            return add_entry(ledger, build_entry(action))
+        case AgainAction():
+            return add_entry(ledger, _build_repeat(ledger, action))
+        case UpdateAction():
+            return ledger.change("update", action.question, lambda entry, now: _update(entry, action, now))
+        case ResolveAction():
+            return ledger.change("resolve", action.question, lambda entry, now: _resolve(entry, action, now))
+        case NoteAction():
+            return ledger.change("note on", action.question, lambda entry, now: _add_note(entry, action, now))
+
+
+def build_entry(action: AddAction) -> Entry:
+    return creation.build_question(**action._asdict())
+
+
+def add_entry(ledger: Ledger, entry: Entry) -> Question:
+    with ledger.step(create=True) as step:
+        if entry.series and (twin := entries.get_entry(step.connection, uid=entry.uid)):
+            raise recurrence.already_asked_error(twin)
+        return ledger.add(entry)
+
+
+def _build_repeat(ledger: Ledger, action: AgainAction) -> Entry:
+    old = ledger.latest_of_series(action.question)
+    with ledger.reading() as connection:
+        scored_index = scored_forecast_index(connection, old)
+        first_id = listing.first_in_series(connection, old.series) if old.series else old.id
+    return creation.build_repeat(old, ledger.entry(first_id), scored_index, action.belief, action.by, action.why)
+
+
+def _update(entry: Entry, action: UpdateAction, now: datetime) -> Entry:
+    lifecycle.require_open(entry)
+    entry = lifecycle.fix_future_times(entry, now)
+    made_at = now if action.at is None else _time_of_update(entry, action.at)
+    if action.by is not None:
+        entry = edits.move_deadline(entry, clock.parse_deadline(action.by, made_at), now)
+        if entry.is_overdue(made_at):  # The day ended where it was set, but has not here.
+            entry = entry._replace(**lifecycle.deadline_fields(entry.due))
+    return lifecycle.add_forecast(entry, action.belief, made_at, now, action.why)
+
+
+def _time_of_update(entry: Entry, at: TimeInput) -> datetime:
+    """Return the time of a backdated update. A bare day means its start, or its latest existing forecast."""
+    when = clock.parse_past(at)
+    that_day = [each.made_at for each in entry.forecasts if clock.day_of(each.made_at) == when]
+    return max([clock.first_moment(when), *that_day])
+
+
+def _resolve(entry: Entry, action: ResolveAction, now: datetime) -> Entry:
+    entry = lifecycle.fix_future_times(entry, now)
+    return lifecycle.resolve_entry(entry, action.outcome, _latest_moment(action.at, now), now, action.note)
+
+
+def _add_note(entry: Entry, action: NoteAction, now: datetime) -> Entry:
+    return edits.add_note(entry, action.text, _latest_moment(action.at, now))
+
+
+def _latest_moment(at: TimeInput | None, now: datetime) -> datetime:
+    return now if at is None else clock.last_moment(clock.parse_past(at), now)

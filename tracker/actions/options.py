@@ -1,0 +1,108 @@
+"""The options of `add`, `update`, `again` and `resolve`. The command line, prompts and the inbox all use these."""
+
+import re
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, NamedTuple, Self
+
+from tracker.errors import InputError
+from tracker.questions.rules.recurrence import RECURRENCES
+
+_QUOTES = '"“”„'
+
+
+class OptionSpec(NamedTuple):
+    metavar: str
+    description: str
+    aliases: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+
+
+BY = OptionSpec("DAY", "The deadline: friday, 2w, 15 March, none.", ("--due",))
+AT = OptionSpec("WHEN", "The day or ISO time, if it was earlier.")
+TAG = OptionSpec("TAG", "Add a tag. Repeatable.", ("-t",))
+CRITERIA = OptionSpec("TEXT", "What will count as an answer.")
+UNIT = OptionSpec("TEXT", "What a range measures, such as hours.")
+EVERY = OptionSpec("WORD", "Ask it again every", choices=(*RECURRENCES, "none"))
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each field of a subclass is the option of the same name."""
+
+    @classmethod
+    def specs(cls) -> dict[str, tuple[Any, OptionSpec]]:
+        """Return each option's type and description, by its name."""
+        annotations: dict[str, Any] = {each.name: each.type for each in fields(cls)}
+        return {name: (each.__origin__, each.__metadata__[0]) for name, each in annotations.items()}
+
+    def as_arguments(self) -> list[str]:
+        arguments = []
+        for name, value in vars(self).items():
+            if value is True:
+                arguments.append(f"--{name}")
+            elif value:
+                for each in [value] if isinstance(value, str) else value:
+                    arguments += [f"--{name}", each]
+        return arguments
+
+    def split_line(self, line: str) -> tuple[list[str], Self]:
+        """Split a line that no shell has seen into its words, and these options with the line's own added.
+
+        Options come last, so their values need no quotes. The line may start with a title in quotes.
+        """
+        specs = self.specs()
+        names = {spelling: name for name, (_, spec) in specs.items() for spelling in (f"--{name}", *spec.aliases)}
+        line, dashes, after_dashes = line.partition(" -- ")
+        # A phone's keyboard turns two hyphens into a dash.
+        line = re.sub(rf"(?<!\S)—(?=(?:{'|'.join(specs)}|due)\b)", "--", line)
+        text, *parts = re.split(r"(?:^| )(--[a-z]+|-t)(?==| |$)=?", line)
+        options = self
+        for spelling, typed in zip(parts[::2], parts[1::2], strict=True):
+            if spelling not in names:
+                raise InputError(f"There is no option {spelling} here. The options are --{', --'.join(specs)}.")
+            name, value = names[spelling], typed.strip(f" '{_QUOTES}")
+            if (specs[name][0] is bool) == bool(value):
+                raise InputError(f"{spelling} {'takes no' if value else 'needs a'} value. Put options last.")
+            if specs[name][0] == list[str] | None:
+                options = replace(options, **{name: [*(getattr(options, name) or ()), value]})
+            else:
+                options = replace(options, **{name: value or True})
+        text += dashes + after_dashes
+        words = re.findall(rf"^[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}](?= \.?\d| \+|$)|(\S+)", text.strip())
+        return [title or word for title, word in words], options
+
+
+@dataclass(frozen=True)
+class ForecastOptions(Options):
+    """The parts of a forecast besides a plain probability."""
+
+    option: Annotated[list[str] | None, OptionSpec("NAME=P", "An option of a choice. Repeatable.")] = None
+    range: Annotated[str | None, OptionSpec("LOW..HIGH", "A quantity or a day: 4..9, 12±4, March..May.")] = None
+    confidence: Annotated[str | None, OptionSpec("P", "How sure you are of a range; at first, 80%.")] = None
+    crowd: Annotated[str | None, OptionSpec("P", "What a market or a friend says.")] = None
+
+
+@dataclass(frozen=True)
+class AgainOptions(ForecastOptions):
+    by: Annotated[str | None, BY] = None
+    why: Annotated[str | None, OptionSpec("TEXT", "Your reason.")] = None
+
+
+@dataclass(frozen=True)
+class UpdateOptions(AgainOptions):
+    at: Annotated[str | None, AT] = None
+
+
+@dataclass(frozen=True)
+class AddOptions(AgainOptions):
+    tag: Annotated[list[str] | None, TAG] = None
+    criteria: Annotated[str | None, CRITERIA] = None
+    unit: Annotated[str | None, UNIT] = None
+    at: Annotated[str | None, AT] = None
+    every: Annotated[str | None, EVERY] = None
+
+
+@dataclass(frozen=True)
+class ResolveOptions(Options):
+    note: Annotated[str | None, OptionSpec("TEXT", "What you learned.")] = None
+    at: Annotated[str | None, AT] = None

@@ -1,0 +1,53 @@
+"""The actions that change the journal, as plain data."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import NamedTuple
+
+from tracker.questions.records import Belief, Outcome, QuestionRef
+
+type DayInput = str | date
+type TimeInput = str | date | datetime
+
+
+class AddAction(NamedTuple):
+    title: str
+    belief: Belief
+    by: DayInput | None = None
+    why: str | None = None
+    at: TimeInput | None = None
+    tags: str | Iterable[str] = ()
+    criteria: str | None = None
+    unit: str | None = None
+    every: str | None = None
+
+
+class UpdateAction(NamedTuple):
+    question: QuestionRef
+    belief: Belief
+    by: DayInput | None = None
+    why: str | None = None
+    at: TimeInput | None = None
+
+
+class AgainAction(NamedTuple):
+    question: QuestionRef
+    belief: Belief
+    by: DayInput | None = None
+    why: str | None = None
+
+
+class ResolveAction(NamedTuple):
+    question: QuestionRef
+    outcome: Outcome
+    note: str | None = None
+    at: TimeInput | None = None
+
+
+class NoteAction(NamedTuple):
+    question: QuestionRef
+    text: str
+    at: TimeInput | None = None
+
+
+type Action = AddAction | UpdateAction | AgainAction | ResolveAction | NoteAction
