@@ -46,7 +46,9 @@ def test_the_other_keys_of_review(cli):
         press(child, "[q] quit", "u")
         answer(child, ("Probability", ""))
         press(child, "[q] quit", "u")
-        answer(child, ("Probability", "150"), ("Probability", "20"), ("deadline", "2w"), ("Why", ""))
+        answer(child, ("Probability", "150"), ("Probability", "20"), ("deadline", "2w"))
+        press(child, "[s] I don't know yet", "p")
+        answer(child, ("Why", ""))
         for key in "sq":
             press(child, "[q] quit", key)
     first = cli.json("show", 1)

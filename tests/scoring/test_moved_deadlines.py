@@ -14,7 +14,9 @@ def journal(path, travel):
 
 def test_an_overdue_question_takes_no_update_until_it_has_a_new_deadline(cli, travel):
     cli("add", "Sprint done?", 90, "--at", "2026-12-20", "--by", "2027-01-02")
-    assert "was due Sat 2 Jan 2027" in cli.refuses("update", 1, 80)
+    cli("add", "Hours?", "--range", "4..9", "--at", "2026-12-20", "--by", "2027-01-02")
+    assert "Sat 2 Jan 2027" in cli.refuses("update", 1, 80)
+    assert "was due Sat 2 Jan 2027" in cli.refuses("update", 2, "5..9")
 
 
 @pytest.mark.parametrize(("changed_at", "moved"), [("2027-01-06T23:30Z", 0), ("2027-01-07T00:30Z", 1)])

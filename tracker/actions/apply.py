@@ -1,11 +1,15 @@
 """Applying an action to the journal, as one undo step."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from tracker import clock
 from tracker.actions.types import Action, AddAction, AgainAction, NoteAction, ResolveAction, TimeInput, UpdateAction
+from tracker.errors import InputError
+from tracker.parsing.outcomes import NO, YES
+from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, Question
-from tracker.questions.rules import creation, edits, lifecycle, recurrence
+from tracker.questions.rules import creation, edits, lifecycle, postponing, recurrence
+from tracker.questions.rules.postponing import PutOff
 from tracker.store import entries, listing
 from tracker.store.ledger import Ledger
 from tracker.store.summaries import scored_forecast_index
@@ -17,6 +21,8 @@ def apply_action(ledger: Ledger, action: Action) -> Question:
             return add_entry(ledger, build_entry(action))
         case AgainAction():
             return add_entry(ledger, _build_repeat(ledger, action))
+        case UpdateAction(put_off=PutOff.LATE | PutOff.CAME_TRUE):
+            return _close_and_ask_again(ledger, action)
         case UpdateAction():
             return ledger.change("update", action.question, lambda entry, now: _update(entry, action, now))
         case ResolveAction():
@@ -44,15 +50,48 @@ def _build_repeat(ledger: Ledger, action: AgainAction) -> Entry:
     return creation.build_repeat(old, ledger.entry(first_id), scored_index, action.belief, action.by, action.why)
 
 
-def _update(entry: Entry, action: UpdateAction, now: datetime) -> Entry:
+def new_deadline(entry: Entry, action: UpdateAction) -> tuple[date | None, datetime]:
+    """Return the deadline that an update gives its question, and the time of the update."""
+    made_at = clock.now() if action.at is None else _time_of_update(entry, action.at)
+    return entry.due if action.by is None else clock.parse_deadline(action.by, made_at), made_at
+
+
+def _checked_deadline(entry: Entry, action: UpdateAction) -> tuple[date | None, datetime]:
     lifecycle.require_open(entry)
+    due, made_at = new_deadline(entry, action)
+    if action.by is None and action.put_off:
+        raise InputError("Give the new deadline with --by.")
+    if action.by is None and entry.is_overdue(made_at) and postponing.can_be_missed(entry):
+        raise postponing.reason_needed_error(entry)
+    postponing.check_reason(entry, due, action.put_off, made_at)
+    return due, made_at
+
+
+def _update(entry: Entry, action: UpdateAction, now: datetime) -> Entry:
     entry = lifecycle.fix_future_times(entry, now)
-    made_at = now if action.at is None else _time_of_update(entry, action.at)
+    due, made_at = _checked_deadline(entry, action)
+    made_at = now if action.at is None else made_at
     if action.by is not None:
-        entry = edits.move_deadline(entry, clock.parse_deadline(action.by, made_at), now)
+        if due != entry.due:
+            entry = edits.correct_text(entry, "title", postponing.retitle(entry, due, made_at), now)
+        entry = edits.move_deadline(entry, due, now)
         if entry.is_overdue(made_at):  # The day ended where it was set, but has not here.
             entry = entry._replace(**lifecycle.deadline_fields(entry.due))
     return lifecycle.add_forecast(entry, action.belief, made_at, now, action.why)
+
+
+def _close_and_ask_again(ledger: Ledger, action: UpdateAction) -> Question:
+    """Resolve a question whose deadline decided it, and return the new one that has the later deadline."""
+    with ledger.step() as step:
+        old = ledger.entry(action.question)
+        due, made_at = _checked_deadline(old, action)
+        at = None if action.at is None else made_at
+        apply_action(ledger, ResolveAction(old, YES if action.put_off is PutOff.CAME_TRUE else NO, at=at))
+        belief = KINDS[old.kind].complete_belief(action.belief)
+        title = postponing.retitle(old, due, made_at)
+        new = apply_action(ledger, AddAction(title, belief, due or "none", action.why, at, old.tags, old.criteria))
+        step.description = f"resolve {old.label} and ask it again"
+        return new
 
 
 def _time_of_update(entry: Entry, at: TimeInput) -> datetime:

@@ -90,6 +90,8 @@ class AgainOptions(ForecastOptions):
 
 @dataclass(frozen=True)
 class UpdateOptions(AgainOptions):
+    late: Annotated[bool, OptionSpec("", "It missed its deadline: resolve NO, and ask it again.")] = False
+    postponed: Annotated[bool, OptionSpec("", "The event moved: just move the deadline.")] = False
     at: Annotated[str | None, AT] = None
 
 

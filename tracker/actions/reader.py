@@ -28,6 +28,7 @@ from tracker.questions.kinds import KINDS, kind_of
 from tracker.questions.kinds.base import Kind
 from tracker.questions.kinds.choice import parse_options, split_options
 from tracker.questions.records import Belief, Entry, RangePoint
+from tracker.questions.rules.postponing import parse_put_off
 from tracker.shell import command
 
 
@@ -87,7 +88,8 @@ def read_add(words: Sequence[str], options: AddOptions) -> AddAction:
 
 def read_update(entry: Entry, words: Sequence[str], options: UpdateOptions) -> UpdateAction:
     """The action's belief is empty if no forecast was given."""
-    return UpdateAction(entry, *_read_new_forecast(entry, words, options, options.at), options.at)
+    put_off = parse_put_off(late=options.late, postponed=options.postponed)
+    return UpdateAction(entry, *_read_new_forecast(entry, words, options, options.at), options.at, put_off)
 
 
 def read_again(entry: Entry, words: Sequence[str], options: AgainOptions) -> AgainAction:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from tracker.questions.records import Belief, Outcome, QuestionRef
+from tracker.questions.rules.postponing import PutOff
 
 type DayInput = str | date
 type TimeInput = str | date | datetime
@@ -28,6 +29,7 @@ class UpdateAction(NamedTuple):
     by: DayInput | None = None
     why: str | None = None
     at: TimeInput | None = None
+    put_off: PutOff | None = None
 
 
 class AgainAction(NamedTuple):

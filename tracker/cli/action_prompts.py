@@ -14,6 +14,7 @@ from tracker.parsing.deadlines import deadline_in_title
 from tracker.parsing.text import clean_note, clean_tags
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry
+from tracker.questions.rules.postponing import PutOff, needs_reason
 from tracker.views.screen import Screen
 
 _HOW_TO_FORECAST = "Say how likely it is (70), or give options (tea=60; coffee=30) or a range (4..9)."
@@ -78,6 +79,29 @@ def _prompt_new_forecast[A: (UpdateAction, AgainAction)](
         return action
 
     return prompt(label or kind.prompt, skip_if_empty(read_and_check))
+
+
+def prompt_put_off(entry: Entry, action: UpdateAction, *, has_run_out: bool) -> UpdateAction | None:
+    """Ask for the new deadline if the old one `has_run_out`, and why it is put off if that matters.
+
+    Return None if the user does not know yet.
+    """
+    from tracker.actions.apply import new_deadline
+
+    if action.by is None and (has_run_out or action.put_off) and not KINDS[entry.kind].uses_dates:
+        action = action._replace(by=prompt_deadline("1w", action.at, "New deadline") or "1w")
+    if action.put_off or not needs_reason(entry, *new_deadline(entry, action)):
+        return action
+    assert entry.due
+    keys = {
+        "l": "it is late: NO, and ask it again",
+        "y": "it came true: YES, and ask it again",
+        "p": "the event was postponed, or the day was only a reminder",
+        "s": "I don't know yet",
+    }
+    key = prompt_key(f"{entry.title}\nThe deadline is {format_day(entry.due)}. Why put it off?", keys)
+    reason = {"l": PutOff.LATE, "y": PutOff.CAME_TRUE, "p": PutOff.POSTPONED}.get(key)
+    return action._replace(put_off=reason) if reason else None
 
 
 def prompt_outcome(entry: Entry, options: ResolveOptions, start: str = "") -> ResolveAction | None:

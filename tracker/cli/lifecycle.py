@@ -6,9 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Typer
 
+from tracker import clock
 from tracker.actions.options import ResolveOptions, UpdateOptions
 from tracker.actions.reader import read_resolve, read_update
-from tracker.cli.action_prompts import prompt_outcome, prompt_update, require_answer
+from tracker.cli.action_prompts import prompt_outcome, prompt_put_off, prompt_update, require_answer
 from tracker.cli.base_commands import BaseCommand, ResolveCommand, UpdateCommand
 from tracker.cli.context import AppContext
 from tracker.cli.options import Probability, TextList, join_words
@@ -25,7 +26,8 @@ app, PANEL = Typer(), "Forecast"
 def update(ctx: AppContext, question: OpenId = None, probability: Probability = None) -> None:
     """Add a new forecast to a question.
 
-    Earlier forecasts stay, and the first is the one that is scored. An overdue question needs a new --by.
+    Earlier forecasts stay, and the first is the one that is scored. To put off a yes/no question, give --by
+    and say why: --late or --postponed.
 
     \b
     Example:
@@ -39,7 +41,16 @@ def update(ctx: AppContext, question: OpenId = None, probability: Probability = 
         ctx.require_terminal("The probability")
         print_view(Screen.paragraph, entry.title, "bold")
         action = require_answer(prompt_update(entry, options))
-    ctx.show(ctx.apply(action), questions.render_forecast)
+    if ctx.is_interactive and not entry.resolution:
+        explained = prompt_put_off(entry, action, has_run_out=entry.is_overdue(clock.reference_time(action.at)))
+        if explained is None:
+            ctx.show(ctx.journal.snooze(entry), questions.render_echo, "Your forecast was not saved. Snoozed")
+            return
+        action = explained
+    updated = ctx.apply(action)
+    if updated.id != entry.id and not ctx.as_json:
+        print_view(questions.render_resolved, ctx.journal.show(entry).question, True)
+    ctx.show(updated, questions.render_forecast)
 
 
 @app.command(cls=ResolveCommand, rich_help_panel=PANEL)
@@ -78,7 +89,8 @@ def resolve(
         action = prompted or read_resolve(ctx.ledger.entry(each), outcome or [], options)
         return ctx.apply(action._replace(question=each))
 
-    apply_to_each(ctx, question, chosen, resolve_one, questions.render_resolved, has_few_answers(ctx.ledger))
+    explain_score, today = has_few_answers(ctx.ledger), clock.reference_time(options.at).date()
+    apply_to_each(ctx, question, chosen, resolve_one, questions.render_resolved, explain_score, today)
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)

@@ -10,8 +10,8 @@ from typer import Typer
 
 from tracker import clock
 from tracker.actions.options import AgainOptions, ResolveOptions, UpdateOptions
-from tracker.actions.types import ResolveAction
-from tracker.cli.action_prompts import prompt_deadline, prompt_outcome, prompt_update
+from tracker.actions.types import ResolveAction, UpdateAction
+from tracker.cli.action_prompts import prompt_deadline, prompt_outcome, prompt_put_off, prompt_update
 from tracker.cli.add import prompt_next_in_series
 from tracker.cli.base_commands import FilterCommand
 from tracker.cli.context import AppContext
@@ -23,6 +23,7 @@ from tracker.parsing.outcomes import AMBIGUOUS
 from tracker.parsing.text import clean_note
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry
+from tracker.questions.rules.postponing import can_be_missed, has_run_out
 from tracker.shell import inline_command
 from tracker.views import questions
 from tracker.views import review as views
@@ -109,8 +110,7 @@ class ReviewSession:
             return None
         kind = KINDS[entry.kind]
         answers = kind.answer_keys(entry.belief) | {"a": AMBIGUOUS}
-        # In the evening of its last day, a question is as good as overdue.
-        is_late = kind.can_be_late and not entry.every and entry.due is not None and entry.due <= clock.today()
+        is_late = can_be_missed(entry) and has_run_out(entry, clock.now())
         print_view(views.render_card, entry, self.place + 1, len(self.queue), entry.id in self.idle, answers, is_late)
         actions: dict[str, Callable[[Entry], None]] = {
             "s": self._snooze,
@@ -176,27 +176,29 @@ class ReviewSession:
         self._saved()
 
     def _late(self, entry: Entry) -> None:
-        """It did not happen in time, which is a NO. Whether it will by a later day is a new question."""
-        print_view(Screen.paragraph, "That makes this one NO. Now ask it afresh.", "dim")
+        print_view(Screen.paragraph, "That makes this one NO. Now ask it again.", "dim")
         by = prompt_deadline("1w", label="New deadline") or "1w"
-        if action := prompt_update(entry, UpdateOptions(), "Probability by then"):
-            belief = action.belief
-            with self.journal.together(f"mark #{entry.id} late and ask it afresh"):
-                missed, fresh = self.journal.resolve(entry, "no"), self.journal.again(entry, belief, by=by)
-            print_view(views.render_answer, missed, entry, self.is_new_to_scores)
-            print_view(questions.render_echo, fresh)
-            self._saved(resolved=True)
+        if action := prompt_update(entry, UpdateOptions(late=True), "Probability by then"):
+            self._save_update(entry, action._replace(by=action.by or by))
 
     def _update(self, entry: Entry) -> None:
-        action = prompt_update(entry, UpdateOptions())
-        if action is None:
+        if not (action := prompt_update(entry, UpdateOptions())):
             return
-        has_run_out = entry.due and (entry.due <= clock.today() or entry.is_overdue(clock.now()))
-        if has_run_out and action.by is None and not KINDS[entry.kind].uses_dates:
-            action = action._replace(by=prompt_deadline("1w", label="New deadline") or "1w")
-        action = action._replace(why=action.why or prompt("Why (optional)", clean_note))
-        print_view(questions.render_forecast, self.ctx.apply(action))
-        self._saved()
+        if explained := prompt_put_off(entry, action, has_run_out=has_run_out(entry, clock.now())):
+            self._save_update(entry, explained._replace(why=action.why or prompt("Why (optional)", clean_note)))
+        else:
+            self._snooze(entry)
+
+    def _save_update(self, entry: Entry, action: UpdateAction) -> None:
+        updated = self.ctx.apply(action)
+        old = self.journal.show(entry).question
+        if old.outcome is not None:
+            print_view(views.render_answer, old, entry, self.is_new_to_scores)
+            self.fresh.add(updated.id)
+        print_view(questions.render_forecast, updated)
+        self._saved(resolved=old.outcome is not None)
+        if (old.brier or 0) >= BAD_MISS_BRIER:
+            self._lesson(entry)
 
     def _note(self, entry: Entry) -> None:
         if text := prompt("Note", clean_note):

@@ -17,6 +17,7 @@ from tracker.journal.queries import QuestionList, Timeline
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Belief, BeliefParts, Outcome, Question, QuestionRef
 from tracker.questions.rules import lifecycle
+from tracker.questions.rules.postponing import parse_put_off
 from tracker.store.ledger import Ledger
 from tracker.store.location import journal_path
 
@@ -96,10 +97,17 @@ class Journal:
         by: str | date | None = None,
         why: str | None = None,
         at: TimeInput | None = None,
+        late: bool = False,
+        postponed: bool = False,
         **parts: Unpack[BeliefParts],
     ) -> Question:
-        """Append a forecast. An overdue question needs a new `by`."""
-        return apply_action(self._ledger, UpdateAction(question_id, Belief.of(probability, **parts), by, why, at))
+        """Append a forecast. An overdue question needs a new `by`.
+
+        To put off a yes/no question, say why. `late` resolves it NO and returns a new question with the new deadline.
+        `postponed` just moves the deadline.
+        """
+        belief, put_off = Belief.of(probability, **parts), parse_put_off(late=late, postponed=postponed)
+        return apply_action(self._ledger, UpdateAction(question_id, belief, by, why, at, put_off))
 
     def resolve(
         self, question_id: QuestionRef, outcome: Outcome, *, note: str | None = None, at: TimeInput | None = None

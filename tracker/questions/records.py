@@ -138,6 +138,12 @@ class Entry(NamedTuple):
         return self.closes_at is not None and bool(has_closed(self.closes_at, moment))
 
     @property
+    def deadlines(self) -> frozenset[date]:
+        """Return every deadline that the question has had."""
+        former = (date.fromisoformat(each.old) for each in self.corrections if each.field == "deadline" and each.old)
+        return frozenset(filter(None, [self.due, *former]))
+
+    @property
     def lessons(self) -> list[str]:
         """Return what was written down once the answer was known."""
         resolution = self.resolution

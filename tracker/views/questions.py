@@ -8,7 +8,7 @@ from tracker import clock
 from tracker.errors import quoted
 from tracker.parsing.days import format_day
 from tracker.parsing.deadlines import find_time_words
-from tracker.parsing.outcomes import AMBIGUOUS
+from tracker.parsing.outcomes import AMBIGUOUS, YES
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Question
 from tracker.questions.rules.timeline import FILE_NOTE, MATCHED_ROW, describe_value
@@ -108,9 +108,15 @@ def render_series(screen: Screen, latest: Entry, day: date, past: Sequence[Quest
         screen.paragraph(f"Lately, newest first: {', '.join(map(describe_outcome, scored[:5]))}.")
 
 
-def render_resolved(screen: Screen, question: Question, explain: bool) -> None:
+def render_resolved(screen: Screen, question: Question, explain: bool, resolved_on: date | None = None) -> None:
     render_echo(screen, question)
     screen.paragraph(describe_score(question, explain), "accent")
+    if question.outcome == YES and question.due and resolved_on and resolved_on > question.due:
+        screen.paragraph(
+            f"YES means that it came true by {format_day(question.due)}. "
+            f"If it was later than that, run {inline_command('undo')} and resolve it NO.",
+            "warn",
+        )
 
 
 def render_deleted(screen: Screen, question: Question) -> None:
@@ -164,6 +170,8 @@ def _timeline_events(
             yield change.made_at, "Reopened", marks, f"was {old}"
         elif change.field == MATCHED_ROW:
             yield change.made_at, "Matched with a row", marks, None
+        elif change.field == "deadline":
+            yield change.made_at, "Moved the deadline", marks, f"{old} → {new}"
         elif change.field != FILE_NOTE:
             yield change.made_at, f"Corrected the {change.field}", marks, f"{old} → {new}"
     if resolution := entry.resolution:

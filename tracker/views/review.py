@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from tracker import clock
 from tracker.parsing.days import format_day
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, Question
@@ -22,6 +23,8 @@ def render_card(
     screen.paragraph(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")
     if entry.criteria:
         screen.paragraph(entry.criteria, lead=("Criteria: ", "dim"))
+    if KINDS[entry.kind].can_be_late and entry.due and entry.is_overdue(clock.now()):
+        screen.paragraph(f"Did it come true by {format_day(entry.due)}?")
     typed = {**KINDS[entry.kind].outcome_keys, **KINDS[entry.kind].update_keys}
     if len(answers) == 1 and not typed:
         typed["0-9"] = "type the number"

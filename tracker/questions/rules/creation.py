@@ -11,7 +11,7 @@ from tracker.parsing.text import clean_note, clean_tags
 from tracker.parsing.titles import split_tags
 from tracker.questions.kinds import KINDS, kind_of
 from tracker.questions.records import Belief, Entry
-from tracker.questions.rules import lifecycle, recurrence
+from tracker.questions.rules import lifecycle, postponing, recurrence
 
 
 def build_question(
@@ -67,5 +67,6 @@ def build_repeat(
             by = by or recurrence.scheduled_deadline(series_start, old.every, day) or "none"
         else:
             by = by or (today + (max(old.due, old.asked_on) - old.asked_on) if old.due else "none")
-    entry = build_question(old.title, belief, by=by, why=why, tags=old.tags, criteria=old.criteria, unit=old.unit)
+    title = postponing.retitle(old, None if by is None else clock.parse_deadline(by), clock.now())
+    entry = build_question(title, belief, by=by, why=why, tags=old.tags, criteria=old.criteria, unit=old.unit)
     return recurrence.join_series(entry, old.every, old.series, day) if old.every else entry
