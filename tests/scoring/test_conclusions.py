@@ -173,7 +173,7 @@ def test_moved_deadlines_never_call_for_boldness(cli, travel):
     assert score["advice"].startswith(
         "If the 48 questions whose deadline you moved count as NO, your probabilities run"
     )
-    assert "your 70% came true 40% of the time (32 of 80)" in score["advice"]
+    assert "100% of the time (80 of 80), 48 of them only after the deadline was moved" in score["advice"]
 
 
 @pytest.mark.parametrize(("changed", "moved"), [("2027-01-07T11:00Z", 0), ("2027-01-07T13:00Z", 1)])

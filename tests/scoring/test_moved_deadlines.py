@@ -1,8 +1,16 @@
 """A question that missed its first deadline may be a NO, whatever was recorded later."""
 
+import re
+from datetime import date, timedelta
+from itertools import count
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from tests.support import SEEDS
 from tracker import Journal
 
 
@@ -56,3 +64,45 @@ def test_the_estimate_counts_late_questions_as_no(journal, travel, tmp_path):
     travel("2027-02-28T12:00Z")
     assert journal.score().suggest(0.9) == pytest.approx(honest.score().suggest(0.9), abs=0.011)
     assert journal.score().suggest(0.9) < 0.75
+
+
+def test_a_sentence_quotes_what_was_recorded_and_then_the_doubt(cli, journal, travel):
+    ask_twelve_at_90(journal, travel, moved=6)
+    for number in (10, 11, 12):
+        journal.reopen(number)
+        journal.resolve(number, "no")
+    screen = cli.words("calibration")
+    assert "75% of the time (9 of 12), 6 of them only after the deadline was moved" in screen and "75% of 12" in screen
+
+
+FATES = ["yes", "no", "moved, yes", "moved, no", "moved, open", "forgotten", "early yes", "early no"]
+
+
+def test_every_screen_quotes_the_counts_of_the_calibration_table(cli, tmp_path, travel):
+    names = count()
+
+    @settings(max_examples=6 * SEEDS)
+    @given(st.lists(st.tuples(st.sampled_from([10, 70, 90]), st.sampled_from(FATES), st.integers(1, 12)), min_size=2))
+    def check(groups):
+        db = tmp_path / f"{next(names)}.db"
+        questions = [(said, fate) for said, fate, repeats in [(90, "yes", 1), *groups[:12]] for _ in range(repeats)]
+        with Journal(db) as journal, journal.together():
+            for number, (said, fate) in enumerate(questions):
+                asked = date(2026, 1, 1) + timedelta(days=number)
+                by = "2028-01-01" if "early" in fate else asked + timedelta(days=2)
+                question = journal.add(f"Task {number}", said / 100, at=asked, by=by)
+                if "moved" in fate:
+                    journal.edit(question.id, by="2026-12-01" if number % 2 else "2028-01-01")
+                if fate.endswith(("yes", "no")):
+                    journal.resolve(question.id, fate.split()[-1])
+        cli("report", "-o", "page.html", "--force", "--db", db)
+        screens = [cli.words(*command, "--db", db) for command in (["score"], ["calibration"], [])]
+        pattern = r"our (\d+)% came true (?:\d+% of the time \()?(\d+) of (\d+)"
+        (quote,) = {tuple(re.findall(pattern, text)) for text in (*screens, Path("page.html").read_text())}
+        for said, came_true, answered in (map(int, numbers) for numbers in quote):
+            fates = [fate for stated, fate in questions if stated == said and fate.endswith(("yes", "no"))]
+            assert (came_true, answered) == (sum(fate.endswith("yes") for fate in fates), len(fates))
+            assert cli.json("calibration", "--db", db)["buckets"][said // 10]["count"] == answered
+            assert ("after the deadline was moved" in screens[0]) == ("moved, yes" in fates)
+
+    check()

@@ -75,9 +75,7 @@ class Analysis:
         leading, _ = find_runs(calls.forecast)
         call = _inverse_index(calls.forecast[leading], len(columns.measure))[forecast]
         chance, outcome = calls.probability[leading[call]], calls.outcome[leading[call]]
-        return gather_evidence(
-            columns, forecast, chance, outcome == 1, doubt=columns.measure[forecast] == Measure.CHANCE
-        )
+        return gather_evidence(columns, forecast, chance, outcome == 1)
 
     @cached_property
     def crowd(self) -> Floats:

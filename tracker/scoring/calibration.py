@@ -153,8 +153,8 @@ def _bucket_interval(
 
     YES tends to come early and NO to be forgotten, so the resolved ones may be no fair sample.
     """
-    is_settled, is_late = ~columns.is_running[calls.question], columns.ran_late[calls.question]
-    forgotten = np.zeros(int((~columns.is_running | columns.ran_late)[still_open].sum()))
+    is_settled, is_late = columns.is_settled[calls.question], columns.is_late[calls.question]
+    forgotten = np.zeros(int((columns.is_pending | columns.is_late)[still_open].sum()))
     strictly = np.append((calls.outcome * ~is_late)[is_settled | is_late], forgotten)
     ends = [
         end

@@ -141,7 +141,7 @@ class Columns:
     @cached_property
     def answered(self) -> Bools:
         """Return for each forecast, whether its question has an outcome to score it by."""
-        return ~np.isnan(self.questions.outcome)[self.forecasts.question]
+        return self.is_answered[self.forecasts.question]
 
     @cached_property
     def counts(self) -> Bools:
@@ -160,19 +160,48 @@ class Columns:
         return self.questions.resolved_at >= NEVER
 
     @cached_property
-    def has_closed(self) -> Bools:
-        closed: Bools = has_closed(self.questions.closes_at, self.now)
-        return closed
+    def is_answered(self) -> Bools:
+        """Flag the questions that have an outcome, other than ambiguous."""
+        return ~np.isnan(self.questions.outcome)
 
     @cached_property
-    def is_running(self) -> Bools:
-        """Return whether the question's deadline is still to come."""
-        return ~self.has_closed & (self.questions.closes_at < NEVER)
+    def is_overdue(self) -> Bools:
+        overdue: Bools = self.is_open & has_closed(self.questions.closes_at, self.now)
+        return overdue
+
+    # The next four flags say how far each question can be trusted as evidence. Nothing else works that out.
 
     @cached_property
-    def ran_late(self) -> Bools:
-        """Return whether a deadline that has since been moved went by with no answer."""
-        return self.questions.first_closes_at <= np.minimum(self.questions.resolved_at, self.now)
+    def is_settled(self) -> Bools:
+        """Flag the questions that are answered, and have no deadline still to come."""
+        return self.is_answered & ~self._is_running
+
+    @cached_property
+    def is_late(self) -> Bools:
+        """Flag the questions whose first deadline went by unanswered, and was moved. Each may be a miss."""
+        missed: Bools = self.questions.first_closes_at <= np.minimum(self.questions.resolved_at, self.now)
+        return missed & self._can_miss & (self.is_open | self.is_answered)
+
+    @cached_property
+    def is_pending(self) -> Bools:
+        """Flag the other open questions that are overdue or have no deadline. Each may be a forgotten miss."""
+        return self.is_open & self._can_miss & ~self._is_running & ~self.is_late
+
+    @cached_property
+    def is_early(self) -> Bools:
+        """Flag the other questions that were answered ahead of a deadline still to come. They tend to be YES."""
+        return self.is_answered & self._is_running & ~self.is_late
+
+    @cached_property
+    def _is_running(self) -> Bools:
+        running: Bools = ~has_closed(self.questions.closes_at, self.now) & (self.questions.closes_at < NEVER)
+        return running
+
+    @cached_property
+    def _can_miss(self) -> Bools:
+        """Time running out decides no option of a choice."""
+        can_miss: Bools = self.questions.measure != Measure.OPTIONS
+        return can_miss
 
     @cached_property
     def all_binary(self) -> BinaryForecasts:

@@ -102,7 +102,6 @@ class Score(SuggestMixin):
 def summarize(analysis: Analysis, members: IndexGroups | None = None) -> Score:
     columns, scores, graded = analysis.columns, analysis.headline, analysis.graded
     questions, forecasts = columns.questions, columns.forecasts
-    answered = ~np.isnan(questions.outcome)
     recent = questions.resolved_at[scores.question] > columns.now - RECENT_DAYS * DAY
     in_headline = questions.measure[graded.question] == analysis.measure
 
@@ -145,9 +144,9 @@ def summarize(analysis: Analysis, members: IndexGroups | None = None) -> Score:
         trend_cause=analysis.trend.cause,
         open=int(columns.is_open.sum()),
         next_due=None if soonest == NO_DEADLINE else as_day(soonest),
-        unsettled=int((answered & columns.is_running & ~columns.ran_late).sum()),
-        overdue=int((columns.is_open & columns.has_closed).sum()),
-        amended=int((answered & questions.amended).sum()),
+        unsettled=int(columns.is_early.sum()),
+        overdue=int(columns.is_overdue.sum()),
+        amended=int((columns.is_answered & questions.amended).sum()),
         choices=_build_headline(analysis, analysis.scores_of_measure(analysis.scores, Measure.OPTIONS)),
         ranges=score_ranges(analysis),
         dates=score_dates(analysis),

@@ -92,7 +92,7 @@ def _describe_finding(finding: Finding, worth: Estimator, brief: bool) -> str:
         bias = _describe_bias(finding, worth)
         if not finding.moved:
             return bias
-        return f"{bias} That counts as NO the {pluralize(finding.moved, 'question')} whose first deadline you missed."
+        return f"{bias} Here, a question that was not true by its first deadline is a miss."
     if finding.suspected:
         return _describe_suspicion(finding, finding.suspected)
     if finding.could_be:
@@ -103,7 +103,10 @@ def _describe_finding(finding: Finding, worth: Estimator, brief: bool) -> str:
 
 
 def _describe_too_early(finding: Finding, brief: bool) -> str:
-    so_far = f"So far {_describe_counts(finding.so_far)}, which may be luck. " if finding.so_far else ""
+    so_far = ""
+    if finding.so_far:
+        doubts = _describe_doubts(finding.so_far)
+        so_far = f"So far {_describe_counts(finding.so_far)}{f'{doubts}. That' if doubts else ', which'} may be luck. "
     basis = f" from {pluralize(finding.questions, 'settled question')}" if finding.questions and not brief else ""
     sentence = f"{so_far}Too early to judge your calibration{basis}"
     if finding.questions >= MANY_FOR_TOO_EARLY:
@@ -123,12 +126,12 @@ def _describe_bias(finding: Finding | TagFinding | SeriesFinding, worth: Estimat
     figure = worth(feel)
     think = round(figure * 20) / 20 if 0.05 < figure < 0.95 else figure
     # The adjusted figure may not follow a fault that is old, or that lies in one band alone.
-    mostly_fails = band.share < 0.45 if band.mean > 0.5 else band.share > 0.55
-    gap = band.share - band.mean
-    if (think - feel) * gap > gap**2 / 4 and not (mostly_fails and (think - 0.5) * (band.share - 0.5) <= 0):
+    share = band.judged_share
+    mostly_fails, gap = share < 0.45 if band.mean > 0.5 else share > 0.55, share - band.mean
+    if (think - feel) * gap > gap**2 / 4 and not (mostly_fails and (think - 0.5) * (share - 0.5) <= 0):
         advice = f"When you feel {format_share(feel)}, think {format_share(think)}."
     elif not advice or (name == "overconfident" and mostly_fails):  # Halfway back is no cure for that.
-        advice = f"When you would say that, go well {'lower' if band.share < band.mean else 'higher'}."
+        advice = f"When you would say that, go well {'lower' if gap < 0 else 'higher'}."
     return _capitalize(f"{where}{present}: {describe_band(band)}. {advice}")
 
 
@@ -140,7 +143,7 @@ def _describe_suspicion(finding: Finding, name: str) -> str:
     if finding.moved:
         verb = "counts" if finding.moved == 1 else "count"
         condition = f"If the {pluralize(finding.moved, 'question')} whose deadline you moved {verb} as NO"
-        remedies.append("Answering at the first deadline, and asking afresh, would settle it.")
+        remedies.append("To settle it, use `update --late` when you miss a deadline.")
     return " ".join([f"{condition}, {_BIASES[name][0]}: {describe_band(finding.band)}.", *remedies])
 
 
@@ -152,13 +155,28 @@ def _band_label(band: Band) -> str:
 def describe_band(band: Band | None) -> str:
     assert band
     if band.count < MIN_FOR_PERCENT:
-        return _describe_counts(band)
-    counts = f"{band.came_true:,} of {band.count:,}"
-    return f"your {_band_label(band)} came true {format_share(band.share)} of the time ({counts})"
+        return _describe_counts(band) + _describe_doubts(band)
+    counts = f"{format_share(band.share)} of the time ({band.came_true:,} of {band.count:,})"
+    return f"your {_band_label(band)} came true {counts}{_describe_doubts(band)}"
 
 
 def _describe_counts(band: Band) -> str:
+    if not band.count:
+        return f"your {_band_label(band)} has no answers"
     return f"your {_band_label(band)} came true {band.came_true:,} of {pluralize(band.count, 'time')}"
+
+
+def _describe_doubts(band: Band) -> str:
+    """Say why a verdict does not take the recorded counts at face value."""
+    doubts = ""
+    if band.came_true_late:
+        which = "but" if band.came_true == 1 else f"{band.came_true_late:,} of them"
+        doubts += f", {which} only after the deadline was moved"
+    if band.open_late:
+        doubts += f"; {band.open_late:,} {'is' if band.open_late == 1 else 'are'} still open after a missed deadline"
+    if band.answered_early:
+        doubts += f"; {pluralize(band.answered_early, 'early answer')} among them will count only once due"
+    return doubts
 
 
 def describe_estimate(adjusted: float, shown: TrackRecord, with_counts: bool) -> str:
@@ -167,7 +185,7 @@ def describe_estimate(adjusted: float, shown: TrackRecord, with_counts: bool) ->
     if shown.mostly_from_others:
         counts = f" (your {_band_label(band)}: {band.came_true} of {band.count})" if band else ""
         return f"Estimate{where}, mostly from other people: about {format_share(adjusted)}{counts}."
-    counts = f" ({_describe_counts(band)})" if band else ", going by your record"
+    counts = f" ({_describe_counts(band)}{_describe_doubts(band)})" if band else ", going by your record"
     return f"Estimate{where}: worth about {format_share(adjusted)}{counts}."
 
 

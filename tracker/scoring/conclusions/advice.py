@@ -82,7 +82,7 @@ def estimate_probability(
         tag = biased[-1]  # The least used tag says the most about a question.
         pool = analysis.tags[tag]
     else:
-        pool = np.flatnonzero(analysis.is_one_off)
+        pool = np.flatnonzero(analysis.is_one_off & (analysis.measure == Measure.CHANCE))
     _, answers = _known_answers(analysis, pool)
     forecaster, count = analysis.columns.forecaster, len(answers)
     figure = float(
@@ -91,8 +91,8 @@ def estimate_probability(
 
     from_others = forecaster is Forecaster.PERSON and count < MIN_OWN_ANSWERS
     record = TrackRecord(tag, None, None, figure, count, mostly_from_others=from_others)
-    band = count_bands(answers).get(int(np.searchsorted(EDGES, stated)))
-    if band and band.count >= MIN_ANSWERS and (band.share - band.mean) * (figure - stated) > 0:
+    band = count_bands(analysis.evidence.where(pool)).get(int(np.searchsorted(EDGES, stated)))
+    if band and band.judged_count >= MIN_ANSWERS and (band.judged_share - band.mean) * (figure - stated) > 0:
         return replace(record, count=band.count, came_true=band.came_true, band=band)
     return record
 
@@ -154,7 +154,7 @@ def _was_proven(answers: Sample, known: Ints, test_count: int) -> Bools:
     times = min(_TAG_LOOKS, 1 + int(20 * np.ptp(known) / max(int(known.min()), 1)))
     for count in sorted(set(np.linspace(known.min(), known.max(), times).astype(int))):
         no_doubt = np.zeros(count, bool)
-        so_far = Evidence(answers.where(np.arange(count)), ~no_doubt, no_doubt, no_doubt)
+        so_far = Evidence(answers.where(np.arange(count)), ~no_doubt, ~no_doubt, no_doubt, no_doubt)
         is_proven[known >= count] = judge_calibration(so_far, test_count).is_still_biased
     return is_proven
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tracker.scoring.conclusions.alternatives import Sample
+from tracker.scoring.columns import Floats
+from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.groups import group_indexes
 
 # 20% and 80% belong to the outer bands, and 40% and 60% to the next.
@@ -13,21 +15,47 @@ EDGES = np.array([0.205, 0.405, 0.595, 0.795])
 
 @dataclass(frozen=True)
 class Band:
+    """The first counts are what was recorded, as in the calibration table. A verdict rests on the judged ones."""
+
     low: float  # The lowest and the highest probability that was stated in it.
     high: float
     mean: float
     count: int
     came_true: int
+    came_true_late: int  # How many of those came true only after the deadline was moved.
+    answered_early: int  # How many of `count` were answered ahead of a deadline that is still to come.
+    open_late: int  # How many more are still open, having missed their first deadline.
+    judged_count: int  # This leaves out the early answers, and includes the open ones that are late.
+    judged_share: float  # The share of those that came true by their first deadline.
 
     @property
     def share(self) -> float:
         return self.came_true / self.count
 
 
-def count_bands(sample: Sample) -> dict[int, Band]:
-    """Return the bands that hold any forecast, by their number from 0 to 4."""
+def band_numbers(probability: Floats) -> NDArray[np.int8]:
+    return np.searchsorted(EDGES, probability).astype(np.int8)
+
+
+def count_bands(evidence: Evidence) -> dict[int, Band]:
+    """Return the bands that hold any judged forecast, by their number from 0 to 4."""
     bands = {}
-    for number, members in group_indexes(np.searchsorted(EDGES, sample.probability).astype(np.int8)).items():
-        said, hits = sample.probability[members], int(sample.outcome[members].sum())
-        bands[number] = Band(float(said.min()), float(said.max()), round(float(said.mean()), 12), len(said), hits)
+    for number, members in group_indexes(band_numbers(evidence.sample.probability)).items():
+        own = evidence.where(members)
+        judged, came_true = own.late_as_no, own.is_answered & (own.sample.outcome == 1)
+        if not len(judged):
+            continue
+        said = own.sample.probability[own.is_answered | own.is_late]
+        bands[number] = Band(
+            low=float(said.min()),
+            high=float(said.max()),
+            mean=round(float(judged.probability.mean()), 12),
+            count=int(own.is_answered.sum()),
+            came_true=int(came_true.sum()),
+            came_true_late=int((came_true & own.is_late).sum()),
+            answered_early=int((own.is_answered & ~own.is_settled & ~own.is_late).sum()),
+            open_late=int((own.is_late & ~own.is_answered).sum()),
+            judged_count=len(judged),
+            judged_share=float(judged.outcome.mean()),
+        )
     return bands

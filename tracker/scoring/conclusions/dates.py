@@ -36,7 +36,9 @@ def first_dates(analysis: Analysis) -> FirstRanges:
     low, is_known = made.low[first], ~np.isnan(truth)
     inside = 1.0 * ((low <= truth) & (truth <= high))
     sample = Sample(made.probability[first], inside, asked.batch[question], asked.title[question])
-    widths = Evidence(sample, is_known & has_ended, np.zeros(len(first), bool), is_open & has_ended & ~is_late)
+    widths = Evidence(
+        sample, is_known, is_known & has_ended, np.zeros(len(first), bool), is_open & has_ended & ~is_late
+    )
     return FirstRanges(widths, *(np.maximum(days - start, 1) for days in (low, high, truth)))
 
 

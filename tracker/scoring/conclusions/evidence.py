@@ -14,14 +14,16 @@ class Evidence:
     """The first standing forecast of each question. A question in doubt may be a NO that was never recorded."""
 
     sample: Sample  # An open question has the outcome 0.
-    is_settled: Bools  # Answered, with no deadline still to come.
-    is_late: Bools  # In doubt: its first deadline went by unanswered, and was moved.
-    is_pending: Bools  # In doubt: open, though overdue or with no deadline.
+    is_answered: Bools  # This and the other flags are those of `Columns`.
+    is_settled: Bools
+    is_late: Bools
+    is_pending: Bools
 
     def where(self, keep: Bools | Ints) -> Evidence:
         if keeps_all(keep):
             return self
-        return Evidence(self.sample.where(keep), self.is_settled[keep], self.is_late[keep], self.is_pending[keep])
+        flags = self.is_answered, self.is_settled, self.is_late, self.is_pending
+        return Evidence(self.sample.where(keep), *(each[keep] for each in flags))
 
     @cached_property
     def as_recorded(self) -> Sample:
@@ -59,13 +61,8 @@ def first_forecasts(columns: Columns) -> Ints:
     return forecast[np.lexsort((questions.asked_at[question], questions.asked_on[question]))]
 
 
-def gather_evidence(
-    columns: Columns, forecast: Ints, chance: Floats, came_true: Bools, *, doubt: Bools | bool
-) -> Evidence:
-    """Build the evidence from these forecasts. `doubt` flags those where an unanswered question may be a NO."""
+def gather_evidence(columns: Columns, forecast: Ints, chance: Floats, came_true: Bools) -> Evidence:
     questions, question = columns.questions, columns.forecasts.question[forecast]
-    has_stopped, is_open = ~columns.is_running[question], columns.is_open[question]
-    is_settled = columns.answered[forecast] & has_stopped
-    is_late = doubt & columns.ran_late[question] & (is_open | columns.answered[forecast])
     sample = Sample(chance, 1.0 * came_true, questions.batch[question], questions.title[question])
-    return Evidence(sample, is_settled, is_late, doubt & is_open & has_stopped & ~is_late)
+    flags = columns.is_answered, columns.is_settled, columns.is_late, columns.is_pending
+    return Evidence(sample, *(each[question] for each in flags))

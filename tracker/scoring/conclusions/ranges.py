@@ -93,9 +93,7 @@ def first_quantities(analysis: Analysis) -> FirstRanges:
     forecast = analysis.first_forecasts[columns.measure[analysis.first_forecasts] == Measure.QUANTITY]
     low, high, truth = made.low[forecast], made.high[forecast], columns.questions.outcome[made.question[forecast]]
     # What is still unanswered is usually what is still running, so in doubt it counts as a miss above.
-    widths = gather_evidence(
-        columns, forecast, made.probability[forecast], (low <= truth) & (truth <= high), doubt=True
-    )
+    widths = gather_evidence(columns, forecast, made.probability[forecast], (low <= truth) & (truth <= high))
     return FirstRanges(widths, low, high, truth)
 
 

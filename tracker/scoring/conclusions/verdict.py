@@ -7,7 +7,7 @@ import numpy as np
 
 from tracker.scoring.columns import Floats
 from tracker.scoring.conclusions.alternatives import BIAS, LOG_ODDS, SHIFT, STRETCH, WEIGHT, Sample, log_mixture, logit
-from tracker.scoring.conclusions.bands import EDGES, Band, count_bands
+from tracker.scoring.conclusions.bands import EDGES, Band, band_numbers, count_bands
 from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.dependence import FEW_BATCHES, count_batches
 from tracker.scoring.intervals import wilson_interval
@@ -69,17 +69,16 @@ def judge_calibration(evidence: Evidence, test_count: int = 1) -> Finding:
     )
     if is_proven(evidence, test_count):
         bias = _name_bias(settled)
-        return replace(_with_example_band(finding, settled, bias), verdict=bias, mended=_is_corrected(settled))
+        return replace(_with_example_band(finding, evidence, bias), verdict=bias, mended=_is_corrected(settled))
     finding = replace(finding, more_needed=more or None)
-    if log_evidence(settled.log_ratios_by_point / settled.discount) >= math.log(
-        EVIDENCE_THRESHOLD * test_count
-    ) and not _is_corrected(settled):
+    if_settled_are_fair = log_evidence(settled.log_ratios_by_point / settled.discount)
+    if if_settled_are_fair >= math.log(EVIDENCE_THRESHOLD * test_count) and not _is_corrected(settled):
         bias = _name_bias(settled)
-        return replace(_with_example_band(finding, settled, bias), suspected=bias)
+        return replace(_with_example_band(finding, evidence, bias), suspected=bias)
     if not more:
         return _with_plausible_range(finding, evidence)
-    bands = count_bands(settled) if len(settled) else {}
-    boldest = max(bands, key=lambda at: (abs(at - 2), bands[at].count, at), default=2)
+    bands = count_bands(evidence) if len(settled) else {}
+    boldest = max(bands, key=lambda at: (abs(at - 2), bands[at].judged_count, at), default=2)
     return replace(finding, so_far=bands.get(boldest))
 
 
@@ -131,24 +130,26 @@ def _is_corrected(sample: Sample) -> bool:
     )
 
 
-def _with_example_band(finding: Finding, sample: Sample, bias: str) -> Finding:
+def _with_example_band(finding: Finding, evidence: Evidence, bias: str) -> Finding:
     """Add the band that is furthest out in the direction of the bias, allowing for how much it is used."""
-    bands = count_bands(sample)
+    bands = count_bands(evidence)
 
     def showing(number: int) -> float:
-        gap = (bands[number].share - bands[number].mean) * math.sqrt(bands[number].count)
+        gap = (bands[number].judged_share - bands[number].mean) * math.sqrt(bands[number].judged_count)
         return gap * _DIRECTIONS[bias][number] if bias in _DIRECTIONS else abs(gap)
 
     band = bands[max(reversed(bands), key=showing)]
-    return replace(finding, band=band, stated=band.mean, behaved_like=band.share)
+    return replace(finding, band=band, stated=band.mean, behaved_like=band.judged_share)
 
 
 def _with_plausible_range(finding: Finding, evidence: Evidence) -> Finding:
     """Add the plausible range of the outermost band in real use. The middle band cannot show overconfidence."""
-    bands = count_bands(evidence.late_as_no)
-    number = max(bands, key=lambda at: (bands[at].count >= 5, abs(at - 2), bands[at].count, at))
-    ends = [bands[number].mean]
+    bands = count_bands(evidence)
+    number = max(bands, key=lambda at: (bands[at].judged_count >= 5, abs(at - 2), bands[at].judged_count, at))
+    band = bands[number]
+    ends = [band.mean, *([band.share] if band.count else [])]
     for sample in evidence.extremes:
-        if band := count_bands(sample).get(number):
-            ends += wilson_interval(band.share, band.count / sample.significant_discount)
-    return replace(finding, band=bands[number], stated=bands[number].mean, could_be=(min(ends), max(ends)))
+        outcomes = sample.outcome[band_numbers(sample.probability) == number]
+        if len(outcomes):
+            ends += wilson_interval(float(outcomes.mean()), len(outcomes) / sample.significant_discount)
+    return replace(finding, band=band, stated=band.mean, could_be=(min(ends), max(ends)))
