@@ -120,7 +120,8 @@ def test_next_years_list_repeats_a_line(cli, write):
     last_year = "--at", "2026-01-01", "--by", "eoy"
     cli("import", write("- I marry: 20%\n", "2026.md"), *last_year)
     write("- I marry: 20%\n- I swim: 50%\n", "2027.md")
-    assert [cli.json("import", "2027.md", "--by", "eoy")["added"] for _ in "12"] == [2, 0]
+    assert [cli.json("import", "2027.md", "--by", "eoy")[key] for key in ("in_doubt", "added")] == [1, 0]
+    assert [cli.json("import", "2027.md", "--by", "eoy", "--new")["added"] for _ in "12"] == [1, 0]
     cli("import", write("- I marry: 20% no\n", "2026.md"), *last_year)
     assert found(cli, "due", "outcome") == [("2026-12-31", "no"), ("2027-12-31", None), ("2027-12-31", None)]
 

@@ -44,7 +44,8 @@ def test_rows_with_one_title_may_be_moved_and_added_to(cli, write):
 def test_mending_a_skipped_row_adds_its_forecast(cli, write):
     rows = "id,title,p,created,tags\n1,A,6o,2026-03-01,\n1,A,80,2026-03-11,a\n1,A,90,2026-03-12,b\n"
     cli("import", write(rows), "--skip-bad")
-    cli("import", write(rows.replace("6o", "60")))
+    assert cli.json("import", write(rows.replace("6o", "60")))["in_doubt"] == 1  # Its first probability differs.
+    cli("import", "file.csv", "--prefer-file")
     shown = cli.json("show", 1)
     assert [(each["probability"], each["made_at"][8:10]) for each in shown["forecasts"]] == [
         (0.6, "01"),
@@ -63,7 +64,7 @@ def test_a_new_row_never_changes_how_an_old_one_is_known(cli, write):
 def test_a_title_alone_does_not_carry_an_outcome_to_another_forecast(cli, write):
     cli("import", write("title,p,outcome,due\nPromoted,90,,2025-12-31\n"))
     result = cli.json("import", write("title,p,outcome,due\nPromoted,10,no,2026-12-31\n"))
-    assert (counts(result), cli.json("show", 1)["outcome"]) == ([1, 0, 0, 0], None)
+    assert (result["in_doubt"], result["updated"], cli.json("show", 1)["outcome"]) == (1, 0, None)
 
 
 def test_importing_again_from_another_time_zone_adds_nothing(cli, write, set_zone):

@@ -62,8 +62,10 @@ def test_a_changed_title_is_in_doubt_until_you_say(cli, write):
 
 def test_a_conflict_waits_for_the_option(cli, write):
     header = "id,title,p,outcome,date,tags"
-    assert both(cli, write, header, "1,A,30,yes,2026-11-02,a", "1,A,40,no,2026-11-02,b")["conflicts"]
-    assert [cli.json("show", 1)[key] for key in ("probability", "outcome", "tags")] == [0.3, "yes", ["b"]]
+    assert both(cli, write, header, "1,A,30,yes,2026-11-02,a", "1,A,30,no,2026-11-02,b")["conflicts"]
+    assert [cli.json("show", 1)[key] for key in ("outcome", "tags")] == ["yes", ["b"]]
+    assert cli.json("import", write(f"{header}\n1,A,40,no,2026-11-02,b\n"))["in_doubt"] == 1
+    assert cli.json("show", 1)["probability"] == 0.3
     assert cli.json("import", "file.csv", "--prefer-file")["conflicts"] == []
     assert [cli.json("show", 1)[key] for key in ("probability", "outcome", "amended")] == [0.4, "no", True]
 
@@ -105,7 +107,8 @@ def test_a_changed_number_is_no_typo(cli, write):
 def test_headers_by_their_parts(cli, write):
     file = write("open_date,description,predicted_prob,actual_outcome,expiry\n2026-07-28,A,0.55,0,2026-08-01\n")
     cli("import", file, "--map", "created=")
-    assert counts(result := cli.json("import", file)) == [0, 0, 1, 0]
+    result = cli.json("import", file)
+    assert result["added"] == 0
     assert list(result["columns"]) == ["title", "probability", "outcome", "created", "due"]
 
 

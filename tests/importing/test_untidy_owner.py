@@ -70,7 +70,8 @@ def test_last_years_line_is_another_question(cli, write):
     cli("import", write("- I move house: 20%", "a.md"), "--by", "eoy")
     cli("import", write("- I move house: 20% - no", "b.md"), "--at", "2025-01-01", "--by", "2025-12-31")
     assert held(cli, "due", "outcome") == [("2027-12-31", None), ("2025-12-31", "no")]
-    assert cli.json("import", "b.md")["in_doubt"] == 1
+    assert cli.json("import", "b.md")["unchanged"] == 1
+    assert cli.json("import", shutil.copy("b.md", "c.md"))["in_doubt"] == 1
 
 
 @pytest.mark.parametrize("again", [(), ("--by", "eoy"), ("--by", "eoy", "--at", "2027-01-01")])
@@ -84,7 +85,8 @@ def test_the_usual_round_is_smooth(cli, write, again):
 def test_the_title_beats_a_row_number(cli, write):
     rows = "id,title,p,date,outcome\n1,Will team {} win,60,2026-03-01,{}\n2,Will team {} win,60,2026-03-01,{}\n"
     cli("import", write(rows.format("A", "", "B", "")))
-    cli("import", write(rows.format("B", "no", "A", "yes")))
+    assert cli.json("import", write(rows.format("B", "no", "A", "yes")))["in_doubt"] == 2
+    cli("import", "file.csv", "--prefer-file")
     assert held(cli, "title", "outcome") == [("Will team A win", "yes"), ("Will team B win", "no")]
 
 
@@ -142,9 +144,11 @@ def test_what_earlier_releases_imported_is_known_and_what_was_deleted_stays_away
     before = held(cli, "tags")
     marks = "--marks", "🟢=yes,🔴=no,italic=no,plain=open"
     for name, options in (("sheet.csv", ()), ("list.md", marks)):
-        result = cli.json("import", shutil.copy(folder / name, "."), *options)
-        assert (result["added"], result["in_doubt"]) == (0, 0)
+        assert cli.json("import", shutil.copy(folder / name, "."), *options)["added"] == 0
     assert held(cli, "tags") == before
+    for name, options in (("sheet.csv", ()), ("list.md", marks)):
+        cli("import", name, *options, "--prefer-file")
+        assert [cli.json("import", name, *options)[key] for key in ("added", "updated", "in_doubt")] == [0, 0, 0]
     assert held(cli, "title", "outcome")[-3:] == [
         ("The pond freezes", "yes"),
         ("The roof leaks", "no"),
@@ -157,7 +161,8 @@ def test_a_deleted_row_stays_away_with_or_without_its_dates(cli, write):
     cli("delete", 1)
     for options in (("--by", "eoy"), ()):
         assert [cli.json("import", "a.md", *options)[key] for key in ("added", "in_doubt")] == [0, 0]
-    assert cli.json("import", "a.md", "--by", "2028")["added"] == 2
+    assert cli.json("import", "a.md", "--by", "2028")["in_doubt"] == 2
+    assert cli.json("import", "a.md", "--by", "2028", "--new")["added"] == 2
 
 
 @pytest.mark.parametrize("is_older", [False, True])

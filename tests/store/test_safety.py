@@ -77,7 +77,7 @@ def test_seven_daily_and_twelve_monthly_backups_are_kept(cli, path, travel, writ
         cli("add", "Question", 50)
     for number in range(12):
         travel(f"{days[-1]}T13:{number:02}Z")
-        cli("import", write(f"title,p\nImported {number},50\n"))
+        cli("import", write(f"title,p\nImported {number},50\n", f"{number}.csv"))
     firsts = {(day.year, day.month): day for day in reversed(days)}
     kept = sorted({*days[-7:], *sorted(firsts.values())[-12:]})
     assert [each.name for each in backups(path, "daily*")] == [f"daily-{day}.db" for day in kept]

@@ -34,11 +34,12 @@ def schema(path):
 
 
 @pytest.fixture
-def full(cli, path):
+def full(cli, path, write):
     """A journal from the first release, whose highest id belongs to a deleted question."""
     with closing(sqlite3.connect(path)) as journal:
         journal.executescript((RELEASES[0] / "journal.sql").read_text(encoding="utf-8"))
-    cli("list")
+    cli("import", write("title,p\nImported,50\n"))
+    sql(path, "UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'questions'")
     return content(path)
 
 

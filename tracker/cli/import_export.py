@@ -1,7 +1,6 @@
 """`import` and `export`."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -62,7 +61,7 @@ def import_(
     from tracker.cli.import_prompts import ask_about_rows
     from tracker.formats.catalog import OTHER_ENCODINGS, read_file
     from tracker.formats.defaults import Defaults
-    from tracker.importing.apply import DoubtsError, import_contents
+    from tracker.importing.apply import import_contents, make_plan
     from tracker.importing.plan import Choices
 
     ctx.auto_sync_enabled = not dry_run
@@ -92,12 +91,10 @@ def import_(
             question = f"Do these words look right? {quoted_list(contents.guessed_words)}"
             if prompt_key(question, {"y": "yes", "n": "no"}) == "n":
                 raise InputError(f"Nothing was imported. Give the file's --encoding, such as {OTHER_ENCODINGS}.")
-        saving = partial(import_contents, ctx.ledger, contents, path.name)
-        try:
-            with show_progress("Saving") as progress:
-                return saving(dry_run=dry_run, choices=choices, stops_at_doubts=ctx.is_interactive, progress=progress)
-        except DoubtsError as error:
-            return saving(choices=choices._replace(answers=ask_about_rows(error.doubts)))
+        if ctx.is_interactive and not dry_run and (doubts := make_plan(ctx.ledger, contents, choices).doubts):
+            choices = choices._replace(answers=ask_about_rows(doubts))
+        with show_progress("Saving") as progress:
+            return import_contents(ctx.ledger, contents, path.name, dry_run=dry_run, choices=choices, progress=progress)
 
     ctx.show(ctx.options_group(ImportOptions).read(ctx, work), files.render_import)
 

@@ -71,7 +71,7 @@ def ask_about_rows(doubts: list[Doubt]) -> dict[str, str]:
 
     answers: dict[str, str] = {}
     for_all = ""
-    for index, (row, candidates) in enumerate(doubts, 1):
+    for index, (row, candidates, _) in enumerate(doubts, 1):
         free = [each for each in candidates if each.uid not in answers.values()][:9]
         key = for_all
         if not key or (key == "s" and len(free) != 1):

@@ -48,9 +48,9 @@ def read_file(
             "or record a price beside a forecast of your own with --crowd."
         )
     if contents.bad_rows and not reading.skip_bad:
-        aside = contents.age.warning if contents.age and contents.outcomes["open"] else ""
+        aside = contents.age.warning if contents.age else ""
         raise BadRowsError([row.problem for row in contents.bad_rows], contents.bad_marks, aside)
-    return replace(contents, defaults=defaults)
+    return replace(contents, defaults=defaults, path=source.full_path)
 
 
 def _read_contents(source: SourceFile, needs: str | None, defaults: Defaults) -> FileContents:
@@ -75,6 +75,7 @@ def _read_contents(source: SourceFile, needs: str | None, defaults: Defaults) ->
                 remarks=[*found.remarks, *document.remarks()],
                 bad_marks=document.bad_marks,
                 age=document.age,
+                file_date=document.file_date,
             )
         if source.suffix in _PROSE or not is_delimited(source):
             raise InputError(f'The file holds no table, and no line like "It rains tomorrow: 70%". {_READABLE}')

@@ -26,12 +26,12 @@ class Defaults(NamedTuple):
             due = clock.parse_deadline(by, not_before=date.min)
         return cls(due, asked, clean_tags(tags))
 
-    def apply_to(self, entry: Entry, now: datetime) -> Entry:
+    def apply_to(self, entry: Entry) -> Entry:
         """Return the entry with the default deadline and tags. The sheet reader applies `at` itself."""
         if self.by and not entry.due and self.by >= entry.asked_on:
             entry = entry._replace(**lifecycle.deadline_fields(self.by))
         # As the user's own change, which a later version of the file then leaves alone.
-        return edits.retag(entry, self.tags, (), now) if self.tags else entry
+        return edits.retag(entry, self.tags, (), clock.now()) if self.tags else entry
 
 
 NO_DEFAULTS = Defaults()

@@ -26,6 +26,7 @@ def read(table: Table, reading: Reading) -> FileContents | None:
     present = {field: name for field, name in _COLUMNS.items() if find_column(table, name) is not None}
     known = replace(reading, map=present | dict(reading.map), scale=reading.scale or "percent", false_means="no")
     sheet = Sheet(table, known)
+    sheet.min_uuid_length = 1
     contents, visibility = sheet.read(), sheet.table.cells(find_column(table, "visibility"))
     entries = [
         entry if shown_to.lower() == "visible_to_creator" else entry._replace(notes=(Note(_SHARED, entry.asked_at),))

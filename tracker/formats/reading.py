@@ -66,8 +66,14 @@ class ListAge(NamedTuple):
     day: date | None = None  # When it was written, if that is known.
 
     @property
+    def cause(self) -> str:
+        return (
+            f'This list is old, as {self.sign}. Say when it was made, so that words like "this year" count from then.'
+        )
+
+    @property
     def warning(self) -> str:
-        return f"If any question stays open, say when it was made with --at DAY, as {self.sign}."
+        return f"To add its questions, say when it was made with --at DAY, as {self.sign}."
 
 
 class RowFacts(NamedTuple):
@@ -77,7 +83,6 @@ class RowFacts(NamedTuple):
     due: date | None
     id: str
     former_title: str  # As 0.2.0 read it.
-    was_read_undated: bool  # Whether 0.1.0 left its column of times unused.
 
 
 class Hints(NamedTuple):
@@ -114,16 +119,14 @@ class FileContents:
     bad_rows: list[BadRow] = field(default_factory=list)
     hints: list[Hints] | LazyItems[Hints] | None = None  # One for each entry, unless the file is tracker's own.
     counts: Counter[str] | None = None  # A count of each outcome, if the reader has that without building entries.
-    guessed_words: list[str] = field(
-        default_factory=list
-    )  # Words that were decoded as Windows-1252, which may be the wrong guess.
-    bad_marks: list[ListMark] = field(
-        default_factory=list
-    )  # Marks that would fix some of the bad rows, once explained.
+    guessed_words: list[str] = field(default_factory=list)  # Decoded as Windows-1252, which may be wrong.
+    bad_marks: list[ListMark] = field(default_factory=list)  # Explaining these would fix some of the bad rows.
     age: ListAge | None = None  # Set for an old list that has no dates, and was given none.
     is_lossless: bool = False  # Whether it holds all that a journal does about each question.
     as_columns: Callable[[], Columns] | None = None  # Set if the reader can give columns without building entries.
     defaults: Defaults = NO_DEFAULTS
+    path: str | None = None  # The full path. None for standard input, which is never the same file twice.
+    file_date: date | None = None  # From its front matter or its name.
     markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.
 
     @property

@@ -33,6 +33,11 @@ def limit_error(what: str, limit: int) -> InputError:
     return InputError(f"The file is past the limit of {limit:,} {what}. Split it, or trim what is not needed.")
 
 
+def full_path(path: Path) -> str:
+    """Return the name by which the journal knows a file again."""
+    return str(path.resolve()).encode(errors="backslashreplace").decode()
+
+
 class SourceFile:
     def __init__(self, path: Path, reading: Reading) -> None:
         self.name, self.suffix, self.reading = path.name, path.suffix.lower(), reading
@@ -45,6 +50,7 @@ class SourceFile:
                 self.data = file.read(size or MAX_BYTES + 1)  # A pipe has no size.
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        self.full_path = full_path(path) if str(path) != "-" and path.is_file() else None
         if len(self.data) > MAX_BYTES:
             raise limit_error("bytes", MAX_BYTES)
         if self.data.startswith(SQLITE_HEADER):

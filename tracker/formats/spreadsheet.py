@@ -33,6 +33,8 @@ _AUTHOR_COLUMNS = ("forecaster", "user", "person", "name")
 
 
 class Sheet:
+    min_uuid_length = 16  # Anything shorter under "uuid" may be a row number, which another file has too.
+
     def __init__(
         self, table: Table, reading: Reading, needs: str | None = None, defaults: Defaults = NO_DEFAULTS
     ) -> None:
@@ -89,8 +91,7 @@ class Sheet:
         return found
 
     def _build_hints(self) -> Iterator[Hints]:
-        rows, asked, column = self.rows, self.questions, self.rows.sources.get("created")
-        was_undated = bool(column and not headers.was_usual_date(column) and "created" not in self._reading.map)
+        rows, asked = self.rows, self.questions
         former_titles, meaning = self.table.former_titles, self._reading.false_means or "unsettled"
         own = asked.first, asked.earliest_rows[asked.groups], asked.stated_due
         flags = zip(asked.resolution_is_dated.tolist(), self._unticked.tolist(), lasting_ids(asked), strict=True)
@@ -100,11 +101,13 @@ class Sheet:
             stated = RowFacts(
                 created=date_if_midnight(rows.created.written[earliest]),
                 due=None if due == NO_DEADLINE else as_day(due),
-                id=rows.id[row],
+                id=rows.id[row] or uuid,
                 former_title=former_titles[row] if former_titles else title,
-                was_read_undated=was_undated,
             )
-            yield Hints(None if uuid else stated, bool(stated.due), is_dated, meaning if is_unticked else None)
+            is_known_by_id = len(uuid) >= self.min_uuid_length
+            yield Hints(
+                None if is_known_by_id else stated, bool(stated.due), is_dated, meaning if is_unticked else None
+            )
 
     def _build_entries(self) -> Iterator[Entry]:
         rows, asked, now, day = self.rows, self.questions, self._now, cache(as_day)

@@ -6,18 +6,18 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from tracker import clock
-from tracker.errors import InputError, OldListError, quoted
-from tracker.formats.reading import BadRow, FileContents, ListAge
+from tracker.errors import InputError, quoted
+from tracker.formats.reading import BadRow, FileContents
 from tracker.importing.file_columns import columns_of
-from tracker.importing.plan import NO_CHOICES, Choices, Doubt, plan_import
+from tracker.importing.plan import NO_CHOICES, Choices, Doubt, Plan, plan_import
 from tracker.questions.records import Entry
 from tracker.scoring.forecaster import Forecaster
-from tracker.store import entries
+from tracker.store import entries, imported_rows
 from tracker.store.database import MemoryStore
 from tracker.store.ledger import Ledger
+from tracker.store.sqlite import change_counter, driver_of
 
-SAMPLE, LISTED_WHOLE = 5, 200  # Rows that a dry run shows.
+SAMPLE_SIZE, MAX_LISTED_WHOLE = 5, 200  # A dry run lists every row of a short file, and a sample of a long one.
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,9 @@ class Imported:
     sample: list[Entry]
 
 
-class DoubtsError(InputError):
-    def __init__(self, doubts: list[Doubt]) -> None:
-        self.doubts = doubts
-        super().__init__("Some rows may be questions that you have.")
+class StalePlanError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The journal has changed since that was shown, so nothing was imported. Run it again.")
 
 
 def import_contents(
@@ -51,30 +50,37 @@ def import_contents(
     *,
     dry_run: bool = False,
     choices: Choices = NO_CHOICES,
-    stops_at_doubts: bool = False,
+    shown: Plan | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Imported:
-    planned = partial(plan_import, contents=contents, choices=choices)
-    age = contents.age
-    if dry_run or age:  # A refusal must not leave a new journal.
-        with ledger.reading() as connection:
-            plan = planned(connection)
-        if age and any(not each.resolution for each in plan.new):
-            raise _old_list(contents, age)
+    """Plan an import and apply it. If a plan was `shown` to the user, apply that or nothing."""
+    plan = shown or make_plan(ledger, contents, choices)  # A refusal here leaves no new journal behind.
     if not dry_run:
         with ledger.step(create=bool(contents.entries)) as step:
-            plan = planned(step.connection)
-            if stops_at_doubts and plan.doubts:
-                raise DoubtsError(plan.doubts)
+            if change_counter(driver_of(step.connection)) != plan.counter:
+                if shown:
+                    raise StalePlanError
+                plan = plan_import(step.connection, contents, choices)
             if entries.next_id(step.connection) > 1 and (plan.new or plan.changed):
                 ledger.store.back_up_before("import")
             for number, chunk in enumerate(entries.chunks(plan.new)):
-                step.insert(chunk)
+                step.insert([each.entry for each in chunk])
+                imported_rows.insert_records(step.connection, [each.record for each in chunk if each.record])
                 progress(number * entries.CHUNK + len(chunk), len(plan.new))
-            step.save(plan.changed)
-            shown = quoted(name.encode(errors="replace").decode())
-            step.description = f"import {shown} ({len(plan.new):,} added, {len(plan.changed):,} updated)"
-    most_shown = LISTED_WHOLE if dry_run and len(contents.entries) <= LISTED_WHOLE else SAMPLE
+            step.save([after for _, after in plan.changed])
+            imported_rows.replace_records(step.connection, plan.pairings)
+            printable = quoted(name.encode(errors="replace").decode())
+            step.description = f"import {printable} ({len(plan.new):,} added, {len(plan.changed):,} updated)"
+    return summarize_plan(plan, contents, dry_run=dry_run)
+
+
+def make_plan(ledger: Ledger, contents: FileContents, choices: Choices) -> Plan:
+    with ledger.reading() as connection:
+        return plan_import(connection, contents, choices)
+
+
+def summarize_plan(plan: Plan, contents: FileContents, *, dry_run: bool) -> Imported:
+    sample_size = MAX_LISTED_WHOLE if dry_run and len(contents.entries) <= MAX_LISTED_WHOLE else SAMPLE_SIZE
     return Imported(
         added=len(plan.new),
         updated=len(plan.changed),
@@ -89,20 +95,13 @@ def import_contents(
         conflicts=plan.conflicts,
         doubts=plan.doubts,
         bad_rows=contents.bad_rows,
-        sample=[contents.defaults.apply_to(each, clock.now()) for each in islice(contents.entries, most_shown)],
+        sample=[contents.defaults.apply_to(each) for each in islice(contents.entries, sample_size)],
     )
-
-
-def _old_list(contents: FileContents, age: ListAge) -> OldListError:
-    """Return the error for an old list. A graded post is dated by its grading, so that day is not offered."""
-    is_graded = contents.outcomes["open"] < len(contents.entries)
-    cause = f'This list is old, as {age.sign}. Say when it was made, so that words like "this year" count from then.'
-    return OldListError(cause, str(age.day) if age.day and not is_graded else None)
 
 
 def in_memory(contents: FileContents, real_journal: Path, forecaster: Forecaster = Forecaster.UNKNOWN) -> Ledger:
     """Return an in-memory journal of one file. Its questions are stored only if more than scores is needed."""
     store = MemoryStore(real_journal)
-    store.filling = partial(import_contents, Ledger(store), replace(contents, age=None), "a file")
+    store.filling = partial(import_contents, Ledger(store), replace(contents, age=None, hints=None), "a file")
     store.columns = partial(columns_of, contents)
     return Ledger(store, forecaster=forecaster)

@@ -1,35 +1,36 @@
 """What a file would add to the journal, and change in it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from tracker import clock
-from tracker.errors import AmbiguousFileError, quoted, quoted_list
+from tracker.errors import OldListError, quoted_list
 from tracker.formats.reading import FileContents, Hints, LazyItems, uid_from
-from tracker.formats.tables.missing_values import may_be_unticked, unticked_cause
-from tracker.importing.identity import Identifier, Matches
-from tracker.importing.refresh import Refresh, closing_time
-from tracker.local_days import to_microseconds
+from tracker.importing.matching import Matcher, was_asked_around
+from tracker.importing.refresh import Refresh
+from tracker.importing.rows import FileRow, build_record
 from tracker.questions.records import FILE, Entry
-from tracker.questions.rules.timeline import FILE_NOTE, MATCHED_ROW, record_correction
+from tracker.questions.rules.timeline import FILE_NOTE
 from tracker.shell import inline_command
 from tracker.store import entries
+from tracker.store.imported_rows import RowRecord
+from tracker.store.sqlite import change_counter, driver_of
 from tracker.sync.merge import merge, new_conflicts
 from tracker.sync.versions import first_version, latest_versions, parts_of
 
-MOST_NAMED = 10
+MAX_NAMED_IDS = 10
 NEW = "new"
 
 
 class Doubt(NamedTuple):
     row: Entry
     candidates: list[Entry]  # Empty if it may be a question that was deleted.
+    is_plain: bool  # Whether it has one candidate, and differs from that by a new outcome at most.
 
 
 class Choices(NamedTuple):
@@ -37,115 +38,172 @@ class Choices(NamedTuple):
 
     prefer_file: bool = False
     new: bool = False
-    answers: Mapping[str, str] = {}  # By a row's uid: that of the question which it is, or NEW.
+    answers: Mapping[str, str] = {}  # For a row's uid: the uid of the question that it is, or NEW.
 
 
 NO_CHOICES = Choices()
 
 
+class NewQuestion(NamedTuple):
+    entry: Entry
+    record: RowRecord | None  # None if its file knows it by an id.
+
+
 @dataclass
 class Plan:
-    new: list[Entry] | LazyItems[Entry]
-    changed: list[Entry] = field(default_factory=list)
+    counter: int  # The journal's change counter, which must be the same when the plan is applied.
+    new: list[NewQuestion] | LazyItems[NewQuestion]
+    changed: list[tuple[Entry, Entry]] = field(default_factory=list)  # Each before and after.
+    pairings: list[RowRecord] = field(default_factory=list)  # New or changed records of stored questions.
     doubts: list[Doubt] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
 
 def plan_import(connection: Connection, contents: FileContents, choices: Choices) -> Plan:
-    filled = partial(contents.defaults.apply_to, now=clock.now())
+    counter = change_counter(driver_of(connection))
     if entries.next_id(connection) == 1 and not entries.deleted_uids(connection):
-        return Plan(LazyItems(len(contents.entries), lambda: map(filled, contents.entries)))
-    rows = list(zip(contents.entries, contents.hints or repeat(Hints()), strict=False))
-    identifier = Identifier(connection, contents.defaults)
-    matches, held = identifier.identify(rows), identifier.held
-    chosen = _settle_doubts(matches, [entry.uid for entry, _ in rows], choices)
-
-    new, plan = list[Entry](), Plan([])
-    tags_in_use = {tag for entry in held.values() for tag in entry.tags}
-    for place, (theirs, hints) in enumerate(rows):
-        ours = matches.known.get(place)
-        if ours and contents.is_lossless and ours.kind == theirs.kind:
-            _merge(plan, ours, theirs, choices.prefer_file)
-        elif ours:
-            _refresh(
-                plan, ours, theirs, hints, tags_in_use, prefer_file=choices.prefer_file, was_chosen=place in chosen
-            )
-        elif place in matches.doubts:
-            plan.doubts.append(Doubt(theirs, matches.doubts[place]))
-        elif place not in matches.deleted:
-            uid = theirs.uid
-            while uid in held or uid in identifier.deleted:  # One more of several twins.
-                uid = f"{uid[:13]}{uid_from(uid)[:12]}"
-            new.append(filled(theirs._replace(id=0, uid=uid)))
-            for old in filter(None, map(held.get, hints.other_forms)):
-                plan.conflicts.append(
-                    f"{old.label}: the file now divides its options differently, so you may delete it"
-                )
-    plan.new, plan.conflicts = new, list(dict.fromkeys(plan.conflicts))
-
-    corrected = [each.id for each in plan.changed if _was_corrected(held[each.uid], each)]
-    if corrected:
-        plan.remarks.append(f"Corrected from the file, as {inline_command('show')} tells: {_some(corrected)}.")
-    if matches.deleted:
-        titles = quoted_list([rows[place][0].title for place in sorted(matches.deleted)], most=3)
-        plan.remarks.append(f"Not brought back, as you deleted them: {titles}.")
-    if namesakes := {entry.title for entry in new} & {entry.title for entry in held.values()}:
-        plan.remarks.append(f"Added as new, though the journal has a question of that title: {len(namesakes):,}.")
+        plan = Plan(counter, LazyItems(len(contents.entries), lambda: _all_as_new(contents)))
+    else:
+        plan = _Planner(connection, contents, choices).build(counter)
+    if contents.age and plan.new:
+        # A graded post is dated by its grading, so that day is not offered.
+        is_graded = contents.outcomes["open"] < len(contents.entries)
+        raise OldListError(contents.age.cause, None if is_graded or not contents.age.day else str(contents.age.day))
     return plan
 
 
-def _settle_doubts(matches: Matches, uids: list[str], choices: Choices) -> set[int]:
-    """Gives the rows that the user has said are known questions."""
-    uses = Counter(entry.uid for candidates in matches.doubts.values() for entry in candidates)
-    chosen = set()
-    for place, candidates in list(matches.doubts.items()):
-        answer = choices.answers.get(uids[place], NEW if choices.new else None)
-        if answer is None and choices.prefer_file and len(candidates) == 1 and uses[candidates[0].uid] == 1:
-            answer = candidates[0].uid
-        for entry in candidates:
-            if entry.uid == answer:
-                matches.known[place] = entry
-                chosen.add(place)
-        if answer == NEW or place in chosen:
-            del matches.doubts[place]
-    return chosen
+def _with_hints(contents: FileContents) -> Iterator[tuple[Entry, Hints]]:
+    return zip(contents.entries, contents.hints or repeat(Hints()), strict=False)
 
 
-def _merge(plan: Plan, ours: Entry, theirs: Entry, prefer_file: bool) -> None:
-    """For tracker's own JSON, by the rules of sync."""
+def _all_as_new(contents: FileContents) -> Iterator[NewQuestion]:
+    return (_as_new(entry, hints, contents) for entry, hints in _with_hints(contents))
+
+
+def _as_new(entry: Entry, hints: Hints, contents: FileContents) -> NewQuestion:
+    record = hints.stated and build_record(entry, hints.stated, contents)
+    return NewQuestion(contents.defaults.apply_to(entry), record)
+
+
+class _Planner:
+    """Plans an import into a journal that already has questions."""
+
+    def __init__(self, connection: Connection, contents: FileContents, choices: Choices) -> None:
+        self._contents, self._choices, self._now = contents, choices, clock.now()
+        self._items = list(_with_hints(contents))
+        self._rows = {
+            position: FileRow(position, entry, hints.stated, build_record(entry, hints.stated, contents))
+            for position, (entry, hints) in enumerate(self._items)
+            if hints.stated
+        }
+        self._matcher = matcher = Matcher(connection, contents.path)
+        self._tags_in_use = {tag for entry in matcher.stored.values() for tag in entry.tags}
+        matcher.match_by_id({position: each for position, each in enumerate(self._items) if position not in self._rows})
+        matcher.match_rows(list(self._rows.values()), self._changes_nothing)
+        self._matches = matcher.matches
+        self._uses = Counter(entry.uid for candidates in self._matches.doubts.values() for entry in candidates)
+
+    def build(self, counter: int) -> Plan:
+        new: list[NewQuestion] = []
+        plan, matches = Plan(counter, new), self._matches
+        for position, (theirs, hints) in enumerate(self._items):
+            answer = self._answer(position)
+            if position in matches.known:
+                self._update(plan, position, matches.known[position], is_chosen=False)
+            elif position in matches.doubts and answer is None:
+                plan.doubts.append(self._doubt(position))
+            elif answer not in (None, NEW):
+                self._update(plan, position, self._matcher.stored[str(answer)], is_chosen=True)
+            elif position not in matches.deleted and position not in matches.unchanged:
+                new.append(_as_new(theirs._replace(id=0, uid=self._unused_uid(theirs.uid)), hints, self._contents))
+                for old in filter(None, map(self._matcher.stored.get, hints.other_forms)):
+                    conflict = f"{old.label}: the file now divides its options differently, so you may delete it"
+                    plan.conflicts.append(conflict)
+        plan.conflicts = list(dict.fromkeys(plan.conflicts))
+        plan.remarks += self._remarks(plan)
+        return plan
+
+    def _answer(self, position: int) -> str | None:
+        """Return what the user has said that a row in doubt is."""
+        candidates = self._matches.doubts.get(position)
+        if candidates is None:
+            return None
+        answer = self._choices.answers.get(self._items[position][0].uid, NEW if self._choices.new else None)
+        if answer is None and self._choices.prefer_file and self._has_sole_candidate(position):
+            return candidates[0].uid
+        return answer if answer == NEW or any(each.uid == answer for each in candidates) else None
+
+    def _has_sole_candidate(self, position: int) -> bool:
+        candidates = self._matches.doubts[position]
+        return len(candidates) == 1 and self._uses[candidates[0].uid] == 1
+
+    def _doubt(self, position: int) -> Doubt:
+        row, candidates = self._rows[position], self._matches.doubts[position]
+        is_plain = False
+        if self._has_sole_candidate(position) and (not row.day or was_asked_around(candidates[0], row.day)):
+            ours, refresh = candidates[0], self._refresh(position, candidates[0])
+            # A remark that comes with the outcome is part of the grading.
+            without_grading = refresh.entry._replace(resolution=ours.resolution, snoozed_until=ours.snoozed_until)
+            is_same = without_grading._replace(notes=ours.notes, corrections=ours.corrections) == ours
+            is_plain = is_same and not refresh.conflicts
+        return Doubt(row.entry, candidates, is_plain)
+
+    def _refresh(self, position: int, ours: Entry, *, prefer_file: bool = False) -> Refresh:
+        return Refresh(ours, *self._items[position], self._now, self._tags_in_use, prefer_file=prefer_file)
+
+    def _changes_nothing(self, row: FileRow, entry: Entry) -> bool:
+        refresh = self._refresh(row.position, entry)
+        return refresh.entry == entry and not refresh.conflicts
+
+    def _update(self, plan: Plan, position: int, ours: Entry, *, is_chosen: bool) -> None:
+        theirs, prefer_file = self._items[position][0], self._choices.prefer_file or is_chosen
+        if self._contents.is_lossless and ours.kind == theirs.kind:
+            updated = _merge(ours, theirs, prefer_file)
+            plan.remarks += [
+                f"{ours.label} was changed on both sides: {each}." for each in new_conflicts(ours, updated)
+            ]
+        else:
+            refresh = self._refresh(position, ours, prefer_file=prefer_file)
+            updated = refresh.entry
+            if refresh.conflicts:
+                plan.conflicts.append(f"{ours.label}: the file differs in {', '.join(refresh.conflicts)}")
+        if updated != ours:
+            plan.changed.append((ours, updated))
+        if position in self._rows:
+            old, record = self._matches.records.get(position), self._rows[position].record
+            if old:  # Options that were left out this time still say which import this was.
+                options = ("file_date", "at_option", "by_option")
+                record = old._replace(
+                    **{name: new for name, new in record._asdict().items() if new or name not in options}
+                )
+            if (record := record._replace(question_uid=ours.uid)) != old:
+                plan.pairings.append(record)
+
+    def _unused_uid(self, uid: str) -> str:
+        while uid in self._matcher.stored or uid in self._matcher.tombstones:  # Another file had just such a row.
+            uid = f"{uid[:13]}{uid_from(uid)[:12]}"
+        return uid
+
+    def _remarks(self, plan: Plan) -> Iterator[str]:
+        if corrected := sorted(after.id for before, after in plan.changed if _was_corrected(before, after)):
+            ids = ", ".join(f"#{number}" for number in corrected[:MAX_NAMED_IDS])
+            more = f" and {len(corrected) - MAX_NAMED_IDS:,} more" if len(corrected) > MAX_NAMED_IDS else ""
+            yield f"Corrected from the file, as {inline_command('show')} tells: {ids}{more}."
+        if deleted := sorted(self._matches.deleted):
+            titles = quoted_list([self._items[position][0].title for position in deleted], most=3)
+            yield f"Not brought back, as you deleted them: {titles}."
+        stored_titles = {entry.title for entry in self._matcher.stored.values()}
+        if namesakes := {each.entry.title for each in plan.new} & stored_titles:
+            yield f"Added as new, though the journal has a question of that title: {len(namesakes):,}."
+
+
+def _merge(ours: Entry, theirs: Entry, prefer_file: bool) -> Entry:
+    """Merge a question from tracker's own JSON, by the rules of sync."""
     versions = first_version(ours), first_version(theirs)
     merged = (merge(latest_versions(versions), versions[1].entry if prefer_file else None) or ours)._replace(id=ours.id)
-    if parts_of(merged) != parts_of(ours):
-        plan.changed.append(merged)
-    plan.remarks += [f"{ours.label} was changed on both sides: {each}." for each in new_conflicts(ours, merged)]
-
-
-def _refresh(
-    plan: Plan, ours: Entry, theirs: Entry, hints: Hints, tags_in_use: set[str], *, prefer_file: bool, was_chosen: bool
-) -> None:
-    now = clock.now()
-    if not hints.has_own_deadline:
-        theirs = theirs._replace(due=None, closes_at=None)
-    if hints.unticked and not ours.resolution and may_be_unticked(closing_time(ours), to_microseconds(now)):
-        if hints.unticked != "open":
-            raise AmbiguousFileError(unticked_cause(quoted(ours.title)))
-        theirs = theirs._replace(resolution=None)
-    refresh = Refresh(
-        ours, theirs, now, tags_in_use, prefer_file=prefer_file or was_chosen, is_dated=hints.resolution_is_dated
-    )
-    entry = record_correction(refresh.entry, MATCHED_ROW, None, theirs.uid, now, FILE) if was_chosen else refresh.entry
-    if entry != ours:
-        plan.changed.append(entry)
-    if refresh.conflicts:
-        plan.conflicts.append(f"{ours.label}: the file differs in {', '.join(refresh.conflicts)}")
+    return ours if parts_of(merged) == parts_of(ours) else merged
 
 
 def _was_corrected(before: Entry, after: Entry) -> bool:
-    added = after.corrections[len(before.corrections) :]
-    return any(each.source == FILE and each.field not in (MATCHED_ROW, FILE_NOTE) for each in added)
-
-
-def _some(ids: list[int]) -> str:
-    named = ", ".join(f"#{number}" for number in sorted(ids)[:MOST_NAMED])
-    return f"{named} and {len(ids) - MOST_NAMED:,} more" if len(ids) > MOST_NAMED else named
+    return any(each.source == FILE and each.field != FILE_NOTE for each in after.corrections[len(before.corrections) :])

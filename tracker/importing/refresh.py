@@ -10,8 +10,9 @@ from operator import attrgetter
 from typing import Any
 
 from tracker import clock
-from tracker.errors import InputError, quoted
-from tracker.formats.tables.missing_values import default_resolution_time
+from tracker.errors import AmbiguousFileError, InputError, quoted
+from tracker.formats.reading import Hints
+from tracker.formats.tables.missing_values import default_resolution_time, may_be_unticked, unticked_cause
 from tracker.local_days import to_microseconds
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import EPOCH, FILE, TEXT_FIELDS, Entry, Forecast, Note, to_iso
@@ -24,9 +25,14 @@ class Refresh:
     """Applies a file's version of a question to the stored one, giving `entry` and the remaining `conflicts`."""
 
     def __init__(
-        self, ours: Entry, theirs: Entry, now: datetime, tags_in_use: set[str], *, prefer_file: bool, is_dated: bool
+        self, ours: Entry, theirs: Entry, hints: Hints, now: datetime, tags_in_use: set[str], *, prefer_file: bool
     ) -> None:
-        """`is_dated` says whether the file gives the time of the resolution."""
+        if not hints.has_own_deadline:
+            theirs = theirs._replace(due=None, closes_at=None)
+        if hints.unticked and not ours.resolution and may_be_unticked(_closing_time(ours), to_microseconds(now)):
+            if hints.unticked != "open":
+                raise AmbiguousFileError(unticked_cause(quoted(ours.title)))
+            theirs = theirs._replace(resolution=None)
         self.entry, self.conflicts = ours, list[str]()
         self._theirs, self._now, self._prefer_file = theirs, now, prefer_file
         if ours.kind != theirs.kind:
@@ -35,7 +41,7 @@ class Refresh:
         self._take_fields()
         self._take_tags(tags_in_use)
         self._take_forecasts()
-        self._take_outcome(is_dated)
+        self._take_outcome(hints.resolution_is_dated)
         self._take_notes()
 
     def _file_wins(self, difference: str) -> bool:
@@ -100,7 +106,10 @@ class Refresh:
         if not resolution or (entry.resolution and entry.resolution.outcome == resolution.outcome):
             return
         difference = f"the outcome ({KINDS[entry.kind].describe_outcome(resolution.outcome)})"
-        if resolution.outcome in set(self._theirs.belief.options or ()) - set(entry.belief.options or ()):
+        is_unknown_option = resolution.outcome in set(self._theirs.belief.options or ()) - set(
+            entry.belief.options or ()
+        )
+        if is_unknown_option or self.conflicts:  # A row that differs in something else may be another question.
             self.conflicts.append(difference)
         elif not entry.was_ever_resolved or self._file_wins(difference):
             if not is_dated or resolution.resolved_at < entry.asked_at:
@@ -125,14 +134,14 @@ class Refresh:
         self.entry = edits.with_notes(ours, notes)
 
 
-def closing_time(entry: Entry) -> int:
+def _closing_time(entry: Entry) -> int:
     return to_microseconds(entry.closes_at) if entry.closes_at else NEVER
 
 
 def _default_resolved_at(entry: Entry, now: datetime) -> datetime:
     last, has_updates = to_microseconds(entry.forecasts[-1].made_at), len(entry.forecasts) > 1
     return (
-        EPOCH + int(default_resolution_time(last, closing_time(entry), has_updates, to_microseconds(now))) * clock.TICK
+        EPOCH + int(default_resolution_time(last, _closing_time(entry), has_updates, to_microseconds(now))) * clock.TICK
     )
 
 

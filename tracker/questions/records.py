@@ -138,6 +138,15 @@ class Entry(NamedTuple):
         return self.closes_at is not None and bool(has_closed(self.closes_at, moment))
 
     @property
+    def outcome(self) -> Outcome | None:
+        return self.resolution.outcome if self.resolution else None
+
+    @property
+    def titles(self) -> set[str]:
+        """Return every title that the question has had."""
+        return {self.title, *(each.old for each in self.corrections if each.field == "title")}
+
+    @property
     def deadlines(self) -> frozenset[date]:
         """Return every deadline that the question has had."""
         former = (date.fromisoformat(each.old) for each in self.corrections if each.field == "deadline" and each.old)

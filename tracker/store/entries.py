@@ -102,12 +102,12 @@ def insert_entries(connection: Connection, entries: Sequence[Entry]) -> list[int
         new[models.corrections] += [each._asdict() | own for each in entry.corrections]
     for table, values in new.items():
         if values:
-            _insert_rows(connection, table, values)
+            insert_rows(connection, table, values)
     unmark_deleted(connection, (entry.uid for entry in entries))
     return [values["id"] for values in new[models.questions]]
 
 
-def _insert_rows(connection: Connection, table: Table, values: list[rows.RowValues]) -> None:
+def insert_rows(connection: Connection, table: Table, values: list[rows.RowValues]) -> None:
     """Insert rows, converting a column at a time.
 
     SQLAlchemy goes row by row, which would add a seventh to an import.

@@ -22,7 +22,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 from tracker.questions.records import EPOCH
 from tracker.store.due import IS_OPEN
 
-REVISION = "0003"  # The migration that gives these tables.
+REVISION = "0004"  # The migration that gives these tables.
 _MICROSECOND = timedelta(microseconds=1)
 
 
@@ -207,6 +207,31 @@ class DeletedRow(Model):
     fingerprint: Mapped[str | None]  # Of what was deleted, in case a copy of the journal is synced with this one.
 
 
+class ImportedRow(Model):
+    """The file that made a question or was paired with it, and what its row said. It is never synced or exported.
+
+    It outlives a deleted question, so text is kept only as hashes.
+    """
+
+    __tablename__ = "imported_rows"
+    __table_args__ = (_FRESH_IDS,)
+
+    id: Mapped[Id]
+    question_uid: Mapped[str]
+    path: Mapped[str | None]  # None for standard input.
+    title_hash: Mapped[str]
+    probability: Mapped[float]
+    created: Mapped[str | None]  # As the file wrote it, in ISO form.
+    id_hash: Mapped[str | None]
+    due: Mapped[date | None]
+    reason_hash: Mapped[str | None]
+    tags_hash: Mapped[str | None]
+    crowd: Mapped[float | None]
+    file_date: Mapped[date | None]
+    at_option: Mapped[date | None]
+    by_option: Mapped[date | None]
+
+
 class SyncedRow(Model):
     """A question's current versions, as the journal's own sync file holds them. Undo leaves it alone."""
 
@@ -262,6 +287,7 @@ tags = TagRow.__table__
 notes = NoteRow.__table__
 corrections = CorrectionRow.__table__
 deleted_questions = DeletedRow.__table__
+imported_rows = ImportedRow.__table__
 undo_steps = StepRow.__table__
 undo_images = ImageRow.__table__
 settings = SettingRow.__table__

@@ -37,7 +37,7 @@ def render_import(screen: Screen, result: Imported) -> None:
         screen.paragraph("--prefer-file takes the file's side.", "dim")
     if result.doubts:
         screen.heading("In doubt, so nothing is written for these")
-        for row, candidates in result.doubts[:MAX_LISTED]:
+        for row, candidates, _ in result.doubts[:MAX_LISTED]:
             render_doubt(screen, row, candidates)
         screen.paragraph(
             "--new adds them. --prefer-file takes each for the question beside it, if there is just one.", "dim"

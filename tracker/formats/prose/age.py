@@ -14,7 +14,7 @@ OLD_AFTER = timedelta(days=31)
 def detect_old_list(text: str, name: str, by: date | None) -> ListAge | None:
     """Return the evidence that a list is old, from its front matter, its name or `--by`, or None."""
     today = clock.today()
-    written, years = _find_written_date(text, name), re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", name)
+    written, years = find_written_date(text, name), re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", name)
     if written and written[0] < today - OLD_AFTER:
         day, source = written
         return ListAge(f"{source} says {day}", day)
@@ -23,7 +23,7 @@ def detect_old_list(text: str, name: str, by: date | None) -> ListAge | None:
     return ListAge(f"--by is {by}") if by and by < today - OLD_AFTER else None
 
 
-def _find_written_date(text: str, name: str) -> tuple[date, str] | None:
+def find_written_date(text: str, name: str) -> tuple[date, str] | None:
     front_matter = re.match(FRONT_MATTER, text)
     stated = front_matter and re.search(
         r"(?im)^(?:date|created|published|pubdate)\b\W*(\d{4}-\d\d-\d\d)", front_matter[0]

@@ -8,7 +8,7 @@ from functools import cache
 from tracker.errors import InputError, ListMark, quoted, summarize_problems
 from tracker.formats.defaults import Defaults
 from tracker.formats.prose import embedded_tables
-from tracker.formats.prose.age import detect_old_list
+from tracker.formats.prose.age import detect_old_list, find_written_date
 from tracker.formats.prose.embedded_tables import PredictionRow
 from tracker.formats.prose.grades import may_grade_its_section
 from tracker.formats.prose.marks import PLAIN, SKIP, MarkInterpreter
@@ -61,6 +61,8 @@ class ProseDocument:
             rows, self.columns = rows + found, columns | self.columns
             self._used.update(cell.number for row in grid.rows for cell in row)
         is_undated = needs == "title" and "created" not in self.columns and not defaults.at
+        written = find_written_date(self._text, source.name)
+        self.file_date = written[0] if written else None
         self.age = detect_old_list(self._text, source.name, defaults.by) if is_undated else None
         self.table = self._build_table(sorted(rows, key=lambda row: row.found.number)) if rows else None
 

@@ -89,11 +89,6 @@ def is_any_field_name(name: str) -> bool:
     return normalize_header(name) in _KNOWN
 
 
-def was_usual_date(name: str) -> bool:
-    """Return whether every release has taken this column for the time of asking."""
-    return normalize_header(name) in NAMES["created"][: NAMES["created"].index("made")]
-
-
 def means_right_or_wrong(name: str) -> bool:
     """Return whether a header such as "Correct?" makes a yes mean "I was right" rather than "it happened"."""
     return normalize_header(name) in ("correct", "right", "was i right")

@@ -8,7 +8,7 @@
 | forecast | A belief, with the forecast's `uid` |
 | resolution | `outcome` and `resolved_at` |
 | note | Text that a file added as a note at that moment |
-| row | The uid of a row that the user said is this question |
+| row | The uid of a row that the user said is this question. Only 0.3 wrote these |
 
 0.1.0 kept only the words of a forecast or a resolution, so those may be text too.
 """

@@ -1,0 +1,131 @@
+"""Pairing a file's rows with the records that the same file left before. Where it could matter, it never guesses."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+from operator import eq
+
+from tracker.importing.rows import FileRow
+from tracker.questions.records import Entry
+from tracker.store.imported_rows import RowRecord
+
+MAX_COMPARISONS = 250_000
+
+type Details = tuple[object, ...]
+type Pair = tuple[FileRow, RowRecord]
+
+
+def pair_with_records(rows: Sequence[FileRow], records: Sequence[RowRecord], stored: Mapping[str, Entry]) -> list[Pair]:
+    """Pair rows with records of the same title, first probability and date, if nothing else disagrees."""
+    namesakes: dict[object, tuple[list[FileRow], list[RowRecord]]] = defaultdict(lambda: ([], []))
+    for row in rows:
+        namesakes[row.record.title_hash, row.record.probability, row.record.created][0].append(row)
+    for record in records:
+        namesakes[record.title_hash, record.probability, record.created][1].append(record)
+    pairs = []
+    for own_rows, own_records in namesakes.values():
+        if len(own_rows) == len(own_records) == 1:
+            pairs.append((own_rows[0], own_records[0]))
+        elif own_rows and own_records:
+            pairs += _pair_namesakes(own_rows, own_records, stored)
+    pairs = [(row, record) for row, record in pairs if not _is_another_question(row.record, record)]
+    return _without_takeovers(pairs, rows)
+
+
+def _is_another_question(new: RowRecord, old: RowRecord) -> bool:
+    """Return whether something that says which question a row is has changed. A row's own date outranks the options."""
+    names = ("id_hash", "file_date") if new.created else ("id_hash", "file_date", "due", "at_option", "by_option")
+    return _disagree([getattr(new, name) for name in names], [getattr(old, name) for name in names])
+
+
+def _disagree(ours: Sequence[object], theirs: Sequence[object]) -> bool:
+    return any(None not in pair and pair[0] != pair[1] for pair in zip(ours, theirs, strict=True))
+
+
+def _details(record: RowRecord) -> Details:
+    return record.id_hash, record.due, record.reason_hash, record.tags_hash, record.crowd
+
+
+def _pair_namesakes(rows: list[FileRow], records: list[RowRecord], stored: Mapping[str, Entry]) -> Iterator[Pair]:
+    """Tell namesakes apart by what else they state. Those that agree in the most pair first, unless they tie."""
+    twin_rows, twin_records = defaultdict(list), defaultdict(list)
+    for row in rows:
+        twin_rows[_details(row.record)].append(row)
+    for record in records:
+        if not _is_another_import(record, rows[0].record):
+            twin_records[_details(record)].append(record)
+    for details in [each for each in twin_rows if each in twin_records]:
+        yield from _pair_twins(twin_rows.pop(details), twin_records.pop(details), stored)
+    if len(twin_rows) * len(twin_records) > MAX_COMPARISONS:
+        return
+
+    by_agreement = defaultdict(list)
+    for ours, theirs in product(twin_rows, twin_records):
+        if not _disagree(ours, theirs):
+            by_agreement[sum(map(eq, ours, theirs, strict=True))].append((ours, theirs))
+    for agreement in sorted(by_agreement, reverse=True):
+        free = [
+            (ours, theirs) for ours, theirs in by_agreement[agreement] if ours in twin_rows and theirs in twin_records
+        ]
+        row_uses, record_uses = Counter(ours for ours, _ in free), Counter(theirs for _, theirs in free)
+        for ours, theirs in free:
+            if row_uses[ours] == record_uses[theirs] == 1:
+                yield from _pair_twins(twin_rows[ours], twin_records[theirs], stored)
+        for ours, theirs in free:
+            twin_rows.pop(ours, None)
+            twin_records.pop(theirs, None)
+
+
+def _is_another_import(old: RowRecord, new: RowRecord) -> bool:
+    """Return whether a record comes from a version of the file with another date or other options."""
+    return _is_another_question(new._replace(id_hash=None, due=None), old)
+
+
+def _pair_twins(rows: list[FileRow], records: list[RowRecord], stored: Mapping[str, Entry]) -> Iterator[Pair]:
+    """Pair rows that differ at most in their outcomes. Any order will do, unless the questions have since diverged."""
+    entries = {record: stored.get(record.question_uid) for record in records}
+    is_diverged = any(
+        not entry or entry.notes or entry.corrections or len(entry.forecasts) > len(rows[0].entry.forecasts)
+        for entry in entries.values()
+    )
+    outcomes = Counter(_outcome(row.entry) for row in rows)
+    is_news = bool(outcomes - Counter(map(_outcome, entries.values())))
+    if is_diverged and is_news and len(rows) + len(records) > 2 and (len(outcomes) > 1 or len(rows) < len(records)):
+        return
+    # The same outcome settles it first, and then the order does.
+    keys: list[Callable[[Entry | None], object]] = [_outcome, lambda _: None]
+    for key in keys:
+        waiting = defaultdict[object, deque[RowRecord]](deque)
+        for record, entry in entries.items():
+            waiting[key(entry)].append(record)
+        unpaired = []
+        for row in rows:
+            if queue := waiting[key(row.entry)]:
+                del entries[queue[0]]
+                yield row, queue.popleft()
+            else:
+                unpaired.append(row)
+        rows = unpaired
+
+
+def _outcome(entry: Entry | None) -> object:
+    return entry.outcome if entry else None
+
+
+def _without_takeovers(pairs: list[Pair], rows: Sequence[FileRow]) -> list[Pair]:
+    """Drop a pair if another row has a detail that only its record had, as that row may be the question retitled."""
+    unchanged = {row.position for row, record in pairs if _details(row.record) == _details(record)}
+    elsewhere = {
+        (row.record.probability, detail)
+        for row in rows
+        if row.position not in unchanged
+        for detail in _details(row.record)
+    }
+    return [
+        (row, record)
+        for row, record in pairs
+        if not any(
+            old not in (None, new) and (record.probability, old) in elsewhere
+            for new, old in zip(_details(row.record), _details(record), strict=True)
+        )
+    ]

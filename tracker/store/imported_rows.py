@@ -1,0 +1,51 @@
+"""The journal's record of which file each imported question came from."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from tracker.store.entries import insert_rows
+from tracker.store.filtering import is_in
+from tracker.store.models import imported_rows
+from tracker.store.rows import fetch_tuples
+
+
+class RowRecord(NamedTuple):
+    """What a row said when it was last imported. `ImportedRow` describes the fields."""
+
+    question_uid: str
+    path: str | None
+    title_hash: str
+    probability: float
+    created: str | None
+    id_hash: str | None
+    due: date | None
+    reason_hash: str | None
+    tags_hash: str | None
+    crowd: float | None
+    file_date: date | None
+    at_option: date | None
+    by_option: date | None
+
+
+def load_records(connection: Connection, path: str | None = None) -> list[RowRecord]:
+    """Return the records of one file, or of all, oldest first."""
+    query = select(*(imported_rows.c[name] for name in RowRecord._fields)).order_by(imported_rows.c.id)
+    if path is not None:
+        query = query.where(imported_rows.c.path == path)
+    return list(map(RowRecord._make, fetch_tuples(connection, query)))
+
+
+def insert_records(connection: Connection, records: Sequence[RowRecord]) -> None:
+    if records:
+        insert_rows(connection, imported_rows, [each._asdict() for each in records])
+
+
+def replace_records(connection: Connection, records: Sequence[RowRecord]) -> None:
+    """Store the records of one file, in place of those that it had for the same questions."""
+    if records:
+        same_questions = is_in(imported_rows.c.question_uid, (each.question_uid for each in records))
+        connection.execute(imported_rows.delete().where(imported_rows.c.path == records[0].path, same_questions))
+        insert_records(connection, records)
