@@ -62,7 +62,7 @@ class Command:
         before = self._bytes()
         status, out, err = self.attempt(*arguments)
         assert (status != 0, out, self._bytes()) == (True, "", before)
-        assert len(err.splitlines()) in (1, 2), err
+        assert 1 <= len(err.splitlines()) <= 12, err
         assert "unexpected went wrong" not in err
         return err
 

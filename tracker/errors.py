@@ -45,7 +45,7 @@ class AmbiguousFileError(InputError):
 
     def __init__(self, causes: dict[str, str], aside: str = "") -> None:
         self.by_option = causes
-        self.causes, self.options = " ".join([*dict.fromkeys(causes.values()), aside]).strip(), " ".join(causes)
+        self.causes, self.options = "\n".join([*dict.fromkeys(causes.values()), aside]).strip(), " ".join(causes)
         super().__init__(f"{self.causes}\nSettle it with {self.options}")
 
 
@@ -56,7 +56,7 @@ class ListMark(NamedTuple):
     @property
     def example(self) -> str:
         number, text = self.lines[0]
-        return f"{len(self.lines):,}, such as line {number}: {quoted(text)}"
+        return f"{len(self.lines):,}, such as line {number}: {quoted(text.partition('\n')[0])}"
 
 
 class UnknownMarksError(AmbiguousFileError):
@@ -70,7 +70,7 @@ class BadRowsError(InputError):
         self.problems, self.marks = problems, marks
         which = "that row" if len(problems) == 1 else f"the {len(problems):,} bad rows"
         super().__init__(
-            f"{summarize_problems(problems)}\nMend {which}, or take the rest with --skip-bad. {aside}".rstrip()
+            f"{summarize_problems(problems)}\nFix {which}, or take the rest with --skip-bad.\n{aside}".rstrip()
         )
 
 
@@ -136,4 +136,4 @@ def summarize_problems(problems: list[str]) -> str:
     firsts: dict[str, str] = {}
     for problem in problems[:1000]:
         firsts.setdefault(re.sub(r'".*"|[\d,]+', "", problem), problem)
-    return " ".join(list(firsts.values())[:5] if len(firsts) > 1 else problems[:3])
+    return "\n".join(list(firsts.values())[:5] if len(firsts) > 1 else problems[:3])

@@ -102,6 +102,7 @@ def test_ctrl_c_in_add_saves_nothing(path):
 def test_import_asks_whose_forecasts(cli, write):
     with terminal("import", str(write(fatebook({}, {"by": "Kit", "p": "0.1"})))) as child:
         answer(child, ("Which is you", "Lee"), ("Which is you", "Kit"))
+        assert "sheet" not in press(child, "[n] no", "y")
     assert cli.json("show", 1)["probability"] == 0.1
 
 
@@ -109,7 +110,7 @@ def test_import_shows_progress_while_it_waits(cli, path, write):
     cli("add", "Rain?", 70)
     with closing(sqlite3.connect(path, isolation_level=None)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")  # Saving cannot end until this lock is released.
-        with terminal("import", str(write("title,p\nSnow?,50\n"))) as child:
+        with terminal("import", str(write("title,p\nSnow?,50\n")), "--force") as child:
             child.expect_exact("Saving")
             other_program.rollback()
     assert cli.ids("list") == [1, 2]

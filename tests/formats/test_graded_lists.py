@@ -233,6 +233,7 @@ def test_a_terminal_asks_one_key_a_mark_and_prints_the_command(cli, write):
             press(child, "[s] skip", key)
         answer(child, ("Made on", "5 Jan 2019"))
         child.expect_exact("tracker import old.md --marks struck=no,plain=open --at 2019-01-05")
+        press(child, "[n] no", "y")
     assert held(cli, "asked_on", "outcome") == [("2019-01-05", None), ("2019-01-05", "no")]
 
 
@@ -306,6 +307,7 @@ def test_a_terminal_shows_the_bad_rows_and_asks(cli, write):
     with terminal("import", "list.md") as child:
         press(child, "[q] quit", "s")
         child.expect_exact("tracker import list.md --skip-bad")
+        assert "Lines left out" in press(child, "[n] no", "y")
     assert held(cli, "title") == [("Pond",)]
 
 
@@ -323,6 +325,7 @@ def test_a_line_may_be_graded_by_its_number(cli, write):
         for key in "neya":
             press(child, "[s] skip", key)
         child.expect_exact("--marks struck=no,1=yes,4=ambiguous")
+        press(child, "[n] no", "y")
     assert held(cli, "outcome") == [("yes",), ("no",), ("yes",), ("ambiguous",)]
     assert cli.json("import", "list.md", "--marks", "2=yes,3=no", "--db", "other.db")["outcomes"]["no"] == 1
 
@@ -351,11 +354,11 @@ def test_a_sign_in_the_title_is_no_bound(cli, write):
 
 def test_a_terminal_settles_everything_in_one_run(cli, write):
     write("- Pond: 70%\n  - True, but late\n- Gate: 20% (correct)\n- At 70% I had 3 right and 1 wrong (75%)\n", "a.md")
-    with terminal("import", "a.md") as child:
+    with terminal("import", "a.md", "--force") as child:
         press(child, "[c] called-it", "c")
         assert "True, but late" in press(child, "[s] skip", "p")
         press(child, "[q] quit", "s")
-        child.expect_exact("tracker import a.md --right-means called-it --marks qualified=plain --skip-bad")
+        child.expect_exact("tracker import a.md --force --right-means called-it --marks qualified=plain --skip-bad")
     assert held(cli, "title", "outcome") == [("Pond", "yes"), ("Gate", "no")]
 
 

@@ -114,7 +114,7 @@ def test_headers_by_their_parts(cli, write):
 
 def test_one_refusal_has_every_cause_and_the_whole_command(cli, write):
     file = write(",".join(f"c{n}" for n in range(15)) + ",date\n" + "1," * 15 + "03/04/2026\n")
-    causes, command = cli.refuses("import", file).splitlines()
+    causes, _, command = cli.refuses("import", file).rstrip().rpartition("\n")
     assert '"c14"' in causes
     assert command == f"Run: tracker import {file} --map probability=COLUMN --map title=COLUMN --dates ORDER"
 

@@ -92,7 +92,7 @@ def test_the_title_beats_a_row_number(cli, write):
 
 def test_a_typed_question_is_never_taken_unasked(cli, write):
     cli("add", "Rain", 80)
-    assert "may be #1 Rain" in cli.words("import", write("title,p,outcome\nRain,80,yes\n"))
+    assert "Rain | #1 Rain" in cli.words("import", write("title,p,outcome\nRain,80,yes\n"))
     assert held(cli, "outcome") == [(None,)]
     cli("import", "file.csv", "--prefer-file")
     assert (held(cli, "outcome"), cli.json("import", "file.csv")["unchanged"]) == ([("yes",)], 1)
@@ -104,6 +104,7 @@ def test_a_terminal_asks_about_each_row_in_doubt_or_all(cli, write):
     with terminal("import", "file.csv") as child:
         assert "#2 Bsu" in press(child, "skip, for all", "s")
         press(child, "skip, for all", "N")
+        assert "Bsu, open → Bus, resolved NO" in press(child, "[n] no", "y")
     assert held(cli, "title", "outcome")[1:] == [
         ("Bus", "no"),
         *((each, None) for each in ("Trian", "Tarm", "Train", "Tram")),

@@ -91,3 +91,17 @@ def test_frames_of_results(write):
         assert journal.calibration(per="month").to_frame()["period"].unique().tolist() == ["2026-01", "2026-02"]
     assert points["running_brier"].tolist() == pytest.approx([0.04, 0.065])
     assert str(points["resolved_at"][1]) == "2026-02-05 00:00:00+00:00"
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+@pytest.mark.parametrize(
+    "last", ["0.5,1", "0.5,1\n\n,\n", "o.5,1", ",1", "-0.5,1", "0.5,maybe", "0.5,1,2", "170.5,1", "inf,1"]
+)
+def test_parsing_numbers_at_once_changes_no_score_and_no_message(cli, write, scale, last):
+    rows = [f"{scale * (at + 1) / 400:.4f},{at % 2}" for at in range(5, 305)]
+    results = []
+    for first in (f"{scale / 2},1", f"+{scale / 2},1"):  # A plus sign sends the column the slow way.
+        write("\n".join(["A title", "p,outcome", first, *rows, last.replace("0.5", str(scale / 2))]))
+        results.append(cli.attempt("score", "--file", "file.csv", "--json"))
+    assert results[0] == results[1]
+    assert results[0].status == 0 or "Line 304" in results[0].err

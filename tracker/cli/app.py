@@ -13,7 +13,8 @@ from tracker.cli import (
     browsing,
     demo,
     edit,
-    import_export,
+    export,
+    import_,
     inbox,
     lifecycle,
     maintenance,
@@ -38,7 +39,21 @@ class _SectionedGroup(SharedOptionsMixin, TyperGroup):
 
 
 app = typer.Typer(cls=_SectionedGroup, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for module in (add, lifecycle, review, inbox, browsing, edit, scores, import_export, sync, maintenance, practice, demo):
+for module in (
+    add,
+    lifecycle,
+    review,
+    inbox,
+    browsing,
+    edit,
+    scores,
+    import_,
+    export,
+    sync,
+    maintenance,
+    practice,
+    demo,
+):
     app.add_typer(module.app)
 
 

@@ -44,15 +44,17 @@ class ImportOptions:
         TextList, Option(metavar="MARK=OUTCOME,…", description="In a list: struck=no,🟢=yes,plain=open.")
     ] = None
 
-    def read[T](self, ctx: AppContext, work: Callable[[Reading], T]) -> T:
-        """Do `work` with these options. On a terminal, ask about what they leave open and do it again."""
-        from tracker.cli.import_prompts import prompt_for_reading
+    def to_reading(self) -> Reading:
         from tracker.formats.reading import Reading
 
         marks = _parse_pairs([pair for text in self.marks or () for pair in text.split(",")], "--marks", "struck=no")
-        reading = replace(
-            Reading(**vars(self)), map=_parse_pairs(self.map or (), "--map", "title=Question"), marks=marks
-        )
+        return replace(Reading(**vars(self)), map=_parse_pairs(self.map or (), "--map", "title=Question"), marks=marks)
+
+    def read[T](self, ctx: AppContext, work: Callable[[Reading], T]) -> T:
+        """Do `work` with these options. On a terminal, ask about what they leave open and do it again."""
+        from tracker.cli.import_prompts import prompt_for_reading
+
+        reading = self.to_reading()
         while True:
             try:
                 return work(reading)

@@ -4,21 +4,36 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tracker.cli.context import AppContext
-from tracker.cli.terminal import print_view, prompt_key
+from tracker.cli.terminal import print_view, prompt_key, show_pages
 from tracker.errors import AmbiguousFileError, BadRowsError, InputError, ListMark, UnknownMarksError
-from tracker.formats.reading import OPTION_CHOICES, Reading
 from tracker.shell import format_option
-from tracker.views import files
+from tracker.views import import_plan
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
-    from tracker.importing.plan import Doubt
+    from tracker.formats.reading import FileContents, Reading
+    from tracker.importing.plan import Doubt, Plan
 
 _MEANINGS = {meaning[0]: meaning for meaning in ("yes", "no", "ambiguous", "open", "right", "wrong", "plain", "skip")}
+_TO_SHEET = {"t": "write a sheet to correct by hand"}
+_MAX_REMARK_LENGTH = 600
+
+
+class SheetRequestedError(Exception):
+    """The user would rather correct the file in a spreadsheet than answer questions about it."""
+
+
+def _prompt_or_leave(ctx: AppContext, question: str, keys: dict[str, str]) -> str:
+    key = prompt_key(question, _TO_SHEET | keys if ctx.command.name == "import" else keys)
+    if key in _TO_SHEET:
+        raise SheetRequestedError
+    return key
 
 
 def prompt_for_reading(ctx: AppContext, reading: Reading, doubt: AmbiguousFileError | BadRowsError) -> Reading:
     """Return `reading` with the user's answers added. Re-raise an error that no single key can settle."""
+    from tracker.formats.reading import OPTION_CHOICES
+
     if isinstance(doubt, UnknownMarksError | BadRowsError) and doubt.marks:
         return replace(reading, marks={**reading.marks, **_ask_about_marks(ctx, doubt.marks)})
     if isinstance(doubt, BadRowsError):
@@ -30,7 +45,7 @@ def prompt_for_reading(ctx: AppContext, reading: Reading, doubt: AmbiguousFileEr
     if field not in OPTION_CHOICES or getattr(reading, field):
         raise doubt
     keys = {choice[0]: choice for choice in OPTION_CHOICES[field]}
-    answer = keys[prompt_key(cause, keys)]
+    answer = keys[_prompt_or_leave(ctx, cause, keys)]
     ctx.show_equivalent_command(format_option(name, answer))
     return replace(reading, **{field: answer})  # type: ignore[arg-type]
 
@@ -42,8 +57,9 @@ def _ask_about_marks(ctx: AppContext, marks: list[ListMark]) -> dict[str, str]:
     meanings: dict[str, str] = {}
     for name, lines in marks:
         has_own_lines = 1 < len(lines) == len(dict(lines))
-        key = prompt_key(
-            f"What does {name} mean?", _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS
+        _print_line(*lines[0])
+        key = _prompt_or_leave(
+            ctx, f"What does {name} mean?", _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS
         )
         if key != "e":
             meanings[name] = _MEANINGS[key]
@@ -51,16 +67,23 @@ def _ask_about_marks(ctx: AppContext, marks: list[ListMark]) -> dict[str, str]:
         keys = {key: meaning for key, meaning in _MEANINGS.items() if meaning != "plain"}
         for number, text in lines:
             if str(number) not in meanings:
-                meanings[str(number)] = keys[prompt_key(f"Line {number}: {text}", keys)]
+                _print_line(number, text)
+                meanings[str(number)] = keys[_prompt_or_leave(ctx, "How did it turn out?", keys)]
     ctx.show_equivalent_command(
         format_option("--marks", ",".join(f"{mark}={meaning}" for mark, meaning in meanings.items()))
     )
     return meanings
 
 
+def _print_line(number: int, text: str) -> None:
+    """Show a line of a list, and what its author wrote under it."""
+    shown = text if len(text) <= _MAX_REMARK_LENGTH else f"{text[:_MAX_REMARK_LENGTH]}…"
+    print_view(lambda screen: screen.paragraph(shown, lead=(f"Line {number}: ", "dim")))
+
+
 def _ask_about_bad_rows(ctx: AppContext, problems: list[str]) -> None:
     print_view(Screen.bullet_list, "Bad rows", problems)
-    if prompt_key("Take the rest without them?", {"s": "skip them", "q": "quit, to mend the file"}) == "q":
+    if _prompt_or_leave(ctx, "Take the rest without them?", {"s": "skip them", "q": "quit, to fix the file"}) == "q":
         raise InputError("Nothing has changed.")
     ctx.show_equivalent_command("--skip-bad")
 
@@ -69,13 +92,14 @@ def ask_about_rows(doubts: list[Doubt]) -> dict[str, str]:
     """Ask which stored question each doubtful row is. Return that question's uid, or NEW, by the row's uid."""
     from tracker.importing.plan import NEW
 
-    answers: dict[str, str] = {}
+    answers = _accept_plain_pairs([each for each in doubts if each.is_plain])
+    doubts = [each for each in doubts if each.row.uid not in answers]
     for_all = ""
     for index, (row, candidates, _) in enumerate(doubts, 1):
         free = [each for each in candidates if each.uid not in answers.values()][:9]
         key = for_all
         if not key or (key == "s" and len(free) != 1):
-            print_view(files.render_doubt, row, free, f"{index}/{len(doubts)}")
+            print_view(import_plan.render_doubt, row, free, f"{index}/{len(doubts)}")
             same = (
                 {"s": "the same"}
                 if len(free) == 1
@@ -92,3 +116,21 @@ def ask_about_rows(doubts: list[Doubt]) -> dict[str, str]:
         elif key != "k":
             answers[row.uid] = free[0 if key == "s" else int(key) - 1].uid
     return answers
+
+
+def _accept_plain_pairs(doubts: list[Doubt]) -> dict[str, str]:
+    if not doubts:
+        return {}
+    question = "Is each row the question beside it? They differ by a new outcome at most."
+    key = show_pages(import_plan.pair_lines(doubts), question, {"a": "accept all", "g": "go through them"})
+    return {each.row.uid: each.candidates[0].uid for each in doubts} if key == "a" else {}
+
+
+def confirm_plan(plan: Plan, contents: FileContents) -> None:
+    """Show what an import would do, and return only if the user agrees."""
+    keys = {"y": "yes, store it", **(_TO_SHEET if contents.is_correctable else {}), "n": "no"}
+    key = show_pages(import_plan.plan_lines(plan, contents), import_plan.describe_plan(plan), keys)
+    if key in _TO_SHEET:
+        raise SheetRequestedError
+    if key == "n":
+        raise InputError("Nothing has changed.")

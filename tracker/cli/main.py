@@ -38,10 +38,11 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if "--debug" in options_part(arguments):
             raise
+        notes = getattr(error, "__notes__", [])
         if isinstance(error, AmbiguousFileError):
-            return _refuse(f"{error.causes}\nRun: {rerun_command(arguments, error.options)}")
+            return _refuse("\n".join([error.causes, *notes, f"Run: {rerun_command(arguments, error.options)}"]))
         if isinstance(error, TrackerError):
-            return _refuse(str(error))
+            return _refuse("\n".join([str(error), *notes]))
         if isinstance(error, MemoryError):
             return _refuse("There is not enough memory for that. Split the file, or narrow it with filters.")
         if isinstance(error, OSError) and os.name == "nt" and (error.errno, error.filename) == (errno.EINVAL, None):

@@ -17,7 +17,7 @@ from tracker.cli.options import FilterOptions, Force, OptionalText, Output, choi
 from tracker.cli.progress import show_progress
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_whole_number
-from tracker.views import as_json, files, scores
+from tracker.views import as_json, import_plan, scores
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _read_file(ctx: AppContext, file: str | None, needs: str | None = "outcome")
     contents = how.read(ctx, read)
     if not ctx.as_json or contents.bad_rows:
         screen = Screen()
-        files.render_reading(screen, contents)
+        import_plan.render_reading(screen, contents)
         print(screen.text(), end="\n\n", file=sys.stderr)
     return contents
 

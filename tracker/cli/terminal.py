@@ -1,9 +1,11 @@
 """Printing to the terminal, and prompting on it."""
 
+import shutil
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from importlib import import_module
+from itertools import islice
 
 import typer
 
@@ -64,11 +66,22 @@ def prompt_key(question: str, keys: Mapping[str, str]) -> str:
 
     print_view(offer)
     while True:
-        key = typer.getchar()
+        key = typer.getchar().replace(" ", "space")
         if key not in keys:
             key = key.lower()
         if key in keys:
             print_view(Screen.paragraph, f"→ {keys[key]}")
+            return key
+
+
+def show_pages(lines: Iterable[str], question: str, keys: Mapping[str, str]) -> str:
+    """Print rendered lines a screen at a time, and ask the question under each. Space shows the next."""
+    height, remaining = max(shutil.get_terminal_size().lines - 5, 5), iter(lines)
+    page = list(islice(remaining, height))
+    while True:
+        print("\n".join(page))
+        page = list(islice(remaining, height))
+        if (key := prompt_key(question, {"space": "show more", **keys} if page else keys)) != "space":
             return key
 
 

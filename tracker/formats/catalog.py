@@ -4,16 +4,21 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import BadRowsError, InputError, quoted_list
-from tracker.formats import fatebook, manifold, own_csv, own_json, predictionbook, spreadsheet
+from tracker.formats import correction_sheet, fatebook, manifold, own_csv, own_json, predictionbook
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
 from tracker.formats.reading import FileContents, Reading
 from tracker.formats.source import SourceFile
-from tracker.formats.tables.headers import NAMES
-from tracker.formats.tables.loading import has_header, is_delimited, read_table
+from tracker.formats.spreadsheet import Sheet
+from tracker.formats.tables.delimited import has_header, is_delimited
+from tracker.formats.tables.loading import read_table
 from tracker.formats.tables.table import Table
 from tracker.shell import inline_command
+
+if TYPE_CHECKING:
+    from tracker.formats.prose.document import ProseDocument
 
 # A reader gives None for a file that is not its own.
 DOCUMENT_READERS: list[Callable[[SourceFile], FileContents | None]] = [own_json.read, manifold.read]
@@ -54,42 +59,77 @@ def read_file(
 
 
 def _read_contents(source: SourceFile, needs: str | None, defaults: Defaults) -> FileContents:
-    for read_document in DOCUMENT_READERS:
-        if contents := read_document(source):
+    if contents := _read_known_document(source):
+        return contents
+    if document := _read_prose(source, needs, defaults):
+        if document.table is None:
+            raise InputError(f'The file holds no table, and no line like "It rains tomorrow: 70%". {_READABLE}')
+        found = document.as_sheet().read()
+        return replace(
+            found,
+            format="a table" if document.columns else "a list",
+            columns=document.columns,
+            remarks=[*found.remarks, *document.remarks()],
+            left_out=sorted([*found.left_out, *document.left_out()]),
+            bad_marks=document.bad_marks,
+            age=document.age,
+            file_date=document.file_date,
+        )
+    table = read_table(source, parse_numbers=needs != "title")
+
+    def read_sheet(table: Table) -> FileContents:
+        return Sheet(table, source.reading, needs, defaults).read()
+
+    if correction_sheet.is_correction_sheet(table):
+        return correction_sheet.read(table, read_sheet)
+    return _read_known_table(table, source.reading) or read_sheet(table)
+
+
+class SheetToCorrect(NamedTuple):
+    text: str
+    rows: int
+    needs_dates: bool  # The list is old, and nothing says when it was made.
+
+
+def convert_to_sheet(path: str | os.PathLike[str], reading: Reading | None, defaults: Defaults) -> SheetToCorrect:
+    """Read a list or a plain table as far as it can be understood, without stopping for marks or bad rows."""
+    return _convert_to_sheet(SourceFile(Path(path).expanduser(), reading or Reading()), defaults)
+
+
+def _convert_to_sheet(source: SourceFile, defaults: Defaults) -> SheetToCorrect:
+    known = _read_known_document(source)
+    if not known and (document := _read_prose(source, "title", defaults)):
+        if document.age and document.age.day and not document.is_graded:  # A graded post is dated by its grading.
+            return _convert_to_sheet(source, defaults._replace(at=document.age.day))
+        rows = correction_sheet.build_rows(document.as_sheet(), is_dated=not document.age) if document.table else ()
+        return SheetToCorrect(*correction_sheet.write(rows, document.left_out(with_percent=True)), bool(document.age))
+    if known := known or _read_known_table(table := read_table(source), source.reading):
+        raise InputError(f"This is {known.format}, whose columns are known. Import it without --to-sheet.")
+    rows = correction_sheet.build_rows(Sheet(table, source.reading, "title", defaults), is_dated=True)
+    return SheetToCorrect(*correction_sheet.write(rows, ()), needs_dates=False)
+
+
+def _read_known_document(source: SourceFile) -> FileContents | None:
+    for read in DOCUMENT_READERS:
+        if contents := read(source):
             source.reading.refuse_me(contents.format)
             return contents
     if source.suffix in _UNREADABLE:
         raise InputError(f"tracker cannot read {source.suffix[1:].upper()} files. {_READABLE}")
-    if _may_be_prose(source):
-        from tracker.formats.prose.document import ProseDocument
-
-        document = ProseDocument(source, needs, defaults)
-        if document.table is not None:
-            # The document has named its columns by their fields already.
-            reading = replace(source.reading, map={field: "" for field in NAMES if field not in document.table.header})
-            found = spreadsheet.Sheet(document.table, reading, needs, defaults).read()
-            return replace(
-                found,
-                format="a table" if document.columns else "a list",
-                columns=document.columns,
-                remarks=[*found.remarks, *document.remarks()],
-                bad_marks=document.bad_marks,
-                age=document.age,
-                file_date=document.file_date,
-            )
-        if source.suffix in _PROSE or not is_delimited(source):
-            raise InputError(f'The file holds no table, and no line like "It rains tomorrow: 70%". {_READABLE}')
-    return _read_table_format(read_table(source), source.reading, needs, defaults)
+    return None
 
 
-def _may_be_prose(source: SourceFile) -> bool:
+def _read_known_table(table: Table, reading: Reading) -> FileContents | None:
+    return next(filter(None, (read(table, reading) for read in TABLE_READERS)), None)
+
+
+def _read_prose(source: SourceFile, needs: str | None, defaults: Defaults) -> ProseDocument | None:
+    """Return the file as a document, or None if it is a table."""
     if source.is_workbook or source.documents or source.suffix in (".csv", ".tsv"):
-        return False
-    return source.suffix in _PROSE or not has_header(source)
+        return None
+    if source.suffix not in _PROSE and has_header(source):
+        return None
+    from tracker.formats.prose.document import ProseDocument
 
-
-def _read_table_format(table: Table, reading: Reading, needs: str | None, defaults: Defaults) -> FileContents:
-    for read in TABLE_READERS:
-        if contents := read(table, reading):
-            return contents
-    return spreadsheet.Sheet(table, reading, needs, defaults).read()
+    document = ProseDocument(source, needs, defaults)
+    return None if document.table is None and source.suffix not in _PROSE and is_delimited(source) else document

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 
 from tracker import clock
 from tracker.errors import InputError, quoted, quoted_list
+from tracker.formats.formulas import escape_formula, unescape_formula
 from tracker.formats.reading import FileContents, Reading
 from tracker.formats.tables.headers import find_column
 from tracker.formats.tables.probabilities import nan_to_none, read_probabilities
@@ -65,8 +65,6 @@ _COPIED_FIELDS = [
 ]
 _ROWS_AT_ONCE = 20_000
 _NOT_IN_FIRST_RELEASE = list(COLUMNS)[list(COLUMNS).index("asked_on") :]
-# A spreadsheet would run this as a formula. An apostrophe in front makes it text; reading takes one off.
-_FORMULA = r"(?='*[-=+@])"
 
 
 def build_frame(tables: Mapping[str, Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
@@ -128,14 +126,10 @@ def _as_cells(column: pd.Series[Any], kind: str) -> list[object]:
         times = np.datetime_as_string(given.to_numpy("datetime64[us]")).tolist()
         cells[is_given] = [f"{each[:10]} {each[11:].removesuffix('.000000')}+00:00" for each in times]
     elif kind == TEXT:
-        cells[is_given] = [_escape_formula(text) if text[0] in "'-=+@" else text for text in given.tolist()]
+        cells[is_given] = [escape_formula(text) if text[0] in "'-=+@" else text for text in given.tolist()]
     else:
         cells[is_given] = np.datetime_as_string(given.to_numpy(), "D") if kind == DAY else given.to_numpy(object)
     return list(cells)
-
-
-def _escape_formula(text: str) -> str:
-    return re.sub(f"^{_FORMULA}", "'", text)
 
 
 def read(table: Table, reading: Reading) -> FileContents | None:
@@ -181,9 +175,7 @@ def _read_column(table: Table, name: str, column: int | None, reading: Reading) 
         try:
             if name == "options":
                 return dict(json.loads(text).items())
-            return (
-                float(text.replace(",", ".").replace("−", "-")) if kind == NUMBER else re.sub(f"^'{_FORMULA}", "", text)
-            )
+            return float(text.replace(",", ".").replace("−", "-")) if kind == NUMBER else unescape_formula(text)
         except ValueError, AttributeError, RecursionError:
             raise InputError(f"{quoted(text)} is not as tracker wrote it. Export the file again.") from None
 

@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
@@ -57,6 +57,11 @@ class Reading:
 class BadRow(NamedTuple):
     line: int
     problem: str
+
+
+class LeftOutLine(NamedTuple):
+    number: int
+    text: str
 
 
 class ListAge(NamedTuple):
@@ -119,6 +124,7 @@ class FileContents:
     bad_rows: list[BadRow] = field(default_factory=list)
     hints: list[Hints] | LazyItems[Hints] | None = None  # One for each entry, unless the file is tracker's own.
     counts: Counter[str] | None = None  # A count of each outcome, if the reader has that without building entries.
+    left_out: Iterable[LeftOutLine] = ()  # The lines that are part of no question, bad rows included.
     guessed_words: list[str] = field(default_factory=list)  # Decoded as Windows-1252, which may be wrong.
     bad_marks: list[ListMark] = field(default_factory=list)  # Explaining these would fix some of the bad rows.
     age: ListAge | None = None  # Set for an old list that has no dates, and was given none.
@@ -128,6 +134,11 @@ class FileContents:
     path: str | None = None  # The full path. None for standard input, which is never the same file twice.
     file_date: date | None = None  # From its front matter or its name.
     markets: list[tuple[float, float]] | None = None  # In place of questions: each one's price and bettors.
+
+    @property
+    def is_correctable(self) -> bool:
+        """Whether --to-sheet can take it. Another tool's export is read exactly, and needs no correcting."""
+        return self.format in ("a table", "a list")
 
     @property
     def outcomes(self) -> dict[str, int]:

@@ -12,7 +12,7 @@ import numpy as np
 from tracker import clock
 from tracker.errors import InputError, quoted, quoted_list
 from tracker.formats.defaults import NO_DEFAULTS, Defaults
-from tracker.formats.reading import FileContents, Hints, LazyItems, Reading, RowFacts, uid_from
+from tracker.formats.reading import FileContents, Hints, LazyItems, LeftOutLine, Reading, RowFacts, uid_from
 from tracker.formats.tables import headers
 from tracker.formats.tables.outcomes import OPEN
 from tracker.formats.tables.probabilities import nan_to_none
@@ -40,7 +40,7 @@ class Sheet:
     ) -> None:
         if reading.me:
             table = _keep_rows_by(reading.me, table, reading)
-        self.table, self._reading, self._defaults, self._now = table, reading, defaults, clock.now()
+        self.table, self._reading, self.defaults, self._now = table, reading, defaults, clock.now()
         self.rows = SheetRows(table, reading, needs, self._now)
         self.questions = SheetQuestions(self.rows, reading, defaults, self._now)
 
@@ -54,9 +54,13 @@ class Sheet:
             list(self._build_remarks()),
             bad_rows,
             hints,
+            left_out=LazyItems(len(bad_rows), self._bad_lines),
             as_columns=self._build_columns,
             counts=Counter(dict(zip(OUTCOME_CODES, np.bincount(self.questions.outcome).tolist(), strict=False))),
         )
+
+    def _bad_lines(self) -> Iterator[LeftOutLine]:
+        return (LeftOutLine(self.table.line_of(row), self.table.row_text(row)) for row in sorted(self.table.problems))
 
     def _build_remarks(self) -> Iterator[str]:
         used = {at for found in self.rows.columns.values() for at in found} | {headers.find_column(self.table, "uuid")}
@@ -92,7 +96,7 @@ class Sheet:
 
     def _build_hints(self) -> Iterator[Hints]:
         rows, asked = self.rows, self.questions
-        former_titles, meaning = self.table.former_titles, self._reading.false_means or "unsettled"
+        lines, meaning = self.table.list_lines, self._reading.false_means or "unsettled"
         own = asked.first, asked.earliest_rows[asked.groups], asked.stated_due
         flags = zip(asked.resolution_is_dated.tolist(), self._unticked.tolist(), lasting_ids(asked), strict=True)
         for title, row, earliest, due, (is_dated, is_unticked, uuid) in zip(
@@ -102,7 +106,7 @@ class Sheet:
                 created=date_if_midnight(rows.created.written[earliest]),
                 due=None if due == NO_DEADLINE else as_day(due),
                 id=rows.id[row] or uuid,
-                former_title=former_titles[row] if former_titles else title,
+                former_title=lines[row].former_title if lines else title,
             )
             is_known_by_id = len(uuid) >= self.min_uuid_length
             yield Hints(
@@ -111,20 +115,20 @@ class Sheet:
 
     def _build_entries(self) -> Iterator[Entry]:
         rows, asked, now, day = self.rows, self.questions, self._now, cache(as_day)
-        made, notes = asked.forecast_rows, self.table.notes
+        made, lines = asked.forecast_rows, self.table.list_lines
         beliefs = map(cache(Belief), rows.probability[made].tolist(), nan_to_none(rows.crowd[made]), strict=True)
         whys = rows.why.array(lambda why: why, object)[made].tolist()
         forecasts = zip(beliefs, map(_to_datetime, asked.made_at.tolist()), repeat(now), whys, strict=False)
         own = asked.first, asked.starts, asked.lengths, asked.asked_at, asked.asked_on, asked.due, asked.closes_at
         facts = zip(*map(_iter_ints, (*own, asked.outcome, asked.resolved_at)), strict=True)
-        for uid, title, fact in zip(uids_of(asked, self._titles, self._defaults), self._titles, facts, strict=True):
+        for uid, title, fact in zip(uids_of(asked, self._titles, self.defaults), self._titles, facts, strict=True):
             row, start, count, asked_at, asked_on, due, closes_at, outcome, resolved_at = fact
             history, tags = forecasts_with_stable_uids(islice(forecasts, count)), rows.tags[row] or ()
             if count > 1:
                 its_rows = made[start : start + count].tolist()
                 history = _named_as_written(history, [rows.created.written[each] for each in its_rows])
                 tags = clean_tags({tag for each in its_rows for tag in rows.tags[each] or ()})
-            note = clean_note(notes[row]) if notes else None
+            note = clean_note(lines[row].note) if lines else None
             is_open = OUTCOME_CODES[outcome] == OPEN
             yield Entry(
                 uid,
@@ -136,6 +140,7 @@ class Sheet:
                 due=None if due == NO_DEADLINE else day(due),
                 closes_at=None if due == NO_DEADLINE else _to_datetime(closes_at),
                 tags=tags,
+                criteria=rows.criteria[row],
                 batch=batch_of(rows.id[row]) if asked_at == asked.now else None,
                 resolution=None if is_open else Resolution(OUTCOME_CODES[outcome], _to_datetime(resolved_at), now),
                 notes=(Note(note, now),) if note else (),

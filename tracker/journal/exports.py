@@ -16,6 +16,10 @@ from tracker.store.sqlite import change_counter, driver_of
 if TYPE_CHECKING:
     import pandas as pd
 
+    from tracker.formats.catalog import SheetToCorrect
+    from tracker.formats.defaults import Defaults
+    from tracker.formats.reading import Reading
+
 FORMATS = ("json", "csv", "ics")
 
 
@@ -50,3 +54,14 @@ def to_frame(ledger: Ledger, where: Filter) -> pd.DataFrame:
     with ledger.reading() as connection:
         table = own_csv.build_frame(read_all_arrays(connection, where))
         return table.assign(brier=table["id"].map(brier_by_id(read_columns(connection, where))).astype(float))
+
+
+def write_sheet_to_correct(
+    source: Path, given: str, reading: Reading | None, defaults: Defaults, journal: Path, force: bool
+) -> tuple[Path, SheetToCorrect]:
+    from tracker.formats.catalog import convert_to_sheet
+
+    if check_output(given, journal, force=force) == source.expanduser().resolve():
+        raise InputError("That is the file being read. Give the sheet another name.")
+    sheet = convert_to_sheet(source, reading, defaults)
+    return write_output(given, [sheet.text], journal, force=force), sheet

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
@@ -15,16 +16,18 @@ from tracker.formats.prose.marks import PLAIN, SKIP, MarkInterpreter
 from tracker.formats.prose.markup import FRONT_MATTER
 from tracker.formats.prose.outline import Headings, Outline
 from tracker.formats.prose.predictions import MAX_HEADING_TAG_LENGTH, PredictionFinder
+from tracker.formats.reading import LeftOutLine
 from tracker.formats.source import SourceFile, limit_error
+from tracker.formats.spreadsheet import Sheet
+from tracker.formats.tables.headers import NAMES
 from tracker.formats.tables.outcomes import is_outcome
-from tracker.formats.tables.table import Table, as_cells
+from tracker.formats.tables.table import ListLine, Table, as_cells
 from tracker.parsing.numbers import parse_probability
 from tracker.parsing.titles import without_markup
 from tracker.shell import format_option
 
 MAX_CHARACTERS = 20_000_000
 _MAX_LISTED_LINES = 10
-_PERCENT_IN_SOURCE = r"\d ?%(?![0-9A-F]{2})"  # An escape in a link's address is no percent.
 _NO_TOPIC = ("predictions", "untagged")
 
 
@@ -34,7 +37,7 @@ class ProseDocument:
     def __init__(self, source: SourceFile, needs: str | None, defaults: Defaults) -> None:
         if len(source.text) > MAX_CHARACTERS:
             raise limit_error("characters in a list", MAX_CHARACTERS)
-        self._reading = source.reading
+        self._reading, self._needs, self._defaults = source.reading, needs, defaults
         self._text = re.sub(
             r"(?m)(?:(?<=\S) |(?<=^---) +|(?<=^\+\+\+) +|^ +)$", "", re.sub(r"\r\n?", "\n", source.text)
         )
@@ -53,6 +56,7 @@ class ProseDocument:
         if listed.found and not tables:
             self._reading.refuse_map("a list")
         self._used: set[int] = set()  # The numbers of the lines that are taken, or shown as bad.
+        self._open_with_remarks = 0
         self.columns: dict[str, str] = {}
         self.bad_marks: list[ListMark] = []
         rows = [PredictionRow({"title": "", "probability": _as_cell(each.chance)}, each) for each in listed.found]
@@ -66,8 +70,17 @@ class ProseDocument:
         self.age = detect_old_list(self._text, source.name, defaults.by) if is_undated else None
         self.table = self._build_table(sorted(rows, key=lambda row: row.found.number)) if rows else None
 
+    @property
+    def is_graded(self) -> bool:
+        return self.table is not None and any(line.marks for line in self.table.list_lines or ())
+
+    def as_sheet(self) -> Sheet:
+        assert self.table is not None
+        unused = {field: "" for field in NAMES if field not in self.table.header}  # Its columns are named by field.
+        return Sheet(self.table, replace(self._reading, map=unused), self._needs, self._defaults)
+
     def _build_table(self, listed: list[PredictionRow]) -> Table:
-        marks, rows, notes = MarkInterpreter([row.found for row in listed], self._reading.marks), [], []
+        marks, rows, lines = MarkInterpreter([row.found for row in listed], self._reading.marks), [], []
         for row in listed:
             cells, found = row
             cells["outcome"], note = marks.settle(found)
@@ -79,13 +92,17 @@ class ProseDocument:
                 cells["title"] = found.title
             self._used.update([found.number] if found.problem else found.numbers)
             rows.append(row)
-            notes.append(note)
+            lines.append(ListLine(note, found.as_written, found.text, marks.marks_on(found), found.beneath))
+            if found.criteria:
+                cells["criteria"] = found.criteria
+            if found.bound and found.problem:
+                cells["probability"] = ""
+            self._open_with_remarks += bool(not cells["outcome"] and not found.problem and found.beneath)
         if not rows:
             raise InputError("--marks skips every line, so there is nothing to take.")
         header = list(dict.fromkeys(name for row in rows for name in row.cells))
         columns = [as_cells(row.cells.get(name, "") for row in rows) for name in header]
-        table = Table(header, columns, lambda index: rows[index].found.number, notes=notes)
-        table.former_titles = [row.found.as_written for row in rows]
+        table = Table(header, [*columns], lambda index: rows[index].found.number, list_lines=lines)
         for index, (_, found) in enumerate(rows):
             if found.problem:
                 table.problems[index] = f", {quoted(found.text, 100)}: {found.problem}"
@@ -100,24 +117,39 @@ class ProseDocument:
         sentences = []
         if table.problems and not self._reading.skip_bad:
             problems = [table.location(row).title() + problem for row, problem in table.problems.items()]
-            sentences += ["There are bad rows too, to mend or to pass with --skip-bad.", summarize_problems(problems)]
+            sentences += ["There are bad rows too, to fix or to pass with --skip-bad.", summarize_problems(problems)]
         if self.age:
             sentences.append(self.age.warning)
-        return " ".join(sentences)
+        return "\n".join(sentences)
 
     def _tags_of(self, headings: Headings) -> list[str]:
         names = (without_markup(words).strip(":. ") for level, words in headings if level > self._top)
         return [name for name in names if len(name) <= MAX_HEADING_TAG_LENGTH and _is_a_topic(name)]
 
-    def remarks(self) -> Iterator[str]:
+    def left_out(self, *, with_percent: bool = False) -> list[LeftOutLine]:
+        """Return the lines of text, and any others with a percent, that are part of no row."""
         prose = {line.number for block in self._outline.blocks if not block.is_heading for line in block.lines}
-        lines = enumerate(self._text.split("\n"), 1)
-        near = [number for number, line in lines if number not in self._used and re.search(_PERCENT_IN_SOURCE, line)]
-        if passed := len(prose.union(near) - self._used):
-            yield f"Lines passed over, as they are no prediction: {passed:,}."
-        if near:
+        return [
+            LeftOutLine(number, text.strip())
+            for number, text in enumerate(self._text.split("\n"), 1)
+            if number not in self._used and (_has_a_percent(text) or (number in prose and not with_percent))
+        ]
+
+    def remarks(self) -> Iterator[str]:
+        if left_out := self.left_out():
+            yield f"Lines passed over, as they are no prediction: {len(left_out):,}."
+        if near := [line.number for line in left_out if _has_a_percent(line.text)]:
             numbers = ", ".join(map(str, near[:_MAX_LISTED_LINES])) + ("…" if len(near) > _MAX_LISTED_LINES else "")
             yield f"Of those, {len(near):,} with a percent: line {numbers}."
+        if self._open_with_remarks:
+            yield (
+                f"Open questions with remarks under them, which may be grades: {self._open_with_remarks:,}. "
+                "--to-sheet OUT.csv puts each remark in its row, for you to grade."
+            )
+
+
+def _has_a_percent(line: str) -> bool:
+    return bool(re.search(r"\d ?(?:%(?![0-9A-F]{2})|per ?cent)", line))  # An escape in a link's address is no percent.
 
 
 def _is_a_topic(name: str) -> bool:
@@ -125,9 +157,9 @@ def _is_a_topic(name: str) -> bool:
 
 
 def _describe_unknown_marks(unknown: list[ListMark]) -> str:
-    shown = "; ".join(f"{mark.name} ({mark.example})" for mark in unknown)
+    shown = "".join(f"  {mark.name} ({mark.example})\n" for mark in unknown)
     return (
-        f"The lines are marked in ways that authors mean differently: {shown}. Say of each: yes, no, ambiguous, open, "
+        f"The lines are marked in ways that authors mean differently:\n{shown}Say of each: yes, no, ambiguous, open, "
         f"right or wrong; {PLAIN}, if it means nothing; or {SKIP}. A line's number serves as a mark too."
     )
 

@@ -9,7 +9,7 @@ from tracker.formats.prose.lines import HEDGE, PERCENT, ROUGH, Prediction, style
 from tracker.formats.prose.outline import Grid
 from tracker.formats.reading import Reading
 from tracker.formats.tables import headers
-from tracker.formats.tables.loading import from_lines
+from tracker.formats.tables.grid import from_lines
 from tracker.formats.tables.outcomes import RIGHT, WRONG, is_outcome, parse_outcome
 from tracker.formats.tables.table import NumberedCells as NumberedRow
 from tracker.parsing.outcomes import NO, YES
@@ -69,8 +69,8 @@ def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[Pre
     rows = []
     for index in range(len(table)):
         source = grid.rows[table.line_of(index)]
-        cells = {name: table.columns[at][index] for at, name in enumerate(table.header) if at not in taken and name}
-        cells |= {field: " / ".join(table.columns[at][index] for at in found) for field, found in columns.items()}
+        cells = {name: table.cells(at)[index] for at, name in enumerate(table.header) if at not in taken and name}
+        cells |= {field: " / ".join(table.cells(at)[index] for at in found) for field, found in columns.items()}
         for field in columns.keys() & {"probability", "crowd"}:
             if headers.says_percent(table.header[columns[field][0]]) and re.fullmatch(r"[\d.,]+", cells[field]):
                 cells[field] += "%"

@@ -56,6 +56,13 @@ def read_grade(text: str) -> Grade:
     return Grade("", word, remark, bool(label))
 
 
+@lru_cache
+def heading_outcome(heading: str) -> str:
+    """Return the outcome of a heading that is only an outcome and perhaps a count, such as "Wrong (3)"."""
+    grade = read_grade(re.sub(r" ?\([\d/ ]+\)$", "", heading))
+    return "" if grade.remark else grade.outcome
+
+
 def may_grade_its_section(heading: str) -> bool:
     """Return whether a heading may give the outcome of its lines, as "Things I got right" does."""
     return bool(re.search(_GRADES_ITS_SECTION, heading[-40:]))

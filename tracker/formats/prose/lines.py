@@ -44,9 +44,7 @@ class Prediction:
     tags: tuple[str, ...] = ()
     grades: list[Grade] = field(default_factory=list)  # From around the title.
     trailing_words: Grade | None = None  # Words after the probability that are no plain outcome.
-    possible_title_mark: Grade | None = (
-        None  # Words at the end of the title that are a mark if other lines use them too.
-    )
+    possible_title_mark: Grade | None = None  # The title's last words, which are a mark if other lines use them too.
     styles: Styles = frozenset()  # Over the whole title.
     chance_styles: Styles = frozenset()
     is_bracketed: bool = False
@@ -58,6 +56,8 @@ class Prediction:
     nested: list[Grade] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)  # The numbers of all its lines, nested ones too.
     problem: str = ""
+    criteria: str = ""  # The text between its title and its probability.
+    beneath: list[str] = field(default_factory=list)  # What follows it, up to the next prediction or heading.
 
 
 def visible_text(pieces: StyledSpans) -> str:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
 
 from tracker.errors import InputError, ListMark, quoted
-from tracker.formats.prose.grades import Grade, read_grade
+from tracker.formats.prose.grades import Grade, heading_outcome
 from tracker.formats.prose.lines import Prediction
 from tracker.formats.tables.outcomes import OPEN, parse_outcome
+from tracker.parsing.outcomes import NO, YES
 
 PLAIN, SKIP = "plain", "skip"
 # Rows with these are bad, unless --marks names them.
@@ -29,6 +29,7 @@ class MarkInterpreter:
             if lines[number] != 1:
                 raise InputError(f"--marks names line {number}, where {lines[number]} predictions start, not one.")
         sound = [each for each in found if not each.problem]
+        self._check_qualified(sound)
         self._uses = Counter(word for each in sound for word in {grade.word for grade in _grades_after_title(each)})
         marked = Counter(mark for each in sound for mark in _style_marks(each) | {grade.word for grade in each.grades})
         # What every line has tells none from another. To strike them all out is still a verdict.
@@ -37,6 +38,31 @@ class MarkInterpreter:
         self._is_graded_beneath = 2 * sum(any(grade.outcome for grade in each.nested) for each in sound) > len(sound)
         self._seen: dict[str, list[Prediction]] = {}
         self.bad: dict[str, ListMark] = {}  # The rejecting marks that have made a row bad.
+
+    def _check_qualified(self, found: list[Prediction]) -> None:
+        """Refuse one outcome for both "true, but…" and "false, but…"."""
+        meaning = self._meanings.get(QUALIFIED, PLAIN)
+        if meaning in (PLAIN, SKIP) or _as_yes_or_no(meaning) not in (YES, NO):
+            return
+        lines = {
+            _as_yes_or_no(grade.outcome): each.number
+            for each in found
+            for grade in (*each.grades, *_grades_after_title(each))
+            if grade.is_qualified and str(each.number) not in self._meanings
+        }
+        if YES in lines and NO in lines:
+            raise InputError(
+                f"Lines {lines[YES]} and {lines[NO]} say opposite things, so both cannot be {meaning}.\n"
+                f"Give --marks {QUALIFIED}={PLAIN} to take each as it stands, or grade one line with {lines[NO]}=no."
+            )
+
+    def marks_on(self, found: Prediction) -> list[str]:
+        """Return what sets a line apart from the others: its styles, symbols and words of grading."""
+        words = {each.word for each in found.grades} | {
+            each.word for each in _grades_after_title(found) if self._is_a_mark(each)
+        }
+        outcomes = {each.outcome for each in (*found.grades, *_grades_after_title(found))}
+        return sorted((words | outcomes | _style_marks(found)) - self._on_all - {""})
 
     def settle(self, found: Prediction) -> tuple[str, str]:
         """Return a prediction's outcome and note, and set its `problem` if it has one.
@@ -70,7 +96,9 @@ class MarkInterpreter:
             found.problem = f"{quoted(words)} {_REJECTIONS[mark]}, give --marks {mark}={PLAIN}."
             if mark == REMARK:
                 found.problem += f" If they do, say how, as in --marks {found.number}=yes."
-            self.bad.setdefault(mark, ListMark(mark, [])).lines.append((found.number, f"{words[:200]} ({found.text})"))
+            self.bad.setdefault(mark, ListMark(mark, [])).lines.append(
+                (found.number, f"{words[:200]} ({_with_remarks(found)})")
+            )
 
     def _given_by_user(self, found: Prediction) -> str | None:
         """Return the outcome that the user gave with --marks, where that overrides the author's own words."""
@@ -115,11 +143,15 @@ class MarkInterpreter:
         )
         if unknown == [PLAIN]:
             return []
-        return [ListMark(mark, [(each.number, each.text) for each in self._seen[mark]]) for mark in unknown]
+        return [ListMark(mark, [(each.number, _with_remarks(each)) for each in self._seen[mark]]) for mark in unknown]
 
     def _is_a_mark(self, grade: Grade) -> bool:
         is_a_symbol = not grade.word[:1].isalpha()
         return bool(grade.word) and (is_a_symbol or self._uses[grade.word] > 1 or grade.word in self._meanings)
+
+
+def _with_remarks(found: Prediction) -> str:
+    return "\n".join([found.text, *found.beneath])
 
 
 def _normalize_mark(mark: str) -> str:
@@ -139,12 +171,9 @@ def _as_yes_or_no(outcome: str) -> str:
     return {"right": "yes", "wrong": "no"}.get(meaning, meaning)
 
 
-_heading_grade = lru_cache(read_grade)
-
-
 def _under_a_graded_heading(found: Prediction) -> list[str]:
-    grade = _heading_grade(found.headings[-1][1]) if found.headings else Grade()
-    return [grade.outcome] if grade.outcome and not grade.remark else []
+    outcome = heading_outcome(found.headings[-1][1]) if found.headings else ""
+    return [outcome] if outcome else []
 
 
 def _style_marks(found: Prediction) -> set[str]:

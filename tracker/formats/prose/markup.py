@@ -102,6 +102,7 @@ def _escape_stray_brackets(text: str, escaped: str) -> str:
         )
         if name in _READ_RAW and name in closed and stands_apart:
             return "\n" * tag[0].count("\n")
-        return tag[0] if is_real and name not in _READ_RAW else escaped + tag[0][1:]
+        is_escaped = text.startswith(escaped, max(tag.start() - 1, 0))
+        return tag[0] if is_escaped or (is_real and name not in _READ_RAW) else escaped + tag[0][1:]
 
     return _TAG.sub(kept, text)

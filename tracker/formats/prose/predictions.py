@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tracker.errors import InputError, quoted
-from tracker.formats.prose.grades import Grade, heading_marks, read_grade
+from tracker.formats.prose.grades import Grade, heading_marks, heading_outcome, read_grade
 from tracker.formats.prose.lines import HEDGE, LABEL, PERCENT, Prediction, StyledSpans, parse_prediction, visible_text
 from tracker.formats.prose.outline import UNSTYLED, Block, TextLine
 from tracker.formats.tables import headers
@@ -59,10 +59,16 @@ class PredictionFinder:
         self._leads: dict[Block, str] = {}  # What an item nested in each would continue.
         self._stem = ""  # What a line that starts with dots would continue.
         self._subject: _Statement | None = None  # What a "Probability:" on a line of its own would be about.
+        self._prose: list[_Statement] = []  # The plain text since the last heading or prediction.
+        self._above: Prediction | None = None  # The last prediction under the present heading.
         self._last: _Statement | None = None
         self._graded: Prediction | None = None  # What an "Outcome:" on a line of its own would be about.
         for statement in statements:
+            if statement.block.is_heading:
+                self._prose, self._above = [], None
             self._take(statement)
+            if self._above and statement.lines[0].number not in self._above.numbers:
+                self._above.beneath.append(statement.words.replace("\0", ""))
             self._last = statement
 
     def _take(self, statement: _Statement) -> None:
@@ -86,6 +92,10 @@ class PredictionFinder:
             self._add(statement, Prediction("", "", problem=statement.problem or _NOT_SET_OFF))
         else:
             self._leads[block] = self._stem = without_markup(words.replace("\0", ""))
+            self._prose.append(statement)
+            if block.is_heading and heading_outcome(words):  # "Pending" or "Wrong (3)" is no title.
+                self._subject = None
+                return
             is_under_a_heading = self._subject and self._subject.block.is_heading
             is_named = _NAMED.match(words) and words.partition(":")[2].strip()
             if (
@@ -150,9 +160,21 @@ class PredictionFinder:
             whole = whole._replace(found=None, problem=f"{quoted(words)} may end in your answer, or in the outcome.")
         elif side and whole.found and not _agrees_with_side(whole.found.chance, side[1]):
             whole = whole._replace(found=None, problem=f"{quoted(words)} may give the chance of YES, or of NO.")
-        self._add(whole, whole.found or Prediction("", "", problem=whole.problem or _NOT_SET_OFF))
+        found = whole.found or Prediction("", "", problem=whole.problem or _NOT_SET_OFF)
+        self._take_criteria(found, subject)
+        self._add(whole, found)
         self._subject = None
         return True
+
+    def _take_criteria(self, found: Prediction, subject: _Statement) -> None:
+        """Keep the rest of the title's paragraph, and the text between the title and the probability."""
+        start = subject.block.lines[0].number
+        own = [each for each in self._prose if each.lines[0].number >= start]
+        others = [each for each in own if each.lines[0] not in subject.lines]
+        found.criteria = "\n".join(each.words.replace("\0", "") for each in others)
+        found.numbers += [line.number for each in others for line in each.lines]
+        if self._above and own:
+            del self._above.beneath[-len(own) :]
 
     def _is_a_grade(self, statement: _Statement, words: str, owner: Prediction | None) -> bool:
         """Take an outcome, or a word that may be a mark, that is nested under a prediction or follows it."""
@@ -176,6 +198,7 @@ class PredictionFinder:
     def _nest(self, statement: _Statement, owner: Prediction | None, grade: Grade) -> None:
         assert owner
         owner.nested.append(grade)
+        owner.beneath.append(statement.words.replace("\0", ""))
         self._of_block.setdefault(statement.block, owner)  # What is nested in a note is part of it.
         owner.numbers += [line.number for line in statement.lines]
 
@@ -198,7 +221,8 @@ class PredictionFinder:
         found.headings = statement.block.headings
         found.styles |= heading_marks(found.headings)
         self.found.append(found)
-        self._of_block[statement.block] = self._graded = found
+        self._of_block[statement.block] = self._graded = self._above = found
+        self._prose = []
         found.numbers += [line.number for line in statement.lines]
 
 

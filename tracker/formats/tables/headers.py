@@ -8,7 +8,7 @@ from tracker.errors import InputError, check_choice, quoted, quoted_list
 from tracker.formats.reading import Reading
 from tracker.formats.source import MAX_COLUMNS
 from tracker.formats.tables.outcomes import is_outcome
-from tracker.formats.tables.table import Table
+from tracker.formats.tables.table import Table, cell_text
 from tracker.parsing.text import fold_text
 
 # The usual names of each field, best first.
@@ -26,6 +26,7 @@ _NAMES = {
     "resolved": "resolved, resolved at, resolved on, date resolved, resolved date, resolution date",
     "tags": "tags, tag, category, categories, topic",
     "why": "why, reason, reasons, reasoning, rationale, notes, note, comment, comments",
+    "criteria": "criteria, resolution criteria",
     "crowd": "crowd, crowd probability, market probability, community prediction",
     "id": "id, question id, qid",
 }
@@ -87,6 +88,10 @@ def is_field_name(field: str, name: str) -> bool:
 
 def is_any_field_name(name: str) -> bool:
     return normalize_header(name) in _KNOWN
+
+
+def may_hold_creation_time(name: str) -> bool:
+    return is_field_name("created", name) or bool(re.search(_PARTS["created"][0], normalize_header(name)))
 
 
 def means_right_or_wrong(name: str) -> bool:
@@ -200,6 +205,8 @@ def _find_by_name(table: Table, field: str, free: list[int]) -> list[int]:
 
 
 def _sample(table: Table, column: int) -> list[str]:
+    if column in table.numbers:
+        return [cell_text(number) for number in table.numbers[column][:200].tolist()]
     return list(islice(filter(None, table.cells(column)), 200))
 
 

@@ -31,8 +31,7 @@ def read_probabilities(
     """
     if column is None:
         return np.broadcast_to(np.nan, len(table)), "fraction"
-    cells = table.cells(column)
-    plain = _as_floats(cells)
+    plain = _as_floats(table.numbers[column] if column in table.numbers else table.cells(column))
     texts = None if plain is not None else table.distinct(column)
     numbers = texts.array(lambda text: _normalize_number(text) or np.nan, float) if texts else plain
     assert numbers is not None
@@ -40,14 +39,15 @@ def read_probabilities(
         marked = texts.array(lambda text: text.endswith("%"), bool) if texts else np.zeros(1, bool)
         scale = _detect_scale(table, column, numbers, marked, scale)
     if plain is not None and scale == "percent":
-        plain = _as_floats(cells + "e-2")  # Dividing would make 99.9 a hair off 0.999.
+        # Plain division would make 99.9 a hair off 0.999.
+        plain = np.round(plain / 100, 15) if column in table.numbers else _as_floats(table.cells(column) + "e-2")
     if plain is not None and (plain <= 1).all():
         return plain, scale
     chances = table.parse(column, partial(_parse, scale, blanks), texts)
     return chances.array(lambda chance: np.nan if chance is None else chance, float), scale
 
 
-def _as_floats(cells: Cells) -> Floats | None:
+def _as_floats(cells: Cells | Floats) -> Floats | None:
     """Convert a column of plain numbers in one numpy call, or return None if it holds anything else."""
     try:
         numbers = cells.astype(float) + 0.0

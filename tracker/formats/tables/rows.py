@@ -73,6 +73,7 @@ class SheetRows:
         )
         self.tags = table.parse(at("tags"), clean_tags, self._join_columns("tags", ","))
         self.why = table.parse(at("why"), partial(clean_note, what="reason"), self._join_columns("why", "\n"))
+        self.criteria = table.parse(at("criteria"), partial(clean_note, what="criteria"))
         self.id, self.uuid = self._join_columns("id", " / "), table.distinct(headers.find_column(table, "uuid"))
         if "id" in self.columns and "created" not in self.columns and "created" not in reading.map:
             self._ask_about_repeated_ids()
@@ -105,4 +106,5 @@ class SheetRows:
         meant = {YES: RIGHT, NO: WRONG} if is_judging else {}
         words = self.table.parse(column, parse_outcome, texts)
         codes = words.array(lambda word: OUTCOME_CODES.index(meant.get(word or "", word or OPEN)), np.int64)
-        return codes, texts.array(lambda text: text.lower() == "false", bool)
+        has_checkboxes = "" not in texts.values  # Where open rows are blank, FALSE is an answer.
+        return codes, texts.array(lambda text: has_checkboxes and text.lower() == "false", bool)

@@ -1,10 +1,10 @@
 """Columns of text under a header, the problems found in them, and what they leave open."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from tracker.errors import AmbiguousFileError, InputError, ListMark, UnknownMarksError, quoted
 from tracker.formats.reading import BadRow
 from tracker.formats.source import MAX_CELL_LENGTH, MAX_NESTING, limit_error
-from tracker.scoring.columns import Bools, Ints
+from tracker.scoring.columns import Bools, Floats, Ints
 
 type Cells = NDArray[np.object_]
 type NumberedCells = tuple[int, list[str]]  # Its number in the file, and its cells.
@@ -48,28 +48,45 @@ def as_cells(texts: Iterable[str]) -> Cells:
     return np.fromiter(texts, object)
 
 
+class ListLine(NamedTuple):
+    """The line of a list that a row was read from."""
+
+    note: str
+    former_title: str  # As 0.2.0 read it.
+    text: str = ""
+    marks: Sequence[str] = ()
+    beneath: Sequence[str] = ()
+
+
 @dataclass
 class Table:
     header: list[str]
-    columns: list[Cells]  # With no space around a cell.
+    columns: list[Cells | Callable[[], Cells]]  # With no space around a cell. A function loads a column of `numbers`.
     line_of: Callable[[int], int]  # May be slow, as only a bad row needs it.
     line_word: str = "line"
     problems: dict[int, str] = field(default_factory=dict)
     unsettled: dict[str, str] = field(default_factory=dict)  # The cause, by the option that would settle it.
-    # What only a document has: a note and the title as it was written for each row, and marks to ask about.
-    notes: list[str] | None = None
-    former_titles: list[str] | None = None
+    numbers: dict[int, Floats] = field(default_factory=dict)  # The columns that pandas has parsed already.
+    list_lines: list[ListLine] | None = None
     unknown_marks: list[ListMark] = field(default_factory=list)
     aside: str = ""  # What else would stop it, once all is settled.
 
     def __len__(self) -> int:
-        return len(self.columns[0]) if self.columns else 0
+        return len(self.numbers[0] if 0 in self.numbers else self.cells(0)) if self.columns else 0
 
     def cells(self, column: int | None) -> Cells:
-        return np.broadcast_to(as_cells([""]), len(self)) if column is None else self.columns[column]
+        if column is None:
+            return np.broadcast_to(as_cells([""]), len(self))
+        cells = self.columns[column]
+        return cells() if callable(cells) else cells
+
+    def row_text(self, row: int) -> str:
+        if self.list_lines:
+            return self.list_lines[row].text
+        return " | ".join(filter(None, (self.cells(column)[row] for column in range(len(self.columns)))))
 
     def distinct(self, column: int | None) -> Factorized[str]:
-        return Factorized(np.broadcast_to(0, len(self)), [""]) if column is None else factorize(self.columns[column])
+        return Factorized(np.broadcast_to(0, len(self)), [""]) if column is None else factorize(self.cells(column))
 
     def parse[T](
         self, column: int | None, parse: Callable[[str], T], texts: Factorized[str] | None = None
@@ -114,18 +131,18 @@ class Table:
         indexes = {old: new for new, old in enumerate(kept.tolist())} if self.problems else {}
         return replace(
             self,
-            columns=[cells[kept] for cells in self.columns],
+            columns=[self.cells(column)[kept] for column in range(len(self.columns))],
+            numbers={},
             line_of=lambda row: self.line_of(int(kept[row])),
             problems={indexes[row]: problem for row, problem in self.problems.items() if row in indexes},
-            notes=self.notes and list(compress(self.notes, keep)),
-            former_titles=self.former_titles and list(compress(self.former_titles, keep)),
+            list_lines=self.list_lines and list(compress(self.list_lines, keep)),
         )
 
     def location(self, row: int) -> str:
         return f"{self.line_word} {self.line_of(row)}"
 
     def cite(self, column: int, row: int) -> str:
-        return f"{quoted(self.columns[column][row])} ({self.location(row)})"
+        return f"{quoted(self.cells(column)[row])} ({self.location(row)})"
 
 
 def cell_text(value: Any, depth: int = 3) -> str:
