@@ -130,3 +130,11 @@ def test_remarks_under_open_questions_are_pointed_out(cli, write):
     assert "may be grades: 1." in cli.words(
         "import", write("1. Hens: 30%\n\n   They stopped.\n\n2. Fox: 80%\n", "a.md")
     )
+
+
+@pytest.mark.parametrize("label", ["**{}**", "{}:"])
+def test_a_section_label_does_not_grade_the_line_above_it(cli, write, label):
+    write(f"{label.format('Correct')}\n\n- It snows: 70%\n\n{label.format('Incorrect')}\n\n- It hails: 80%\n", "a.md")
+    assert "--marks correct=MEANING,incorrect=MEANING" in cli.refuses("import", "a.md")
+    cli("import", "a.md", "--marks", "correct=right,incorrect=wrong")
+    assert held(cli, "outcome") == [("yes",), ("no",)]

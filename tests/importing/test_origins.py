@@ -102,3 +102,10 @@ def test_an_outcome_lands_only_on_a_question_that_its_row_made(cli, write, trave
         for number, title, probability, outcome in held(cli, "id", "title", "probability", "outcome"):
             own_rows = files.get(origins.setdefault(number, origin), [])
             assert not outcome or [title, f"{probability:.0%}", outcome] in [row[1:4] for row in own_rows]
+
+
+def test_a_namesake_does_not_take_an_outcome_by_its_old_probability(cli, write):
+    text = "## NYC\n- Permits up: {}\n## California\n- Permits up: {}\n"
+    cli("import", write(text.format("50%", "60%"), "a.md"))
+    assert cli.json("import", write(text.format("60% (happened)", "70%"), "a.md"))["in_doubt"] == 2
+    assert held(cli, "outcome") == [(None,), (None,)]

@@ -53,14 +53,13 @@ def prompt_for_reading(ctx: AppContext, reading: Reading, doubt: AmbiguousFileEr
 def _ask_about_marks(ctx: AppContext, marks: list[ListMark]) -> dict[str, str]:
     shown = [f"{mark.name}: {mark.example}" for mark in marks]
     print_view(Screen.bullet_list, "Marks, which authors mean differently", shown)
-    print_view(Screen.paragraph, "One that is plain changes nothing, and its lines are read as they stand.", "dim")
+    print_view(Screen.paragraph, "The answer `plain` reads a line as if it had no such mark.", "dim")
     meanings: dict[str, str] = {}
     for name, lines in marks:
         has_own_lines = 1 < len(lines) == len(dict(lines))
         _print_line(*lines[0])
-        key = _prompt_or_leave(
-            ctx, f"What does {name} mean?", _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS
-        )
+        question = "What of the lines with no mark?" if name == "plain" else f"What does {name} mean?"
+        key = _prompt_or_leave(ctx, question, _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS)
         if key != "e":
             meanings[name] = _MEANINGS[key]
             continue
@@ -122,14 +121,14 @@ def _accept_plain_pairs(doubts: list[Doubt]) -> dict[str, str]:
     if not doubts:
         return {}
     question = "Is each row the question beside it? They differ by a new outcome at most."
-    key = show_pages(import_plan.pair_lines(doubts), question, {"a": "accept all", "g": "go through them"})
+    key = show_pages(import_plan.pair_blocks(doubts), question, {"a": "accept all", "g": "go through them"})
     return {each.row.uid: each.candidates[0].uid for each in doubts} if key == "a" else {}
 
 
 def confirm_plan(plan: Plan, contents: FileContents) -> None:
     """Show what an import would do, and return only if the user agrees."""
     keys = {"y": "yes, store it", **(_TO_SHEET if contents.is_correctable else {}), "n": "no"}
-    key = show_pages(import_plan.plan_lines(plan, contents), import_plan.describe_plan(plan), keys)
+    key = show_pages(import_plan.plan_blocks(plan, contents), import_plan.describe_plan(plan), keys)
     if key in _TO_SHEET:
         raise SheetRequestedError
     if key == "n":

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from importlib import import_module
-from itertools import islice
 
 import typer
 
@@ -74,15 +73,17 @@ def prompt_key(question: str, keys: Mapping[str, str]) -> str:
             return key
 
 
-def show_pages(lines: Iterable[str], question: str, keys: Mapping[str, str]) -> str:
-    """Print rendered lines a screen at a time, and ask the question under each. Space shows the next."""
-    height, remaining = max(shutil.get_terminal_size().lines - 5, 5), iter(lines)
-    page = list(islice(remaining, height))
-    while True:
-        print("\n".join(page))
-        page = list(islice(remaining, height))
-        if (key := prompt_key(question, {"space": "show more", **keys} if page else keys)) != "space":
-            return key
+def show_pages(blocks: Iterable[str], question: str, keys: Mapping[str, str]) -> str:
+    """Print rendered blocks a screen at a time, and ask the question under each. Space shows the next."""
+    height, used = shutil.get_terminal_size().lines - 4, 0
+    for block in blocks:
+        if used and used + block.count("\n") >= height:
+            if (key := prompt_key(question, {"space": "show more", **keys})) != "space":
+                return key
+            used = 0
+        print(block)
+        used += block.count("\n") + 1
+    return prompt_key(question, keys)
 
 
 def skip_if_empty[T](parse: Callable[[str], T]) -> Callable[[str], T | None]:

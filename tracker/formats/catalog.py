@@ -101,11 +101,11 @@ def _convert_to_sheet(source: SourceFile, defaults: Defaults) -> SheetToCorrect:
     if not known and (document := _read_prose(source, "title", defaults)):
         if document.age and document.age.day and not document.is_graded:  # A graded post is dated by its grading.
             return _convert_to_sheet(source, defaults._replace(at=document.age.day))
-        rows = correction_sheet.build_rows(document.as_sheet(), is_dated=not document.age) if document.table else ()
+        rows = correction_sheet.build_rows(document.as_sheet()) if document.table else ()
         return SheetToCorrect(*correction_sheet.write(rows, document.left_out(with_percent=True)), bool(document.age))
     if known := known or _read_known_table(table := read_table(source), source.reading):
         raise InputError(f"This is {known.format}, whose columns are known. Import it without --to-sheet.")
-    rows = correction_sheet.build_rows(Sheet(table, source.reading, "title", defaults), is_dated=True)
+    rows = correction_sheet.build_rows(Sheet(table, source.reading, "title", defaults))
     return SheetToCorrect(*correction_sheet.write(rows, ()), needs_dates=False)
 
 

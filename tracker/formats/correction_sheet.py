@@ -26,11 +26,8 @@ _SOURCE = ("remarks", "marks", "full text")
 type Row = dict[str, str]
 
 
-def build_rows(sheet: Sheet, *, is_dated: bool) -> Iterator[Row]:
-    """Yield a row for each of a table's, blank where it is unreadable or ambiguous.
-
-    Unless the table `is_dated` or recent, no deadline is worked out from a title.
-    """
+def build_rows(sheet: Sheet) -> Iterator[Row]:
+    """Yield a row for each of a table's, blank where it is unreadable or ambiguous."""
     table, rows, asked, defaults = sheet.table, sheet.rows, sheet.questions, sheet.defaults
     outcomes, deadlines = rows.outcome.copy(), np.full(len(table), NO_DEADLINE)
     outcomes[asked.forecast_rows] = np.repeat(asked.outcome, asked.lengths)
@@ -41,9 +38,11 @@ def build_rows(sheet: Sheet, *, is_dated: bool) -> Iterator[Row]:
         line = table.list_lines[row] if table.list_lines else ListLine("", "", table.row_text(row))
         outcome = OUTCOME_CODES[outcomes[row]]
         is_graded = outcome in (YES, NO, AMBIGUOUS) and not is_unsure[row]
-        due = as_day(deadlines[row]) if is_dated and deadlines[row] != NO_DEADLINE else None
+        created = rows.created.written[row] or defaults.at
+        # A title's deadline counts from the day of asking, which the user may be about to fill in.
+        due = as_day(deadlines[row]) if (created or defaults.by) and deadlines[row] != NO_DEADLINE else None
         days = {
-            "created": rows.created.written[row] or defaults.at,
+            "created": created,
             "due": rows.due.written[row] or due,
             "resolved": rows.resolved.written[row],
         }
@@ -98,6 +97,7 @@ def read(table: Table, read_sheet: Callable[[Table], FileContents]) -> FileConte
     table.header = ["" if headers.normalize_header(name) in ("line", *_SOURCE) else name for name in table.header]
     left_out = [LeftOutLine(table.line_of(row), texts[row]) for row in np.flatnonzero(chances == "").tolist()]
     contents = read_sheet(table.where(chances != ""))
+    contents.columns["notes"] = "remarks"
     if left_out:
         contents.remarks.append(f"Rows passed over, as they have no probability: {len(left_out):,}.")
     return replace(contents, left_out=[*contents.left_out, *left_out])

@@ -15,7 +15,7 @@ from charset_normalizer import CharsetMatch, from_bytes
 from tracker.errors import InputError, quoted
 from tracker.formats.reading import Reading
 from tracker.shell import inline_command
-from tracker.store.files import SQLITE_HEADER
+from tracker.store.files import SQLITE_HEADER, path_key
 
 MAX_BYTES = 2**30
 MAX_UNPACKED_BYTES = 2**31
@@ -33,11 +33,6 @@ def limit_error(what: str, limit: int) -> InputError:
     return InputError(f"The file is past the limit of {limit:,} {what}. Split it, or trim what is not needed.")
 
 
-def full_path(path: Path) -> str:
-    """Return the name by which the journal knows a file again."""
-    return str(path.resolve()).encode(errors="backslashreplace").decode()
-
-
 class SourceFile:
     def __init__(self, path: Path, reading: Reading) -> None:
         self.name, self.suffix, self.reading = path.name, path.suffix.lower(), reading
@@ -50,7 +45,7 @@ class SourceFile:
                 self.data = file.read(size or MAX_BYTES + 1)  # A pipe has no size.
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-        self.full_path = full_path(path) if str(path) != "-" and path.is_file() else None
+        self.full_path = path_key(path) if str(path) != "-" and path.is_file() else None
         if len(self.data) > MAX_BYTES:
             raise limit_error("bytes", MAX_BYTES)
         if self.data.startswith(SQLITE_HEADER):

@@ -113,19 +113,20 @@ def _outcome(entry: Entry | None) -> object:
 
 
 def _without_takeovers(pairs: list[Pair], rows: Sequence[FileRow]) -> list[Pair]:
-    """Drop a pair if another row has a detail that only its record had, as that row may be the question retitled."""
+    """Drop a pair if another row has a detail that only its record had, as that row may be the question, edited."""
     unchanged = {row.position for row, record in pairs if _details(row.record) == _details(record)}
     elsewhere = {
-        (row.record.probability, detail)
+        (clue, detail)
         for row in rows
         if row.position not in unchanged
+        for clue in (row.record.probability, row.record.title_hash)
         for detail in _details(row.record)
     }
     return [
         (row, record)
         for row, record in pairs
         if not any(
-            old not in (None, new) and (record.probability, old) in elsewhere
+            old not in (None, new) and not elsewhere.isdisjoint([(record.probability, old), (record.title_hash, old)])
             for new, old in zip(_details(row.record), _details(record), strict=True)
         )
     ]

@@ -14,6 +14,11 @@ SQLITE_SUFFIXES = ("", "-journal", "-wal", "-shm")  # A database, and the side f
 TEMPORARY_FILES = ".tracker-*.tmp*"  # What a killed command may leave.
 
 
+def path_key(path: Path) -> str:
+    """Return the name by which the journal knows a file again."""
+    return str(path.resolve()).encode(errors="backslashreplace").decode()
+
+
 @contextmanager
 def temporary_file_beside(path: Path) -> Iterator[Path]:
     """Yield a private, empty file in the folder of `path`, and remove it afterwards unless it was moved."""

@@ -34,34 +34,34 @@ def describe_plan(plan: Plan) -> str:
     return f"Add {pluralize(len(plan.new), 'question')}{changes}?"
 
 
-def plan_lines(plan: Plan, contents: FileContents) -> Iterator[str]:
-    """Yield the preview line by line, so that a long one is rendered only as far as it is read."""
-    yield from _lines_of(render_reading, contents)
-    yield from _lines_of(Screen.bullet_list, "Conflicts, where the journal stays as it is", plan.conflicts)
+def plan_blocks(plan: Plan, contents: FileContents) -> Iterator[str]:
+    """Yield the preview piece by piece, so that a long one is rendered only as far as it is read."""
+    yield from _rendered(render_reading, contents)
+    yield from _rendered(Screen.bullet_list, "Conflicts, where the journal stays as it is", plan.conflicts)
     if plan.changed:
-        yield from ["", *_lines_of(Screen.heading, "Changes to your questions")]
+        yield from ["", *_rendered(Screen.heading, "Changes to your questions")]
     for before, after in plan.changed:
-        yield from _lines_of(_render_change, before, after)
+        yield from _rendered(_render_change, before, after)
     if plan.new:
-        yield from ["", *_lines_of(Screen.heading, "New questions")]
+        yield from ["", *_rendered(Screen.heading, "New questions")]
     for entry, _ in plan.new:
-        yield from _lines_of(render_entry, entry)
+        yield from _rendered(render_entry, entry)
     for index, line in enumerate(contents.left_out):
         if not index:
-            yield from ["", *_lines_of(Screen.heading, "Lines left out")]
-        yield from _lines_of(Screen.paragraph, line.text[:500], "", (f"{line.number:>6}  ", "dim"))
+            yield from ["", *_rendered(Screen.heading, "Lines left out")]
+        yield from _rendered(Screen.paragraph, line.text[:500], "", (f"{line.number:>6}  ", "dim"))
 
 
-def pair_lines(doubts: Sequence[Doubt]) -> Iterator[str]:
+def pair_blocks(doubts: Sequence[Doubt]) -> Iterator[str]:
     for index, (row, candidates, _) in enumerate(doubts):
-        yield from _lines_of(_render_pair, row, candidates, not index)
+        yield from _rendered(_render_pair, row, candidates, not index)
         yield ""
 
 
-def _lines_of(view: Callable[..., None], *results: object) -> list[str]:
+def _rendered(view: Callable[..., None], *results: object) -> list[str]:
     screen = Screen()
     view(screen, *results)
-    return screen.text().splitlines()
+    return [screen.text()] if screen.text() else []
 
 
 def render_entry(screen: Screen, entry: Entry) -> None:

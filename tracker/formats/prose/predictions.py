@@ -61,11 +61,12 @@ class PredictionFinder:
         self._subject: _Statement | None = None  # What a "Probability:" on a line of its own would be about.
         self._prose: list[_Statement] = []  # The plain text since the last heading or prediction.
         self._above: Prediction | None = None  # The last prediction under the present heading.
+        self._label = ""  # A bare "Correct" or "WRONG" that opens the present section.
         self._last: _Statement | None = None
         self._graded: Prediction | None = None  # What an "Outcome:" on a line of its own would be about.
         for statement in statements:
             if statement.block.is_heading:
-                self._prose, self._above = [], None
+                self._prose, self._above, self._label = [], None, ""
             self._take(statement)
             if self._above and statement.lines[0].number not in self._above.numbers:
                 self._above.beneath.append(statement.words.replace("\0", ""))
@@ -82,6 +83,9 @@ class PredictionFinder:
         owner = owner or (self._of_block.get(block.parent) if block.parent else None)
         if block.is_heading and not read_grade(words).is_labelled:
             self._graded = None
+        if not owner and self._is_a_section_label(statement):
+            self._label, self._above = words.strip(": ").lower(), None
+            return
         if self._is_a_lone_probability(statement, words) or self._is_a_grade(statement, words, owner):
             return
         if found and not self._is_prose(statement, found):
@@ -105,6 +109,11 @@ class PredictionFinder:
                 or (statement.is_listed and not _is_a_field(words))
             ):
                 self._subject = statement
+
+    def _is_a_section_label(self, statement: _Statement) -> bool:
+        """A bare outcome above the first prediction grades those below it, and so do the later ones."""
+        is_bare = not (statement.is_listed or statement.block.is_heading or read_grade(statement.words).is_labelled)
+        return is_bare and bool(heading_outcome(statement.words.rstrip(":"))) and bool(self._label or not self._graded)
 
     def _is_within_an_item(self, statement: _Statement) -> bool:
         return statement.block.is_item and not statement.is_listed
@@ -219,7 +228,7 @@ class PredictionFinder:
         found.number, found.text = statement.lines[0].number, statement.words.replace("\0", "")
         found.title = _NAMED.sub("", found.title)
         found.headings = statement.block.headings
-        found.styles |= heading_marks(found.headings)
+        found.styles |= heading_marks(found.headings) | ({self._label} - {""})
         self.found.append(found)
         self._of_block[statement.block] = self._graded = self._above = found
         self._prose = []
