@@ -7,6 +7,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -176,3 +177,9 @@ def ledger_of(path):
 def entries_of(journal):
     with ledger_of(journal.path).reading() as connection:
         return entries.load_entries(connection, EVERY_QUESTION)
+
+
+def jot(text, name="inbox.md"):
+    """Write an inbox file, dated by the test's clock."""
+    Path(name).write_text(text, encoding="utf-8")
+    os.utime(name, (time.time(), time.time()))

@@ -1,4 +1,4 @@
-"""The tables of 0.4.0: the journal records which file each imported question came from."""
+"""The tables of 0.4.0: which file each imported question came from, and which inbox commands were taken."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -25,5 +25,16 @@ def upgrade() -> None:
         sa.Column("at_option", sa.Date),
         sa.Column("by_option", sa.Date),
         sa.PrimaryKeyConstraint("id", name="pk_imported_rows"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "inbox_commands",
+        sa.Column("id", sa.Integer, nullable=False),
+        sa.Column("uid", sa.Text, nullable=False),
+        sa.Column("question_uid", sa.Text, nullable=False),
+        sa.Column("verb", sa.Text, nullable=False),
+        sa.Column("made_on", sa.Date, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_inbox_commands"),
+        sa.UniqueConstraint("uid", name="uq_inbox_commands_uid"),
         sqlite_autoincrement=True,
     )

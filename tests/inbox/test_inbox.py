@@ -4,14 +4,13 @@ import json
 import os
 import re
 import subprocess
-import time
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 from icalendar import Calendar
 
-from tests.support import BIN, ROOT, press, terminal
+from tests.support import BIN, ROOT, jot, press, terminal
 from tracker import Journal
 
 EXAMPLE = """2027-01-04 08:15 Will the train be late today 30 +travel
@@ -19,26 +18,8 @@ EXAMPLE = """2027-01-04 08:15 Will the train be late today 30 +travel
 - The builder calls back by Friday: 60%
 Will the parcel come tomorrow 80
 When is the kitchen done March..May
+## 2027-01-06
 """
-
-
-def jot(text, name="inbox.md"):
-    Path(name).write_text(text, encoding="utf-8")
-    os.utime(name, (time.time(), time.time()))
-
-
-@pytest.fixture
-def inbox(cli, travel):
-    """Writes the file, and gives what a script's `tracker inbox` then says."""
-    jot("")
-    cli("inbox", "inbox.md")
-
-    def take(text):
-        jot(text)
-        result = cli.json("inbox")
-        return [each["title"] for each in result["added"]], [each["reason"] for each in result["waiting"]]
-
-    return take
 
 
 def test_lines_are_taken_once_as_one_undo_step(cli, travel):
@@ -57,7 +38,13 @@ def test_lines_are_taken_once_as_one_undo_step(cli, travel):
     cli("delete", "train")
     for text in ("", EXAMPLE):
         jot(text)
-        assert cli.json("inbox") == {"file": str(Path("inbox.md").absolute()), "added": [], "waiting": []}
+        assert cli.json("inbox") == {
+            "file": str(Path("inbox.md").absolute()),
+            "added": [],
+            "waiting": [],
+            "updated": [],
+            "resolved": [],
+        }
     cli("inbox", "--off")
     assert "No inbox" in cli.refuses("inbox")
 
@@ -76,10 +63,11 @@ def test_lines_are_taken_once_as_one_undo_step(cli, travel):
         "Monday, January 4, 2027 8:15 pm -",
         "Mon, 04 Jan 2027 15:15:00 -0500",
         "# Monday 4 January 2027\n### Work\n- 20:15",
+        "2027-01-04 8:15 PM",
     ],
 )
 def test_stamps(cli, inbox, stamp):
-    assert inbox(f"{stamp} Rain tomorrow 30") == (["Rain tomorrow"], [])
+    assert inbox(f"{stamp} Rain tomorrow 30\n# 5 Jan 2027") == (["Rain tomorrow"], [])
     assert cli.json("show", 1)["forecasts"][0]["made_at"].startswith("2027-01-04T20:15:00")
 
 
@@ -103,10 +91,10 @@ def test_a_line_in_doubt_waits_however_long(cli, inbox, travel, text, reason):
 
 
 def test_a_heading_that_was_fresh_at_first_sight_stays_so(cli, inbox, travel):
-    jot("## 2027-01-05\nRain 30\n")
+    jot("## 2027-01-06\nRain 30\n")
     cli()
     travel("2027-02-01T12:00Z")
-    assert inbox("## 2027-01-05\nRain 30\nSnow 10\n")[0] == ["Rain"]
+    assert inbox("## 2027-01-06\nRain 30\nSnow 10\n")[0] == ["Rain"]
 
 
 def test_options_and_quotes_as_a_phone_types_them(cli, inbox):
@@ -139,7 +127,8 @@ def test_two_computers_that_take_a_line_get_one_question(cli, travel):
 
 
 @pytest.mark.parametrize("spoil", [lambda _: None, os.mkfifo, os.mkdir, lambda name: jot("x" * 3_000_000, name)])
-def test_a_bad_file_gets_one_line_and_fails_nothing_else(cli, inbox, spoil):
+def test_a_bad_file_gets_one_line_and_fails_nothing_else(cli, inbox, spoil, monkeypatch):
+    monkeypatch.setattr("tracker.inbox.settings.open_inbox.__defaults__", (0.5,))
     Path("inbox.md").unlink()
     spoil("inbox.md")
     assert "inbox" not in cli("add", "Rain?", 30) and cli().count("The inbox") == 1
@@ -158,7 +147,7 @@ def test_review_starts_with_the_inbox(cli):
     cli("inbox", "inbox.md")
     with terminal("review") as child:
         for cue, key in (
-            ("leave them", "y"),
+            ("[q] quit", "y"),
             ("leave the rest", "y"),
             ("leave the rest", "d"),
             ("leave the rest", "m"),

@@ -39,6 +39,7 @@ def full(cli, path, write):
     with closing(sqlite3.connect(path)) as journal:
         journal.executescript((RELEASES[0] / "journal.sql").read_text(encoding="utf-8"))
     cli("import", write("title,p\nImported,50\n"))
+    sql(path, "INSERT INTO inbox_commands VALUES (1, 'inbox-a-b-0', 'c', 'note', '2027-01-01')")
     sql(path, "UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'questions'")
     return content(path)
 

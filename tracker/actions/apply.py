@@ -32,7 +32,12 @@ def apply_action(ledger: Ledger, action: Action) -> Question:
 
 
 def build_entry(action: AddAction) -> Entry:
-    return creation.build_question(**action._asdict())
+    entry = creation.build_question(**{name: value for name, value in action._asdict().items() if name != "uid"})
+    if action.uid is None:
+        return entry
+    first = entry.forecasts[0]
+    forecasts = lifecycle.forecasts_with_stable_uids([(first.belief, first.made_at, first.recorded_at, first.why)])
+    return entry._replace(uid=action.uid, forecasts=forecasts)
 
 
 def add_entry(ledger: Ledger, entry: Entry) -> Question:
@@ -77,7 +82,7 @@ def _update(entry: Entry, action: UpdateAction, now: datetime) -> Entry:
         entry = edits.move_deadline(entry, due, now)
         if entry.is_overdue(made_at):  # The day ended where it was set, but has not here.
             entry = entry._replace(**lifecycle.deadline_fields(entry.due))
-    return lifecycle.add_forecast(entry, action.belief, made_at, now, action.why)
+    return lifecycle.add_forecast(entry, action.belief, made_at, now, action.why, action.uid)
 
 
 def _close_and_ask_again(ledger: Ledger, action: UpdateAction) -> Question:
@@ -89,7 +94,8 @@ def _close_and_ask_again(ledger: Ledger, action: UpdateAction) -> Question:
         apply_action(ledger, ResolveAction(old, YES if action.put_off is PutOff.CAME_TRUE else NO, at=at))
         belief = KINDS[old.kind].complete_belief(action.belief)
         title = postponing.retitle(old, due, made_at)
-        new = apply_action(ledger, AddAction(title, belief, due or "none", action.why, at, old.tags, old.criteria))
+        again = AddAction(title, belief, due or "none", action.why, at, old.tags, old.criteria, uid=action.uid)
+        new = apply_action(ledger, again)
         step.description = f"resolve {old.label} and ask it again"
         return new
 

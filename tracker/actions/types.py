@@ -21,6 +21,7 @@ class AddAction(NamedTuple):
     criteria: str | None = None
     unit: str | None = None
     every: str | None = None
+    uid: str | None = None  # Given if another computer may apply the same action, so that the two agree.
 
 
 class UpdateAction(NamedTuple):
@@ -30,6 +31,7 @@ class UpdateAction(NamedTuple):
     why: str | None = None
     at: TimeInput | None = None
     put_off: PutOff | None = None
+    uid: str | None = None
 
 
 class AgainAction(NamedTuple):

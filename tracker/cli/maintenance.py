@@ -18,7 +18,7 @@ app, PANEL = Typer(), "Keep it safe"
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def backup(
-    run: AppContext,
+    ctx: AppContext,
     file: Annotated[
         OptionalText, Argument(metavar="FILE", description="Where to, if not the folder of backups.")
     ] = None,
@@ -32,15 +32,15 @@ def backup(
     Example:
       tracker backup copy.db
     """
-    run.auto_sync_enabled = False
+    ctx.auto_sync_enabled = False
     with show_progress("Copying"):
-        path = run.journal.backup(file, force=force)
-    run.show_message({"path": path}, "Backed up to", path)
+        path = ctx.journal.backup(file, force=force)
+    ctx.show_message({"path": path}, "Backed up to", path)
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def restore(
-    run: AppContext,
+    ctx: AppContext,
     file: Annotated[
         OptionalText, Argument(metavar="FILE", description="A path, or a name that `doctor` lists.")
     ] = None,
@@ -58,18 +58,18 @@ def restore(
     """
     from tracker.journal import maintenance
 
-    run.auto_sync_enabled = False
-    source = run.require_argument(file, "backup file", str)
+    ctx.auto_sync_enabled = False
+    source = ctx.require_argument(file, "backup file", str)
 
     def work(is_sure: bool) -> maintenance.Restored:
         with show_progress("Restoring"):
-            return maintenance.restore_journal(run.ledger, source, force=is_sure)
+            return maintenance.restore_journal(ctx.ledger, source, force=is_sure)
 
-    run.show(run_with_confirmation(run, work, force), files.render_restored)
+    ctx.show(run_with_confirmation(ctx, work, force), files.render_restored)
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
-def doctor(run: AppContext) -> None:
+def doctor(ctx: AppContext) -> None:
     """Find and check the journal and its backups.
 
     Reads every one from end to end. The exit status is 1 if the journal fails.
@@ -78,17 +78,17 @@ def doctor(run: AppContext) -> None:
     Example:
       tracker doctor
     """
-    run.auto_sync_enabled = False
+    ctx.auto_sync_enabled = False
     with show_progress("Checking"):
-        health = run.journal.doctor()
-    run.show(health, files.render_health)
+        health = ctx.journal.doctor()
+    ctx.show(health, files.render_health)
     if health.problem:
         raise JournalError(health.problem)
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
 def purge(
-    run: AppContext, force: Annotated[bool, Option("--force", description="Go ahead; it cannot be undone.")] = False
+    ctx: AppContext, force: Annotated[bool, Option("--force", description="Go ahead; it cannot be undone.")] = False
 ) -> None:
     """Be rid of deleted text for good.
 
@@ -99,21 +99,21 @@ def purge(
     Example:
       tracker purge --force
     """
-    run.auto_sync_enabled = False
+    ctx.auto_sync_enabled = False
     with show_progress("Purging"):
-        result = run.journal.purge(dry_run=not force)
+        result = ctx.journal.purge(dry_run=not force)
     backups = pluralize(result.backups_removed, "backup")
     if result.manual_backups:
         backups += f", including {', '.join(result.manual_backups)},"
     if not force:
         raise InputError(f"purge forgets every undo step and removes {backups} for good.\nTo go ahead, add --force.")
     said = f"Forgot all undo steps, and replaced {backups} with a fresh one."
-    if result.sync and not run.as_json:
+    if result.sync and not ctx.as_json:
         print_view(sync.render_sync_result, result.sync)
         if others := result.sync.deleted_text_in:
             said += f" Deleted text is still in {', '.join(others)}: purge on those computers too, or remove the files."
-    from tracker.inbox.memory import file_of
+    from tracker.inbox.settings import file_of
 
-    if inbox := file_of(run.ledger):
+    if inbox := file_of(ctx.ledger):
         said += f" tracker never writes to the inbox, so {inbox.name} is yours to clear."
-    run.show_message(result, said)
+    ctx.show_message(result, said)

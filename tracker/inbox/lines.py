@@ -1,70 +1,89 @@
-"""The lines of the file and of its conflicted copies. Most are old, so nothing is interpreted here."""
+"""Splitting an inbox file into lines, each with its stamp and date heading. Most are old, so none is interpreted."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from tracker.errors import InputError
-from tracker.inbox.stamps import split_stamp
+from tracker.inbox.stamps import Stamp, split_entries, split_stamp
 from tracker.questions.digests import digest_of_text
-from tracker.store.files import with_timeout
 
-MAX_BYTES = 2_000_000
-PATIENCE_SECONDS = 0.9
 _BULLET = re.compile(r"(?:[-*+•–] )?(?:\[ \] )?")
 _HEADING = re.compile(r"(#{1,6})(?: |$)")
+_FRONT_MATTER = re.compile(r"(?s)---\r?\n(.*?\n)---(?=\r?\n|\Z)")
+_PROPERTY = re.compile(r"([^\W\d][\w -]*):(?: (.*))?")
+_HAS_A_FORECAST = re.compile(r"\d ?%|\w\.\.\w|\S (?:\d\d?|100|0?\.\d+)(?:$| [+#-]| by | because )")
+_NUMBERED_SECTION = re.compile(r"(?i)(?:week|day|part|page|chapter|section|sprint|list|inbox) \d+")
+
+
+@dataclass
+class DateHeading:
+    day: str
+    level: int
+    next_day: str = ""  # That of the date heading that follows it.
 
 
 class Line(NamedTuple):
     text: str
-    words: str  # Without its bullet and its stamp.
-    day: str
-    time: str
-    heading: str  # The day of the date heading above it, if it has no day of its own.
-    changed_at: float  # Of its file.
+    stamp: Stamp  # Its words have no bullet.
+    heading: DateHeading | None  # Set if the line has no day of its own.
+    doubt: str  # Why it may not be an entry at all.
     words_key: str
-    stamp_key: str  # Empty if nothing dates it.
+    stamp_key: str  # Empty if it has neither day nor time.
+
+    @property
+    def day(self) -> str:
+        return self.heading.day if self.heading else self.stamp.day
 
 
-def read_lines(path: Path) -> list[list[Line]]:
-    """Those of each file."""
-    try:
-        return [
-            list(_lines(text, changed_at)) for text, changed_at in with_timeout(PATIENCE_SECONDS, lambda: _texts(path))
-        ]
-    except OSError as error:
-        raise InputError(f"The inbox {error.filename or path} cannot be read: {error.strerror}.") from error
-
-
-def _texts(path: Path) -> list[tuple[str, float]]:
-    is_a_copy = re.compile(rf"(?i){re.escape(path.stem)}(?:\W.*conflict.*| ?\(\d+\)| \d){re.escape(path.suffix)}")
-    texts = []
-    for each in [path, *sorted(other for other in path.parent.iterdir() if is_a_copy.fullmatch(other.name))]:
-        with each.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"The inbox {each} is past the limit of {MAX_BYTES:,} bytes. Clear its old lines.")
-        try:
-            texts.append((data.decode("utf-8-sig"), each.stat().st_mtime))
-        except UnicodeError:
-            raise InputError(f"The inbox {each} is not UTF-8 text. Save it as plain text in UTF-8.") from None
-    return texts
-
-
-def _lines(text: str, changed_at: float) -> Iterator[Line]:
-    heading, level = "", 0
-    text = re.sub(r"\A---\r?\n(?:(?:\w+:|\s+-).*\n)*---", "", text)  # A note's properties.
-    for line in text.splitlines():
-        line = " ".join(line.split())
+def parse_lines(text: str) -> Iterator[Line]:
+    heading = latest = None
+    for raw in _without_front_matter(text):
+        line = " ".join(raw.split())
         marks = _HEADING.match(line)
         start = marks or _BULLET.match(line)
-        day, time, words = split_stamp(line[start.end() if start else 0 :])
-        if day and (marks or not words):
-            heading, level = day, len(marks[1]) if marks else 1
+        entry = line[start.end() if start else 0 :]
+        stamp, doubt = split_stamp(entry), ""
+        if stamp.day and (marks or not stamp.words):
+            heading = DateHeading(stamp.day, len(marks[1]) if marks else 1)
+            if latest:
+                latest.next_day = stamp.day
+            latest = heading
+        if marks and _is_an_entry(stamp):
+            doubt = "It may be just a heading."
+            if marks[1] == "#" and entry[0].islower():  # As in "# of guests".
+                stamp = stamp._replace(words=line)
         elif marks:
-            heading = heading if len(marks[1]) > level else ""
-        elif words.strip("-*_=•[] "):
-            above = "" if day else heading
-            stamp_key = digest_of_text(f"{day or above} {time}".lower()) if day or above or time else ""
-            yield Line(line, words, day, time, above, changed_at, digest_of_text(words.lower()), stamp_key)
+            heading = heading if stamp.day or (heading and len(marks[1]) > heading.level) else None
+            continue
+        parts, is_sure = split_entries(entry, stamp)
+        if len(parts) > 1:
+            doubt = doubt if is_sure else "Its line seems to hold several entries."
+            yield from (_build_line(part, split_stamp(part), None, doubt) for part in parts)
+        elif stamp.words.strip("-*_=•[] ") or (stamp.time and not stamp.day):
+            yield _build_line(raw.strip(), stamp, None if stamp.day else heading, doubt)
+
+
+def _build_line(text: str, stamp: Stamp, heading: DateHeading | None, doubt: str) -> Line:
+    day = heading.day if heading else stamp.day
+    stamp_key = digest_of_text(f"{day} {stamp.time}".lower()) if day or stamp.time else ""
+    return Line(text, stamp, heading, doubt, digest_of_text(stamp.words.lower()), stamp_key)
+
+
+def _is_an_entry(heading: Stamp) -> bool:
+    has_a_forecast = _HAS_A_FORECAST.search(heading.words) and not _NUMBERED_SECTION.fullmatch(heading.words)
+    return bool(heading.words and (heading.time or has_a_forecast))
+
+
+def _without_front_matter(text: str) -> Iterator[str]:
+    """Yield the lines, less a note's properties. Anything between its rules that may be a forecast stays."""
+    block, is_in_a_value = _FRONT_MATTER.match(text), False
+    for line in block[1].splitlines() if block else ():
+        found = _PROPERTY.fullmatch(line.rstrip())
+        is_a_property = bool(found) or (is_in_a_value and line.startswith((" ", "\t", "-")))
+        may_be_a_forecast = re.search(r"\d ?%", line) or (line[:1].isupper() and _HAS_A_FORECAST.search(line))
+        if found or not is_a_property:
+            is_in_a_value = found is not None and (found[2] or "|")[0] in "|>"
+        if may_be_a_forecast or not is_a_property or (not found and re.search(r"\w \w+ \d\d?$", line.rstrip())):
+            yield line
+    yield from text[block.end() if block else 0 :].splitlines()

@@ -1,124 +1,136 @@
-"""Which lines are still waiting. A line's uid says whether it was taken or dropped, so none of its text is kept."""
+"""Which lines are still waiting. A line is known by a uid made of hashes, so none of its text is kept.
 
-from collections import Counter
+A uid is `inbox-WORDS-STAMP-N`, where N counts repeats. For an undated line, N starts with the day that it was written.
+"""
+
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from datetime import UTC, date, datetime
+from itertools import count
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
-
 from tracker import clock
-from tracker.errors import InputError, JournalError
-from tracker.inbox.lines import Line, read_lines
-from tracker.shell import inline_command
+from tracker.errors import JournalError
+from tracker.inbox import settings
+from tracker.inbox.files import InboxFile, InboxFiles
+from tracker.inbox.lines import Line, parse_lines
+from tracker.questions.digests import digest_of_text
+from tracker.store import inbox_lines
 from tracker.store.ledger import Ledger
-from tracker.store.models import deleted_questions, questions
-from tracker.store.settings import read_setting, save_setting
-
-_SETTING = "inbox"
 
 
-class Unsettled(NamedTuple):
+class PendingLine(NamedTuple):
     line: Line
     uid: str
-    seen_at: float
-    changed_at: float  # When the file had last changed, at that first sight.
-    is_repeated: bool  # Its words have been met before.
-    may_correct: str | None  # The uid of a question of the very same stamp, whose line has gone.
+    position: int
+    seen_at: datetime  # When this computer first saw it.
+    written_on: date  # The day on which the file had last changed, at that first sight.
+    namesakes: list[str]  # The uids of taken lines with the same words.
+    is_repeated: bool  # Whether its words were taken before, or are waiting further up.
+    vanished: list[str]  # The uids of taken lines with the same stamp that have left the file.
 
 
-def remember(ledger: Ledger, path: Path | None) -> None:
-    from tracker.store.installation import installation_id
-
-    if path:
-        read_lines(path)
-    with ledger.store.write(create=bool(path)) as connection:
-        earlier = read_setting(connection, _SETTING) or {"seen": {}, "returns": {}}
-        save_setting(
-            connection, _SETTING, earlier | {"file": path and str(path), "place": installation_id(ledger.path)}
-        )
+class Pending(NamedTuple):
+    lines: list[PendingLine]
+    positions: dict[str, int]  # Of every line in the file, by its uid.
 
 
-def file_of(ledger: Ledger) -> Path | None:
-    if not ledger.store.exists():
-        return None
+def find_pending(ledger: Ledger, inbox: InboxFiles) -> Pending:
+    """Return the lines that are neither taken nor dropped, and note when each was first seen."""
+    state = settings.load_state(ledger)
     with ledger.reading() as connection:
-        state = read_setting(connection, _SETTING)
-    if not (state and state["file"]):
-        return None
-    from tracker.store.installation import installation_id
-
-    return Path(state["file"]) if state["place"] == installation_id(ledger.path) else None
-
-
-def require_file(ledger: Ledger) -> Path:
-    if path := file_of(ledger):
-        return path
-    raise InputError(f"No inbox is set on this computer. Name its file with {inline_command('inbox FILE')}.")
-
-
-def look(ledger: Ledger, path: Path) -> list[Unsettled]:
-    """Notes when it first saw each, if the journal can be written."""
-    files = read_lines(path)
-    with ledger.reading() as connection:
-        state = read_setting(connection, _SETTING)
-        taken = _uids(connection, questions)
-        settled = taken | _uids(connection, deleted_questions)
-    lines = dict(pair for file in files for pair in _identified(file, state["returns"]))
-    waiting = [uid for uid in lines if uid not in settled]
-    latest = _after_seeing(state, lines, waiting, taken)
-    seen = latest["seen"]
-    if seen != state["seen"]:
-        with suppress(JournalError), ledger.store.write() as connection:
-            save_setting(connection, _SETTING, latest)
+        taken = inbox_lines.taken_uids(connection)
+        settled = taken | inbox_lines.dropped_uids(connection)
+    lines = {uid: (line, file) for file in inbox.files for uid, line in _identify(file, state, settled)}
+    waiting = [uid for uid, (line, _) in lines.items() if uid not in settled and uid_on_any_day(line) not in settled]
+    seen = _remember(ledger, state, inbox, lines, waiting, taken)
     if not waiting:
-        return []
+        return Pending([], {})
 
-    met = {_keys_in(uid)[0] for uid in settled}
-    vanished = {_keys_in(uid)[1]: uid for uid in taken - lines.keys()}
-    found = []
+    by_words, vanished = defaultdict(list), defaultdict(list)
+    for uid in settled:
+        _, words_key, stamp_key, _ = uid.split("-")
+        by_words[words_key].append(uid)
+        if uid in taken and uid not in lines:
+            vanished[stamp_key].append(uid)
+    pending, met, positions = [], set(by_words), {uid: position for position, uid in enumerate(lines)}
     for uid in waiting:
-        line = lines[uid]
-        corrects = vanished.get(line.stamp_key) if line.time and (line.day or line.heading) else None
-        found.append(Unsettled(line, uid, seen[uid][0], seen[uid][1], line.words_key in met, corrects))
+        line, (seen_at, changed_at) = lines[uid][0], seen[uid]
+        pending.append(
+            PendingLine(
+                line,
+                uid,
+                positions[uid],
+                datetime.fromtimestamp(seen_at, UTC),
+                _day_of(min(changed_at, seen_at)),
+                by_words[line.words_key],
+                line.words_key in met,
+                vanished[line.stamp_key] if line.day else [],
+            )
+        )
         met.add(line.words_key)
-    return found
+    return Pending(pending, positions)
 
 
-def _after_seeing(state: dict[str, Any], lines: dict[str, Line], waiting: list[str], taken: set[str]) -> dict[str, Any]:
-    """With the first sight of each new line, and one more return for undated words that were taken and have gone."""
-    # An undated line is kept in mind while it stays, so that it can be told from the same words typed anew.
-    undated = {uid: line for uid, line in lines.items() if not line.stamp_key}
-    now = clock.now().timestamp()
-    seen = {uid: first for uid, first in state["seen"].items() if uid in lines}
-    for uid in (*waiting, *undated):
-        seen.setdefault(uid, [now, lines[uid].changed_at])
-
-    returns = Counter(state["returns"])
-    present = {line.words_key for line in undated.values()}
-    for uid in taken & (state["seen"].keys() - lines.keys()):
-        words_key, stamp_key = _keys_in(uid)
-        if not stamp_key and words_key not in present:
-            returns[words_key] += 1
-    return state | {"seen": seen, "returns": returns}
+def uid_on_any_day(line: Line) -> str:
+    """Return the uid under which an undated line that is no entry, such as the note's title, is dropped for good."""
+    return f"inbox-{line.words_key}-{line.stamp_key}-any"
 
 
-def _keys_in(uid: str) -> tuple[str, str]:
-    """That of its words, and that of its stamp."""
-    _, words_key, stamp_key, *_ = uid.split("-")
-    return words_key, stamp_key
-
-
-def _identified(lines: list[Line], returns: dict[str, int]) -> Iterator[tuple[str, Line]]:
-    """Words that come again with no stamp of their own may be a new forecast, so each coming has a number."""
-    comings: dict[str, int] = {}
-    for line in lines:
+def _identify(file: InboxFile, state: dict[str, Any], settled: set[str]) -> Iterator[tuple[str, Line]]:
+    """Give each line its uid. An undated line keeps the one it had, unless the file was rewritten on a later day."""
+    written_on, is_appended = _day_of(file.changed_at), _is_only_appended_to(file, state["versions"].get(file.name))
+    remembered = defaultdict[str, deque[str]](deque)
+    for uid, (_, changed_at) in state["seen"].items():
+        if is_appended or uid not in settled or written_on <= _day_of(changed_at):
+            remembered[uid.rpartition("-")[0]].append(uid)
+    repeats, in_use = defaultdict[str, Iterator[int]](count), set(state["gone"])
+    for line in parse_lines(file.text):
         key = f"inbox-{line.words_key}-{line.stamp_key}"
-        first = 0 if line.stamp_key else returns.get(line.words_key, 0)
-        comings[key] = 0 if line.day else comings.get(key, first - 1) + 1
-        yield f"{key}-{comings[key]}", line
+        if line.day:
+            yield f"{key}-{next(repeats[key]) if line.heading else 0}", line
+            continue
+        fresh = (f"{key}-{written_on:%Y%m%d}.{number}" for number in repeats[key])
+        uid = remembered[key].popleft() if remembered[key] else next(each for each in fresh if each not in in_use)
+        in_use.add(uid)
+        yield uid, line
 
 
-def _uids(connection: Connection, table: Any) -> set[str]:
-    return set(connection.scalars(select(table.c.uid).where(table.c.uid.op("GLOB")("inbox-*-*-*"))).all())
+def _version_of(file: InboxFile) -> list[Any]:
+    return [len(file.text), digest_of_text(file.text), file.changed_at]
+
+
+def _is_only_appended_to(file: InboxFile, earlier: list[Any] | None) -> bool:
+    if earlier is None:
+        return True
+    length, digest, changed_at = earlier
+    is_written_again = len(file.text) == length and file.changed_at != changed_at
+    return not is_written_again and digest_of_text(file.text[:length]) == digest
+
+
+def _remember(
+    ledger: Ledger,
+    state: dict[str, Any],
+    inbox: InboxFiles,
+    lines: dict[str, tuple[Line, InboxFile]],
+    waiting: list[str],
+    taken: set[str],
+) -> dict[str, list[float]]:
+    """Save when each waiting or undated line was first seen, if the journal can be written, and return those times."""
+    undated = [uid for uid, (line, _) in lines.items() if not line.day]
+    seen = {uid: first for uid, first in state["seen"].items() if uid in lines}
+    for uid in (*undated, *waiting):
+        seen.setdefault(uid, [clock.now().timestamp(), lines[uid][1].changed_at])
+    # Words that are taken, cleared and typed again on one day are a new line too.
+    today = f"-{_day_of(inbox.files[0].changed_at):%Y%m%d}."
+    gone = sorted(uid for uid in {*state["gone"], *state["seen"]} if today in uid and uid in taken and uid not in lines)
+    versions = {file.name: _version_of(file) for file in inbox.files} if undated else {}
+    if (seen, gone, versions) != (state["seen"], state["gone"], state["versions"]):
+        with suppress(JournalError):
+            settings.update_state(ledger, seen=seen, gone=gone, versions=versions)
+    return seen
+
+
+def _day_of(timestamp: float) -> date:
+    return clock.day_of(datetime.fromtimestamp(timestamp, UTC))

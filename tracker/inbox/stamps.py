@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, datetime
+from typing import NamedTuple
 
 from tracker import clock
 from tracker.errors import InputError, quoted
@@ -21,18 +22,67 @@ _STAMP = re.compile(
     rf"(?i)[\[(*]*(?:(?P<day>{_DAY})(?:(?:t|,? at |,? | - )(?P<time>{_TIME}|{_LOOSE_TIME}))?|(?P<time_alone>{_TIME}))"
     r"[\])*]*(?:$|[:,]?\** (?:[-–—|] )?)"
 )
+# An app that appends with no line break leaves a second stamp inside the line.
+_GLUED_STAMP = re.compile(r"(?<=[\w%.?])20\d\d-\d\d-\d\d(?=[T ]\S)")
+_INNER_STAMP = re.compile(rf"(?i)(?<=[\d%]) ?(?=\[?(?:{_DAY})(?:t|,? at |,? | - )(?:{_TIME}|[^\W\d]))")
+_MERIDIEM = re.compile(r"(?i)(\d+):[\d:]+ ([ap]\.?m\.?)")
+_TIME_RANGE = re.compile(r"(\d\d?:\d\d) ?-\d\d(?::?\d\d)?")
+_COMMAND_VERB = r"(?i)(?:resolve|update|note) "
 
 
-def split_stamp(text: str) -> tuple[str, str, str]:
-    """The day and the time as they are written, either of which may be empty, and the rest."""
+class Stamp(NamedTuple):
+    """A day and a time as they are written. Either may be empty."""
+
+    day: str
+    time: str
+    words: str  # The rest of the line.
+
+
+def split_stamp(text: str) -> Stamp:
     found = _STAMP.match(text)
     if not found:
-        return "", "", text
-    return found["day"] or "", found["time"] or found["time_alone"] or "", text[found.end() :]
+        return Stamp("", "", text)
+    return Stamp(found["day"] or "", found["time"] or found["time_alone"] or "", text[found.end() :])
+
+
+def split_entries(text: str, stamp: Stamp) -> tuple[list[str], bool]:
+    """Split a line that holds several stamped entries. Also return whether that is surely what it is."""
+    if not stamp.day or "20" not in stamp.words:
+        return [text], True
+    start = len(text) - len(stamp.words)
+    glued = [each.start() for each in _GLUED_STAMP.finditer(text, start)]
+    cuts = glued or [
+        each.start() for each in _INNER_STAMP.finditer(text, start) if _starts_with_a_year(text, each.end())
+    ]
+    cuts = [cut for cut, before in zip(cuts, [0, *cuts], strict=False) if cut - before > len("2027-01-04")]
+    return [text[a:b].strip() for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)], bool(glued) or not cuts
+
+
+def _starts_with_a_year(text: str, start: int) -> bool:
+    return bool(re.search(r"\b20\d\d\b", split_stamp(text[start : start + 60]).day))
+
+
+def shorter_stamp(stamp: Stamp, text: str) -> Stamp | None:
+    """Return the other reading of a line whose time ends in something that may be the question's first word."""
+    day, time, words = stamp
+    if not time or f"{time} {words}" not in text or re.match(_COMMAND_VERB, words):
+        return None  # Punctuation, or a phone's narrow space, has ended the stamp.
+    starts_a_sentence = words[:1].isupper() and not words.startswith("I ")
+    if (span := _TIME_RANGE.fullmatch(time)) and f"T{time}" not in text:
+        return Stamp(day, span[1], f"{time} {words}")
+    if meridiem := _MERIDIEM.fullmatch(time):
+        hour, word = meridiem.groups()
+        is_12_hour = not hour.startswith("0") and int(hour) <= 12 and not word.istitle()
+        if not (is_12_hour and (starts_a_sentence or re.match(rf"(?i)(?:\w+,? )?(?:{MONTH})", day))):
+            return Stamp(day, time.removesuffix(f" {word}"), f"{word} {words}")
+    is_loose = re.fullmatch(rf"(?i){_LOOSE_TIME}", time) and f" at {time}" not in text
+    if is_loose and (not starts_a_sentence or re.fullmatch(r"\d\.\d\d", time)):
+        return Stamp(day, "", f"{time} {words}")
+    return None
 
 
 def read_stamp(day: str, time: str, seen_at: datetime) -> date | datetime:
-    """Refuses one that does not plainly name a time up to when it was first seen."""
+    """Parse a stamp. Refuse one that does not plainly name a time up to when the line was first seen."""
     written = quoted(f"{day} {time}")
     if not re.search(r"\d{4}", day):
         raise InputError(f"{written} does not give the year in full.")

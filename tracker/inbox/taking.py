@@ -1,32 +1,19 @@
-"""What each waiting line is understood to be, and taking or dropping it."""
+"""Taking and dropping inbox lines."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker import clock
-from tracker.errors import InputError, quoted
-from tracker.inbox import memory
-from tracker.inbox.entries import entry_of
-from tracker.inbox.memory import Unsettled
-from tracker.inbox.stamps import read_stamp
-from tracker.parsing.days import format_day
+from tracker.errors import InputError
+from tracker.inbox import settings
+from tracker.inbox.commands import RESOLVE, is_command
+from tracker.inbox.files import InboxFiles
+from tracker.inbox.memory import uid_on_any_day
+from tracker.inbox.offers import Offer, OfferReader, carry_out
 from tracker.questions.records import Entry, Question
-from tracker.store import entries
+from tracker.store import entries, inbox_lines
 from tracker.store.ledger import Ledger
-
-FRESH_HEADING = timedelta(days=2)
-
-
-class Offer(NamedTuple):
-    text: str
-    words: str
-    uid: str
-    when: date | datetime  # Its stamp, or else the day that is offered.
-    entry: Entry | None  # What taking it would add, if its words can be read.
-    reason: str  # Why it needs asking about. Empty if it does not.
-    replaces: Entry | None = None  # The question that it may correct, if nothing has happened to that since.
+from tracker.store.summaries import summarize_by_id
 
 
 class Waiting(NamedTuple):
@@ -38,90 +25,77 @@ class Inbox(NamedTuple):
     file: Path | None
     added: list[Question]
     waiting: list[Waiting]
+    updated: list[Question]  # By a forecast or a note.
+    resolved: list[Question]
 
 
-def offers(ledger: Ledger, path: Path) -> list[Offer]:
-    return [_offer(ledger, each) for each in memory.look(ledger, path)]
+def set_inbox(ledger: Ledger, path: Path | None) -> Inbox:
+    """Name the file, or forget it. Nothing is taken yet."""
+    inbox = settings.open_inbox(ledger, path.expanduser().absolute()) if path else None
+    settings.set_file(ledger, inbox.path if inbox else None)
+    if not inbox:
+        return Inbox(None, [], [], [], [])
+    offers = OfferReader(ledger, inbox).offers()
+    return Inbox(inbox.path, [], [_as_waiting(each) for each in offers], [], [])
 
 
-def take_plain(ledger: Ledger, new_file: Path | None = None) -> Inbox:
-    """Take the lines that need no asking. Naming a file takes nothing yet."""
-    if new_file:
-        memory.remember(ledger, new_file.expanduser().absolute())
-    path = memory.require_file(ledger)
-    found = offers(ledger, path)
-    added = [] if new_file else take(ledger, [each.entry for each in found if each.entry and not each.reason])
-    left = (each for each in found if new_file or each.reason)
-    return Inbox(path, added, [Waiting(each.text, each.reason or "It is ready to be taken.") for each in left])
+def take_plain(ledger: Ledger, also: Path | None = None) -> Inbox:
+    """Take the lines that need no asking. `also` is a file beside the inbox to read from now on."""
+    path = settings.require_file(ledger)
+    if also:
+        if not (path.parent / also.name).is_file() or also.name == path.name:
+            raise InputError(f"There is no other file named {also.name} beside the inbox.")
+        settings.record_neighbour(ledger, also.name, settings.READ)
+    inbox = settings.open_inbox(ledger, path)
+    offers = OfferReader(ledger, inbox).offers()
+    taken = take(ledger, [each for each in offers if not each.reason])
+    waiting = [_as_waiting(each) for each in offers if each.reason]
+    return taken._replace(file=path, waiting=waiting + _point_out_neighbours(ledger, inbox))
 
 
-def forget(ledger: Ledger) -> Inbox:
-    memory.remember(ledger, None)
-    return Inbox(None, [], [])
+def _as_waiting(offer: Offer) -> Waiting:
+    return Waiting(offer.pending.line.text, offer.reason or "It is ready to be taken.")
 
 
-def take(ledger: Ledger, new: Sequence[Entry]) -> list[Question]:
-    """As one undo step. Another window or computer may have taken some meanwhile."""
-    if not new:
-        return []
+def _point_out_neighbours(ledger: Ledger, inbox: InboxFiles) -> list[Waiting]:
+    names = [name for name in inbox.neighbours if name not in settings.load_state(ledger)["neighbours"]]
+    for name in names:
+        settings.record_neighbour(ledger, name, settings.MENTIONED)
+    return [Waiting(name, "This file may be a copy of the inbox. To read it too, give --also FILE.") for name in names]
+
+
+def take(ledger: Ledger, offers: Sequence[Offer]) -> Inbox:
+    """Take lines as one undo step. Another window or computer may have taken some meanwhile."""
+    if not offers:
+        return Inbox(None, [], [], [], [])
     with ledger.step() as step:
-        held = {
-            *entries.load_by_uid(step.connection, (each.uid for each in new)),
-            *entries.deleted_uids(step.connection),
-        }
-        added = [ledger.add(each) for each in new if each.uid not in held]
-        step.description = f"take {len(added):,} from the inbox"
-    return added
+        settled = inbox_lines.taken_uids(step.connection) | inbox_lines.dropped_uids(step.connection)
+        offers = [each for each in offers if each.pending.uid not in settled]
+        added, updated, resolved = list[int](), list[int](), list[int]()
+        for chunk in entries.chunks(each.entry for each in offers if each.entry):
+            added += step.insert(chunk)
+        for offer in offers:
+            if offer.command and (ids := carry_out(ledger, offer)):
+                (resolved if offer.as_taken.verb == RESOLVE else updated).append(ids[0])
+                added += ids[1:] if ids[1] != ids[0] else []
+        step.description = f"take {len(offers):,} from the inbox"
+        lists = [summarize_by_id(step.connection, list(dict.fromkeys(ids))) for ids in (added, updated, resolved)]
+    return Inbox(None, lists[0], [], lists[1], lists[2])
 
 
-def take_in_place_of(ledger: Ledger, new: Entry, earlier: Entry) -> list[Question]:
+def take_in_place_of(ledger: Ledger, offer: Offer, earlier: Entry) -> Inbox:
     with ledger.step() as step:
         step.delete([ledger.entry(earlier)])
-        added = take(ledger, [new])
+        taken = take(ledger, [offer])
         step.description = f"replace {earlier.label} from the inbox"
-    return added
+    return taken
 
 
-def drop(ledger: Ledger, offer: Offer) -> None:
+def drop(ledger: Ledger, offers: Sequence[Offer]) -> None:
+    """Drop lines. An undated entry may be typed again on another day, but any other undated text stays away."""
     with ledger.step() as step:
-        entries.mark_deleted(step.connection, [offer.uid])
-        step.description = "drop a line of the inbox"
-
-
-def _offer(ledger: Ledger, found: Unsettled) -> Offer:
-    line, entry, replaces = found.line, None, None
-    when, reason = _when(found)
-    # A bare day that dates nothing may be the question's own first words.
-    words = f"{line.day} {line.words}" if reason and line.day and not line.time else line.words
-    if found.is_repeated and not line.day:
-        reason = "The same words have come through the inbox before."
-    if found.may_correct:
-        with ledger.reading() as connection:
-            if earlier := entries.get_entry(connection, uid=found.may_correct):
-                reason = f"It may be a correction of {earlier.label}, which had the same date and time."
-                is_untouched = len(earlier.forecasts) == 1 and not (
-                    earlier.resolution or earlier.notes or earlier.corrections
-                )
-                replaces = earlier if is_untouched else None
-    try:
-        entry = entry_of(words, when, found.uid)
-    except InputError as error:
-        reason = f"{reason} {str(error).splitlines()[0]}".strip()
-    return Offer(line.text, words, found.uid, when, entry, reason, replaces)
-
-
-def _when(found: Unsettled) -> tuple[date | datetime, str]:
-    line, seen_at = found.line, datetime.fromtimestamp(found.seen_at, UTC)
-    changed_on = clock.day_of(min(datetime.fromtimestamp(found.changed_at, UTC), seen_at))
-    if not (line.day or line.heading):
-        return changed_on, "It has no date."
-    try:
-        when = read_stamp(line.day or line.heading, line.time, seen_at)
-    except InputError as error:
-        return changed_on, f"It has no date: {error}"
-    if line.heading and changed_on - clock.day_of(clock.first_moment(when)) > FRESH_HEADING:
-        return (
-            when,
-            f"It stands under {quoted(line.heading)}, but the file changed as late as {format_day(changed_on)}.",
-        )
-    return when, ""
+        for offer in offers:
+            line = offer.pending.line
+            is_for_good = not (line.day or offer.is_readable or offer.alternative or is_command(offer.words))
+            entries.mark_deleted(step.connection, [uid_on_any_day(line) if is_for_good else offer.pending.uid])
+        step.description = f"drop {len(offers):,} from the inbox"

@@ -305,13 +305,15 @@ class Journal:
 
         return sync_now(self._ledger, folder, dry_run=dry_run, force=force, keep_restored=keep_restored)
 
-    def inbox(self, file: File | None = None, *, off: bool = False) -> Inbox:
-        """Take the inbox's dated lines that can be read, as one undo step. Naming its `file` takes nothing yet."""
-        from tracker.inbox.taking import forget, take_plain
+    def inbox(self, file: File | None = None, *, off: bool = False, also: File | None = None) -> Inbox:
+        """Take the inbox's lines that need no asking, as one undo step. Naming its `file` takes nothing yet."""
+        from tracker.inbox.taking import set_inbox, take_plain
 
-        if off and file is not None:
-            raise InputError("Give a file or --off, not both.")
-        return forget(self._ledger) if off else take_plain(self._ledger, None if file is None else Path(file))
+        if off + (file is not None) + (also is not None) > 1:
+            raise InputError("Give only one of a file, --off and --also.")
+        if off or file is not None:
+            return set_inbox(self._ledger, None if file is None else Path(file))
+        return take_plain(self._ledger, None if also is None else Path(also))
 
     # Looking after the file.
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from tracker import clock
 from tracker.errors import InputError
-from tracker.inbox import memory
+from tracker.inbox import settings as inbox_settings
+from tracker.inbox.files import HURRIED_SECONDS
 from tracker.journal import queries
 from tracker.journal.queries import QuestionList
 from tracker.local_days import local_days_of
@@ -24,6 +25,7 @@ from tracker.scoring.groups import PERIODS, group_questions
 from tracker.scoring.history import History, build_history
 from tracker.scoring.range_positions import outcome_positions
 from tracker.scoring.summary import Group, Score, score_groups, summarize
+from tracker.shell import inline_command
 from tracker.store import entries
 from tracker.store.filtering import filter_clause
 from tracker.store.ledger import Ledger
@@ -74,8 +76,13 @@ class Report:
 def build_dashboard(ledger: Ledger) -> Dashboard:
     waiting, problem = 0, None
     try:
-        if path := memory.file_of(ledger):
-            waiting = len(memory.look(ledger, path))
+        if path := inbox_settings.file_of(ledger):
+            from tracker.inbox.offers import count_waiting
+
+            inbox = inbox_settings.open_inbox(ledger, path, HURRIED_SECONDS)
+            waiting = count_waiting(ledger, inbox)
+            if inbox.neighbours:
+                problem = f"{inbox.neighbours[0]} may be a copy of the inbox. {inline_command('inbox')} asks about it."
     except InputError as error:
         problem = str(error)
     return Dashboard(

@@ -309,7 +309,7 @@ def _split_ending(words: list[str], today: date, *, is_needed: bool) -> tuple[li
     for start, end, found in _probability_candidates(words):
         rest = " ".join(words[end:])
         if start == 1 and (_is_quoted(words[0]) or not rest):  # Nothing can run on from a title in quotes.
-            return words[:1], found["chance"], rest or None
+            return [words[0] if " " in words[0] else words[0].removesuffix(":")], found["chance"], rest or None
         if (not rest or _is_a_deadline(words[end:], today)) and _is_set_apart(
             words[start - 1], found, is_last=not rest
         ):

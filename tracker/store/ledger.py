@@ -66,6 +66,16 @@ class Ledger:
         self.last_step = step
         self.after_saving()
 
+    @contextmanager
+    def trial(self) -> Iterator[Step]:
+        """Open a step that is always rolled back, to see what some actions would do."""
+        with self.store.file.dry_run() as connection:
+            self._open_step = Step(0, connection=connection)
+            try:
+                yield self._open_step
+            finally:
+                self._open_step = None
+
     def change(self, verb: str, question: QuestionRef, rule: Callable[[Entry, datetime], Entry]) -> Question:
         """Load a question, apply a rule to it and save it, as one undo step."""
         with self.step() as step:

@@ -1,7 +1,7 @@
 """Which questions a list holds, and in what order."""
 
 from collections.abc import Generator, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select, text, true, tuple_
@@ -142,6 +142,22 @@ def find_by_title(connection: Connection, phrase: str, status: str) -> Generator
     # Sorting by a sum keeps SQLite on the index of open questions.
     with connection.execute(query.order_by((_q.id + 0 if status == "open" else _q.id).desc())) as found:
         yield from ((row.id, row.title, row.asked_on) for row in found if contains_phrase(row.title, phrase))
+
+
+def titled_and_open_between(connection: Connection, phrase: str, start: datetime, end: datetime) -> list[int]:
+    """Return the ids of the questions with these words that were open at some time in a period."""
+    has_the_word = contains_word(_q.title, max(fold_text(phrase).split(), key=len, default=""))
+    titled = select(_q.id, _q.title).where(_q.asked_at <= end)
+    resolved_since = titled.where(
+        _q.id.in_(select(resolutions.c.question_id).where(resolutions.c.resolved_at >= start))
+    )
+    rows = connection.execute(titled.where(text(IS_OPEN), has_the_word).union_all(resolved_since.where(has_the_word)))
+    return [row.id for row in rows if contains_phrase(row.title, phrase)]
+
+
+def newest_asked_by(connection: Connection, moment: datetime) -> list[int]:
+    query = select(_q.id).where(_q.asked_at <= moment).order_by(_q.asked_at.desc(), _q.id.desc())
+    return list(connection.scalars(query.limit(1)))
 
 
 def open_namesakes(connection: Connection, arrivals: Sequence[Entry]) -> list[tuple[int, int]]:

@@ -232,6 +232,19 @@ class ImportedRow(Model):
     by_option: Mapped[date | None]
 
 
+class InboxCommandRow(Model):
+    """An inbox line that updated, resolved or noted a question, so that it acts only once."""
+
+    __tablename__ = "inbox_commands"
+    __table_args__ = (_FRESH_IDS,)
+
+    id: Mapped[Id]
+    uid: Mapped[str] = mapped_column(unique=True)
+    question_uid: Mapped[str]
+    verb: Mapped[str]
+    made_on: Mapped[date]
+
+
 class SyncedRow(Model):
     """A question's current versions, as the journal's own sync file holds them. Undo leaves it alone."""
 
@@ -288,6 +301,7 @@ notes = NoteRow.__table__
 corrections = CorrectionRow.__table__
 deleted_questions = DeletedRow.__table__
 imported_rows = ImportedRow.__table__
+inbox_commands = InboxCommandRow.__table__
 undo_steps = StepRow.__table__
 undo_images = ImageRow.__table__
 settings = SettingRow.__table__

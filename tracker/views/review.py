@@ -13,13 +13,13 @@ _ACTIONS = {"s": "I don't know yet", "u": "update", "t": "note", "k": "skip", "z
 
 
 def render_card(
-    screen: Screen, entry: Entry, index: int, total: int, is_idle: bool, answers: Mapping[str, str], is_late: bool
+    screen: Screen, entry: Entry, place: str, is_idle: bool, answers: Mapping[str, str], is_late: bool, is_first: bool
 ) -> None:
     when = f"asked {format_day(entry.asked_on)}" + (f", due {format_day(entry.due)}" if entry.due else "")
     if is_idle:
         when += ", idle"
     screen.line()
-    screen.paragraph(f"{index}/{total}  #{entry.id}, {when}  {questions.hashtags(entry.tags)}", "dim")
+    screen.paragraph(f"{place}  #{entry.id}, {when}  {questions.hashtags(entry.tags)}", "dim")
     screen.paragraph(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")
     if entry.criteria:
         screen.paragraph(entry.criteria, lead=("Criteria: ", "dim"))
@@ -30,7 +30,13 @@ def render_card(
         typed["0-9"] = "type the number"
     elif len(answers) > 10:
         typed["e"] = "type another"
-    screen.keys(typed | dict(answers) | ({"l": "it is late"} if is_late else {}), "accent")
+    keys = typed | dict(answers) | ({"l": "it is late"} if is_late else {})
+    screen.keys(keys if is_first else keys | {"?": "more", "q": "quit"}, "accent")
+    if is_first:
+        render_other_keys(screen)
+
+
+def render_other_keys(screen: Screen) -> None:
     screen.keys(_ACTIONS, "dim")
 
 

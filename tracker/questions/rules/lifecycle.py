@@ -10,6 +10,7 @@ from tracker.errors import InputError
 from tracker.parsing.days import format_day
 from tracker.parsing.outcomes import check_against_title
 from tracker.parsing.text import clean_note
+from tracker.questions.digests import digest_of_text
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Forecast, Outcome, Resolution, to_iso
 from tracker.questions.rules.timeline import outcome_value, record_correction
@@ -41,9 +42,19 @@ def require_range_not_past(kind: str, belief: Belief, made_at: datetime) -> None
         raise InputError(f"That range ends on {format_day(due)}, before the forecast. Give one that ends later.")
 
 
-def new_forecast(belief: Belief, made_at: datetime, now: datetime, why: str | None, ties: int = 0) -> Forecast:
-    """Build a forecast with a random uid. `ties` is how many the question already has at that moment."""
-    return Forecast(f"{ties:04}-{secrets.token_hex(4)}", belief, made_at, now, clean_note(why, "reason"))
+def new_forecast(
+    belief: Belief, made_at: datetime, now: datetime, why: str | None, ties: int = 0, source: str | None = None
+) -> Forecast:
+    """Build a forecast. `ties` is how many the question already has at that moment.
+
+    Its uid is random, unless it has a `source` such as an inbox line.
+    """
+    suffix = digest_of_text(source) if source else secrets.token_hex(4)
+    return Forecast(f"{ties:04}-{suffix}", belief, made_at, now, clean_note(why, "reason"))
+
+
+def has_forecast_from(entry: Entry, source: str) -> bool:
+    return any(each.uid.endswith(digest_of_text(source)) for each in entry.forecasts)
 
 
 def forecasts_with_stable_uids(stated: Iterable[tuple[Belief, datetime, datetime, str | None]]) -> tuple[Forecast, ...]:
@@ -61,7 +72,9 @@ def sort_forecasts(forecasts: Iterable[Forecast]) -> tuple[Forecast, ...]:
     return tuple(sorted(forecasts, key=lambda each: (each.made_at, each.uid)))
 
 
-def add_forecast(entry: Entry, stated: Belief, made_at: datetime, now: datetime, why: str | None = None) -> Entry:
+def add_forecast(
+    entry: Entry, stated: Belief, made_at: datetime, now: datetime, why: str | None = None, source: str | None = None
+) -> Entry:
     """Add a forecast. Parts that `stated` leaves out are carried over from the forecast before it."""
     require_open(entry)
     _require_after_first(entry, made_at, "An update")
@@ -71,7 +84,7 @@ def add_forecast(entry: Entry, stated: Belief, made_at: datetime, now: datetime,
     belief = KINDS[entry.kind].complete_belief(stated, earlier[-1].belief)
     require_range_not_past(entry.kind, belief, made_at)
     ties = sum(each.made_at == made_at for each in earlier)
-    entry = with_forecasts(entry, [*entry.forecasts, new_forecast(belief, made_at, now, why, ties)])
+    entry = with_forecasts(entry, [*entry.forecasts, new_forecast(belief, made_at, now, why, ties, source)])
     has_done_its_job = entry.snoozed_until and entry.snoozed_until <= clock.day_of(made_at)
     return entry._replace(snoozed_until=None) if has_done_its_job else entry
 

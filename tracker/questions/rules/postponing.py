@@ -22,6 +22,10 @@ class PutOff(Enum):
     POSTPONED = auto()  # The event moved, or the day was only a reminder, so the deadline moves.
 
 
+class ReasonNeededError(InputError):
+    """A deadline is being put off, and the user has not said why."""
+
+
 def parse_put_off(*, late: bool, postponed: bool) -> PutOff | None:
     if late and postponed:
         raise InputError("Give --late or --postponed, not both.")
@@ -60,12 +64,13 @@ def check_reason(entry: Entry, due: date | None, reason: PutOff | None, now: dat
             raise InputError("--late asks the question again with a later deadline. Give that with --by.")
 
 
-def reason_needed_error(entry: Entry) -> InputError:
+def reason_needed_error(entry: Entry) -> ReasonNeededError:
     assert entry.due
-    return InputError(
+    return ReasonNeededError(
         f"The deadline of {entry.label} is {format_day(entry.due)}. To put it off, give --by DAY and say why.\n"
-        "--late: it did not come true in time, so it is a NO and is asked again. --postponed: the event moved, or the "
-        "day was only a reminder. If it came true, use resolve; if you don't know yet, snooze."
+        "--late: it did not come true in time, so it is a NO and is asked again.\n"
+        "--postponed: the event moved, or the day was only a reminder.\n"
+        "If it came true, use resolve; if you don't know yet, snooze."
     )
 
 

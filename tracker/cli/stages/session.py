@@ -1,0 +1,108 @@
+"""A run of stages on a terminal, with one undo stack. Each answer is saved at once, and no lock is held meanwhile."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import typer
+
+from tracker.cli.context import AppContext
+from tracker.cli.terminal import print_view, prompt_key
+from tracker.errors import InputError, TrackerError
+from tracker.views.review import render_undo_offer
+from tracker.views.screen import Screen
+
+if TYPE_CHECKING:
+    from tracker.store.undo import Step
+
+UNDO, QUIT = "z", "q"
+
+type Stage = Callable[[Session], None]
+
+
+class _SavedAnswer(NamedTuple):
+    stage: int
+    item: Hashable
+    step: Step | None
+    resolved: int
+
+
+class _LeaveStageError(Exception):
+    """Leaves the running stage, to start the one at `index` afresh."""
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+class Session:
+    """A stage offers each of its items that is not yet `handled`. Undo takes one out, and starts its stage again."""
+
+    def __init__(self, ctx: AppContext, stages: Sequence[Stage]) -> None:
+        self.ctx, self.ledger, self._stages = ctx, ctx.ledger, stages
+        self.handled: set[Hashable] = set()
+        self.asked: set[int] = set()  # The ids of the questions that were asked in this session.
+        self.has_shown_anything = False
+        self._answers: list[_SavedAnswer] = []
+        self._index = 0
+
+    def run(self) -> None:
+        while self._index < len(self._stages):
+            try:
+                self._stages[self._index](self)
+                self._index += 1
+            except _LeaveStageError as leave:
+                self._index = leave.index
+
+    @property
+    def resolved_count(self) -> int:
+        return sum(each.resolved for each in self._answers)
+
+    def offer(self, item: Hashable, card: Callable[[], None]) -> None:
+        """Show an item's card until it is handled. An answer that is refused is explained, and asked for again."""
+        while item not in self.handled:
+            self.has_shown_anything = True
+            try:
+                card()
+            except TrackerError as error:
+                print_view(Screen.paragraph, str(error), "warn")
+
+    def record(self, item: Hashable, *, is_finished: bool = True, resolved: int = 0) -> None:
+        """Put the step that was just saved on the undo stack."""
+        self._answers.append(_SavedAnswer(self._index, item, self.ledger.last_step, resolved))
+        if is_finished:
+            self.handled.add(item)
+
+    def prompt_key(self, question: str, keys: Mapping[str, str], quit_label: str = "quit") -> str:
+        self.has_shown_anything = True
+        while True:
+            key = prompt_key(question, {**keys, **({UNDO: "undo"} if self._answers else {}), QUIT: quit_label})
+            if not self.handle_shared_key(key):
+                return key
+
+    def handle_shared_key(self, key: str) -> bool:
+        """Undo or quit, which leaves the stage. Return whether the key was one of those."""
+        if key == QUIT:
+            raise _LeaveStageError(len(self._stages))
+        if key == UNDO:
+            self._undo()
+        return key == UNDO
+
+    def _undo(self) -> None:
+        from tracker.journal.writes import undo_or_redo
+
+        try:
+            if not self._answers:
+                raise InputError("There is nothing to undo in this review.")
+            undone = undo_or_redo(self.ledger, undone=False, only=self._answers[-1].step)
+        except InputError as error:
+            print_view(Screen.paragraph, str(error), "warn")
+            return
+        print_view(Screen.paragraph, f"Undid: {undone}")
+        answer = self._answers.pop()
+        self.handled.discard(answer.item)
+        raise _LeaveStageError(answer.stage)
+
+    def offer_last_undo(self) -> None:
+        """The last stage: a slip on the last question should be as easy to take back as any other."""
+        if self._answers:
+            print_view(render_undo_offer)
+            self.handle_shared_key(typer.getchar().lower())

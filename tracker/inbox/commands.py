@@ -1,0 +1,191 @@
+"""Lines that update, resolve or note a question, and the question that each one names."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from tracker import clock
+from tracker.actions.options import Options, ResolveOptions, UpdateOptions
+from tracker.actions.reader import read_resolve, read_update
+from tracker.actions.types import NoteAction, ResolveAction, UpdateAction
+from tracker.errors import InputError, quoted, quoted_list
+from tracker.parsing.question_refs import LAST, parse_ids
+from tracker.parsing.text import clean_note
+from tracker.questions.kinds import KINDS
+from tracker.questions.records import Entry
+from tracker.questions.rules.lifecycle import has_forecast_from
+from tracker.store import entries, inbox_lines, listing
+from tracker.store.filtering import is_in
+from tracker.store.ledger import Ledger
+from tracker.store.models import questions
+
+RESOLVE, UPDATE, NOTE = "resolve", "update", "note"
+_COMMAND = re.compile(rf"(?i)({RESOLVE}|{UPDATE}|{NOTE})(?::? |$)|(?=#\d)")
+_NAME = re.compile(r"""["“”„]([^"“”„]+)["“”„] ?|(\S+?):?(?: |$)""")
+_MAX_WORDS_IN_A_NAME = 6
+_AFTER_A_FORECAST = timedelta(minutes=2)
+_FILLER_WORDS = ("a", "an", "the", "to", "that", "this", "my", "on", "of", "for", "in", "by", "is", "i", "will")
+
+type CommandAction = UpdateAction | ResolveAction | NoteAction
+
+
+class Command(NamedTuple):
+    verb: str
+    action: CommandAction
+    question: Entry
+    name: str  # The words that named the question.
+    doubt: str  # Why it is taken only by a key.
+    is_done: bool  # Whether the question already shows its effect, as when another computer took the line.
+
+
+def is_command(words: str) -> bool:
+    return bool(_COMMAND.match(words))
+
+
+def possible_names(words: str) -> Iterator[tuple[str, str]]:
+    """Yield the ways to split a command into a question's name and the rest, shortest name first."""
+    found = _COMMAND.match(words)
+    assert found
+    rest, names = words[found.end() :], list[str]()
+    while (part := _NAME.match(rest)) and len(names) < _MAX_WORDS_IN_A_NAME:
+        names.append(part[1] or part[2])
+        rest = rest[part.end() :]
+        yield " ".join(names), rest
+        if part[1] or _is_an_id(names[0]) or (found[1] or "").lower() == NOTE:
+            return
+
+
+class CommandReader:
+    """Reads one line. `comes_later` says whether a question's uid is that of a later line in the file."""
+
+    def __init__(self, ledger: Ledger, uid: str, when: date | datetime, comes_later: Callable[[str], bool]) -> None:
+        self._ledger, self._uid, self._when, self._comes_later = ledger, uid, when, comes_later
+        self._start, self._end = clock.first_moment(when), clock.last_moment(when, clock.now())
+
+    def read(self, words: str) -> Command:
+        verb = "" if words.startswith("#") else re.split("[: ]", words)[0].lower()
+        problem = InputError(f"Say which question to {verb}, by a word of its title.")
+        for index, (name, rest) in enumerate(possible_names(words)):
+            candidates = self._open_then(name)
+            if index and not (candidates and rest):
+                break
+            try:
+                return self._read_for(candidates, verb, name, rest)
+            except InputError as error:
+                problem = error
+        raise problem
+
+    def _read_for(self, candidates: list[Entry], verb: str, name: str, rest: str) -> Command:
+        commands, problem = [], None
+        for entry in candidates:
+            try:
+                commands.append(self._build_command(entry, verb, name, rest))
+            except InputError as error:
+                problem = error
+        if done := [each for each in commands if each.is_done]:
+            return done[0]
+        candidates = self._without_those_closed_earlier(candidates)
+        if not candidates:
+            raise InputError(f"{quoted(name)} names no question that was open at that time.")
+        if len(candidates) > 1:
+            titles = quoted_list((each.title for each in candidates), most=4)
+            raise InputError(f"{quoted(name)} fits several questions: {titles}.")
+        for command in commands:
+            if command.question is candidates[0]:
+                return command._replace(is_done=_repeats_the_outcome(command.action, command.question))
+        raise problem or AssertionError
+
+    def _open_then(self, name: str) -> list[Entry]:
+        with self._ledger.reading() as connection:
+            if name.lower() == LAST:
+                ids = listing.newest_asked_by(connection, self._end)
+            else:
+                ids = parse_ids(name) or listing.titled_and_open_between(connection, name, self._start, self._end)
+            found = entries.load_entries(connection, is_in(questions.c.id, ids))
+        return [
+            each
+            for each in found
+            if each.asked_at <= self._end
+            and not (each.resolution and each.resolution.resolved_at < self._start)
+            and not (each.asked_at >= self._start and self._comes_later(each.uid))
+        ]
+
+    def _without_those_closed_earlier(self, candidates: list[Entry]) -> list[Entry]:
+        """Leave out a question that an earlier line resolved at the same stamp, as under one date heading."""
+        same_stamp = {each.uid for each in candidates if each.resolution and each.resolution.resolved_at <= self._end}
+        with self._ledger.reading() as connection:
+            taken = inbox_lines.load_commands(connection, "question_uid", same_stamp) if same_stamp else []
+        closed = {each.question_uid for each in taken if each.verb == RESOLVE and not self._comes_later(each.uid)}
+        return [each for each in candidates if each.uid not in closed] or candidates
+
+    def _build_command(self, entry: Entry, verb: str, name: str, rest: str) -> Command:
+        verb = verb or (RESOLVE if rest.partition(" ")[0].lower() in ("yes", "no", "ambiguous") else UPDATE)
+        action, doubt = self._read_action(entry, verb, rest), ""
+        if _is_an_id(name):
+            doubt = f"{quoted(name)} may be another question on another computer."
+        elif name.lower() in _FILLER_WORDS:
+            doubt = f"{quoted(name)} may not be meant as a question's name."
+        elif verb == RESOLVE and entry.was_ever_resolved and not entry.resolution:
+            doubt = "The question has been reopened."
+        return Command(verb, action, entry, name, doubt, self._has_acted(action, entry))
+
+    def _read_action(self, entry: Entry, verb: str, rest: str) -> CommandAction:
+        at = self._when.isoformat()
+        if verb == NOTE:
+            if not (text := clean_note(rest)):
+                raise InputError("The note is empty.")
+            # The start of a bare day is the same on every computer, where the present is not.
+            return NoteAction(entry, text, max(self._start, entry.asked_at))
+        if verb == RESOLVE:
+            return read_resolve(entry, *split_options(ResolveOptions(at=at), rest))
+        action = read_update(entry, *split_options(UpdateOptions(at=self._time_of_update(entry).isoformat()), rest))
+        if action.belief.is_empty:
+            raise InputError("The new forecast is missing.")
+        return action._replace(uid=self._uid)
+
+    def _time_of_update(self, entry: Entry) -> datetime:
+        """On a bare day, an update comes a little after that day's forecasts, or it would pass for fixing a slip."""
+        that_day = [
+            each.made_at + _AFTER_A_FORECAST for each in entry.forecasts if self._start <= each.made_at <= self._end
+        ]
+        return min(max([self._start, *that_day]), self._end)
+
+    def _has_acted(self, action: CommandAction, entry: Entry) -> bool:
+        match action:
+            case NoteAction():
+                return (action.text, action.at) in entry.notes
+            case UpdateAction():
+                return has_forecast_from(entry, self._uid)
+        times = [
+            each.old["resolved_at"]
+            for each in entry.corrections
+            if each.field == "resolution" and isinstance(each.old, dict)
+        ]
+        if any(self._start <= datetime.fromisoformat(each) <= self._end for each in times):
+            return True  # It has since been reopened.
+        return (
+            entry.resolution is not None
+            and entry.resolution.resolved_at <= self._end
+            and _repeats_the_outcome(action, entry)
+        )
+
+
+def split_options[T: Options](given: T, text: str) -> tuple[list[str], T]:
+    """Split a line into its words and options. Its stamp is its only time, and a series is started at the desk."""
+    words, options = given.split_line(text)
+    for name in ("at", "every"):
+        if getattr(options, name, None) != getattr(given, name, None):
+            raise InputError(f"An inbox line cannot have --{name}.")
+    return words, options
+
+
+def _repeats_the_outcome(action: CommandAction, entry: Entry) -> bool:
+    if not isinstance(action, ResolveAction) or not entry.resolution:
+        return False
+    outcome = KINDS[entry.kind].resolve(action.outcome, entry.belief, entry.unit)
+    return outcome == entry.resolution.outcome and clean_note(action.note) in (None, entry.resolution.note)
+
+
+def _is_an_id(name: str) -> bool:
+    return name.lower() == LAST or parse_ids(name) is not None

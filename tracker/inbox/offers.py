@@ -1,0 +1,227 @@
+"""What each waiting line is understood to be, and why it may need asking about."""
+
+import re
+from contextlib import nullcontext, suppress
+from datetime import date, datetime
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+from tracker import clock
+from tracker.actions.apply import apply_action, build_entry
+from tracker.actions.options import AddOptions
+from tracker.actions.reader import read_add
+from tracker.errors import InputError, JournalError
+from tracker.inbox import commands
+from tracker.inbox.commands import Command, CommandReader, is_command
+from tracker.inbox.dating import Dated, possible_dates
+from tracker.inbox.files import InboxFiles
+from tracker.inbox.memory import PendingLine, find_pending
+from tracker.parsing.days import format_day
+from tracker.parsing.question_refs import contains_phrase
+from tracker.parsing.titles import without_markup
+from tracker.questions.records import Entry
+from tracker.questions.rules.postponing import PutOff, ReasonNeededError
+from tracker.store import entries, imported_rows, inbox_lines
+from tracker.store.files import path_key
+from tracker.store.inbox_lines import TakenCommand
+from tracker.store.ledger import Ledger
+from tracker.store.sqlite import driver_of
+
+_MIN_SIMILARITY = 0.6  # Of a title with a typo to the corrected one.
+
+
+class Offer(NamedTuple):
+    pending: PendingLine
+    when: date | datetime
+    words: str
+    entry: Entry | None = None  # The question that taking it would add.
+    command: Command | None = None  # Or else what it would do to one.
+    reason: str = ""  # Why it needs asking about. Empty if it does not.
+    replaces: Entry | None = None  # The question that it may correct, if nothing has happened to that since.
+    alternative: Offer | None = None  # Its other reading: as a new question, or with a longer stamp.
+    needs_reason: bool = False  # It puts off a deadline, and does not say why.
+
+    @property
+    def is_readable(self) -> bool:
+        return bool(self.entry or self.command)
+
+    @property
+    def as_taken(self) -> TakenCommand:
+        assert self.command
+        closes = getattr(self.command.action, "put_off", None) in (PutOff.LATE, PutOff.CAME_TRUE)
+        verb, day = commands.RESOLVE if closes else self.command.verb, clock.day_of(clock.first_moment(self.when))
+        return TakenCommand(self.pending.uid, self.command.question.uid, verb, day)
+
+    def with_reason(self, *reasons: str) -> Offer:
+        return self._replace(reason=" ".join(filter(None, [self.reason, *reasons])))
+
+
+def carry_out(ledger: Ledger, offer: Offer) -> list[int]:
+    """Apply a command and record its line as taken. Return the ids of the questions that it changed or added."""
+    assert offer.command
+    with ledger.step() as step:
+        inbox_lines.record_command(step.connection, offer.as_taken)
+        if offer.command.is_done:
+            return []
+        return [ledger.entry(offer.command.question).id, apply_action(ledger, offer.command.action).id]
+
+
+def count_waiting(ledger: Ledger, inbox: InboxFiles) -> int:
+    """Count the waiting lines. Only commands need reading, as another computer may have carried them out."""
+    reader = OfferReader(ledger, inbox)
+    has_commands = any(is_command(each.line.stamp.words) for each in reader.pending)
+    return len(reader.offers() if has_commands else reader.pending)
+
+
+class OfferReader:
+    def __init__(self, ledger: Ledger, inbox: InboxFiles) -> None:
+        self._ledger, self._path = ledger, inbox.path
+        self.pending, self._positions = find_pending(ledger, inbox)
+
+    def offers(self) -> list[Offer]:
+        """Read every waiting line, in the order of taking: new questions, then commands from the earliest."""
+        dated = [(each, possible_dates(each)) for each in self.pending]
+        found = [self._offer(*each) for each in dated if not is_command(each[1][0].words)]
+        later = [each for each in dated if is_command(each[1][0].words)]
+        if later:
+            later.sort(key=lambda each: clock.last_moment(each[1][0].when, clock.now()))
+            found += self._try_commands(later, found)
+        return found
+
+    def _try_commands(self, lines: list[tuple[PendingLine, list[Dated]]], new: list[Offer]) -> list[Offer]:
+        """Read each command against the journal as the plain lines before it would leave it."""
+        found, done, in_doubt = [], [], [each for each in new if each.reason]
+        with self._ledger.trial() as step:
+            for chunk in entries.chunks(each.entry for each in new if each.entry and not each.reason):
+                step.insert(chunk)
+            for pending, dates in lines:
+                offer = self._offer(pending, dates)
+                offer = offer.with_reason(_rival_line(offer, in_doubt))
+                # A line that only repeats another of this batch must wait until that one has really been taken.
+                if offer.command and offer.command.is_done and not step.has_changed(offer.command.question.id):
+                    done.append(offer.as_taken)
+                else:
+                    found.append(self._try(offer))
+        if done:
+            with suppress(JournalError), self._ledger.store.write() as connection:
+                for command in done:
+                    inbox_lines.record_command(connection, command)
+        return found
+
+    def reread(self, offer: Offer, words: str, when: date | datetime) -> Offer:
+        """Read a line again as the user has corrected it."""
+        with self._ledger.trial() if is_command(words) else nullcontext():
+            return self._try(self._read(offer.pending, Dated(when, words)))._replace(replaces=offer.replaces)
+
+    def _try(self, offer: Offer) -> Offer:
+        """Carry out a command within a trial, to see whether it can be. Its effect stays only if it is plain."""
+        if not offer.command:
+            return offer
+        with self._ledger.step() as step:
+            driver = driver_of(step.connection)
+            driver.execute("SAVEPOINT command")
+            try:
+                carry_out(self._ledger, offer)
+            except InputError as error:
+                needs_reason = isinstance(error, ReasonNeededError)
+                offer = offer._replace(command=None, needs_reason=needs_reason).with_reason(_first_line(error))
+            if offer.reason:
+                driver.execute("ROLLBACK TO command")
+            driver.execute("RELEASE command")
+        return offer
+
+    def _offer(self, pending: PendingLine, dates: list[Dated]) -> Offer:
+        offer, *others = (self._read(pending, each) for each in dates)
+        if others and others[0].entry:
+            offer = offer._replace(alternative=others[0])
+        offer = offer.with_reason(pending.line.doubt, self._repeat_reason(pending), self._import_reason(offer))
+        return self._as_correction(offer)
+
+    def _read(self, pending: PendingLine, dated: Dated) -> Offer:
+        offer = Offer(pending, dated.when, dated.words, reason=dated.doubt)
+        try:
+            as_question = offer._replace(entry=_read_question(dated, pending.uid))
+        except InputError as error:
+            as_question = offer.with_reason(_first_line(error))
+        if not is_command(dated.words):
+            return as_question
+        offer = offer._replace(alternative=as_question if as_question.entry else None)
+        reader = CommandReader(
+            self._ledger, pending.uid, dated.when, lambda uid: self._positions.get(uid, -1) > pending.position
+        )
+        try:
+            command = reader.read(dated.words)
+        except InputError as error:
+            return offer.with_reason(_first_line(error))
+        may_be_a_forecast = command.verb == commands.NOTE and as_question.entry
+        return offer._replace(command=command).with_reason(
+            command.doubt, "It also reads as a new forecast." if may_be_a_forecast else ""
+        )
+
+    def _repeat_reason(self, pending: PendingLine) -> str:
+        if pending.line.stamp.day or not pending.is_repeated:
+            return ""
+        with self._ledger.reading() as connection:
+            days = [each.asked_on for each in entries.load_by_uid(connection, pending.namesakes).values()]
+            days += [each.made_on for each in inbox_lines.load_commands(connection, "uid", pending.namesakes)]
+        if days:
+            return f"The same words were last taken for {format_day(max(days))}."
+        return "The same words have come through the inbox before."
+
+    @cached_property
+    def _imported(self) -> list[Entry]:
+        with self._ledger.reading() as connection:
+            records = imported_rows.load_records(connection, path_key(self._path))
+            return list(entries.load_by_uid(connection, [each.question_uid for each in records]).values())
+
+    def _import_reason(self, offer: Offer) -> str:
+        new = offer.entry
+        if new and any(old.forecasts[0].belief == new.belief and new.title in old.title for old in self._imported):
+            return "It was imported from this file, so taking it would add it twice."
+        return ""
+
+    def _as_correction(self, offer: Offer) -> Offer:
+        """Ask about a line whose stamp is that of a taken line that has gone. A whole day needs like words too."""
+        vanished, has_a_time = offer.pending.vanished, bool(offer.pending.line.stamp.time)
+        if not vanished:
+            return offer
+        with self._ledger.reading() as connection:
+            asked = list(entries.load_by_uid(connection, vanished).values())
+            done = inbox_lines.load_commands(connection, "uid", vanished)
+        title = offer.entry.title if offer.entry else offer.words
+        earlier = max(asked, key=lambda each: _similarity(each.title, title), default=None)
+        if earlier and (has_a_time or (offer.entry and _similarity(earlier.title, title) >= _MIN_SIMILARITY)):
+            is_untouched = len(earlier.forecasts) == 1 and not (
+                earlier.resolution or earlier.notes or earlier.corrections
+            )
+            reason = f"It may be a correction of {earlier.label}, whose line has gone."
+            return offer._replace(replaces=earlier if is_untouched else None).with_reason(reason)
+        if any(has_a_time or (offer.command and each[1:3] == offer.as_taken[1:3]) for each in done):
+            return offer.with_reason("It may be a correction of a command that was taken, whose line has gone.")
+        return offer
+
+
+def _read_question(dated: Dated, uid: str) -> Entry:
+    if re.match(r"(?i)\[x\] |~~", dated.words):
+        raise InputError("It is ticked or struck out.")
+    action = read_add(*commands.split_options(AddOptions(at=dated.when.isoformat()), without_markup(dated.words)))
+    return build_entry(action._replace(uid=uid))
+
+
+def _rival_line(offer: Offer, in_doubt: list[Offer]) -> str:
+    """Say so if a command may be meant for an earlier line that is still waiting."""
+    command, position = offer.command, offer.pending.position
+    if command and any(
+        each.pending.position < position and contains_phrase(each.words, command.name) for each in in_doubt
+    ):
+        return "It may be about an earlier line, which is still waiting."
+    return ""
+
+
+def _similarity(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:200].lower(), other[:200].lower()).ratio()
+
+
+def _first_line(error: InputError) -> str:
+    return str(error).splitlines()[0]
