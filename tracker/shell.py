@@ -1,6 +1,7 @@
 """Commands as tracker prints them, which must do what they say when they are pasted."""
 
 import os
+import re
 import shlex
 from contextvars import ContextVar
 
@@ -37,8 +38,11 @@ def format_option(name: str, value: str) -> str:
 
 
 def _shell_join(values: list[str]) -> str:
-    if os.name != "nt":
-        return shlex.join(values)
-    from subprocess import list2cmdline
+    return " ".join(map(quote_for_powershell, values)) if os.name == "nt" else shlex.join(values)
 
-    return list2cmdline(values)
+
+def quote_for_powershell(value: str) -> str:
+    """Quote an argument. PowerShell also ends a string at a curly quote, and splits `-a.b` in two."""
+    if re.fullmatch(r"--?[a-z][a-z-]*|--|[\w+./\\][\w+./\\:=%-]*", value, re.ASCII):
+        return value
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", value) + "'"

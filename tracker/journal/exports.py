@@ -31,10 +31,14 @@ def export_text(ledger: Ledger, format: str, where: Filter) -> Iterator[str]:
             from tracker.store.arrays import read_all_arrays
 
             return own_csv.write(own_csv.build_frame(read_all_arrays(connection, where)))
-        from tracker.formats import ics, own_json
-
         found = entries.load_entries(connection, filter_clause(where))
-        return own_json.write(found) if format == "json" else ics.write(found, change_counter(driver_of(connection)))
+        if format == "ics":
+            from tracker.formats import ics
+
+            return ics.write(found, change_counter(driver_of(connection)))
+        from tracker.formats import own_json
+
+        return own_json.write(found)
 
 
 def export_file(ledger: Ledger, path: str | os.PathLike[str], format: str | None, where: Filter, force: bool) -> Path:
