@@ -1,7 +1,7 @@
 """Refusals. Each message names the cause and the fix, and whatever raised it has changed nothing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from tracker.shell import inline_command
@@ -102,12 +102,16 @@ class FolderUnavailableError(InputError):
 
 
 class SeveralQuestionsError(InputError):
-    def __init__(self, words: str, titles: dict[int, str], days: dict[int, str]) -> None:
-        self.titles, self.days = titles, days
-        super().__init__(f"{quoted(words)} fits several questions. Give the id of one:\n{'; '.join(self.lines())}")
+    """A name could mean any of these questions. `remarks` tells them apart, and some may have been `deleted`."""
+
+    def __init__(
+        self, cause: str, titles: dict[int, str], remarks: dict[int, str], deleted: Container[int] = ()
+    ) -> None:
+        self.cause, self.titles, self.remarks, self.deleted = cause, titles, remarks, deleted
+        super().__init__("\n".join([f"{cause} Give the id of one:", *self.lines()]))
 
     def lines(self) -> list[str]:
-        shown = [f"#{number} {quoted(title)} (asked {self.days[number]})" for number, title in self.titles.items()]
+        shown = [f"#{number} {quoted(title)} ({self.remarks[number]})" for number, title in self.titles.items()]
         return [*shown[:MAX_CANDIDATES], "and older ones"] if len(shown) > MAX_CANDIDATES else shown
 
 

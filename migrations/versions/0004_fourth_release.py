@@ -1,4 +1,4 @@
-"""The tables of 0.4.0: which file each imported question came from, and which inbox commands were taken."""
+"""The tables of 0.4.0: where imported questions came from, the inbox commands taken, and what was added here."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -37,4 +37,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_inbox_commands"),
         sa.UniqueConstraint("uid", name="uq_inbox_commands_uid"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "own_additions",
+        sa.Column("key", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_own_additions"),
+        sqlite_with_rowid=False,
     )

@@ -34,7 +34,7 @@ def files():
 def test_a_write_is_sent_and_the_next_command_says_what_came(cli, pair):
     a, b = pair
     a("add rain 20")
-    _, out, err = b("note last Hm", cli.attempt)
+    _, out, err = b("note 1 Hm", cli.attempt)
     assert re.fullmatch(r'From .*: #2 "rain" added. #2 has the title of #1, which is open here.\n', err)
     assert out.startswith("Noted on #1") and a("show 1")["notes"][0]["text"] == "Hm"
     assert b("list", cli.attempt).err == ""
@@ -200,18 +200,17 @@ def test_the_token_is_not_kept_beside_the_journal(cli, monkeypatch, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
-def test_the_manuals_git_line_works_once_both_sides_have_committed(cli):
+def test_the_manuals_git_line_works_from_an_empty_remote(cli):
     def shell(line, folder="."):
         who = {f"GIT_{role}_{part}": "a@example.org" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
         subprocess.run(line, shell=True, check=True, cwd=folder, capture_output=True, env=os.environ | who)
 
     (line,) = re.findall(r"(?m)^git add .*", (ROOT / "docs/sync.md").read_text(encoding="utf-8"))
-    shell("git init --bare hub && git clone hub a && cd a && git commit --allow-empty -m Start && git push")
-    shell("git clone hub b")
+    shell("git init --bare hub && git clone hub a && git clone hub b")
     for name in "ab":
         cli("add", name, 50, "--db", f"{name}.db")
         cli("sync", name, "--db", f"{name}.db")
-    for name in "abab":
+    for name in "ababab":
         shell(line, name)
         cli("note", 1, name, "--db", f"{name}.db")
     assert [len(cli.json("list", "--db", f"{name}.db")) for name in "ab"] == [2, 2]
@@ -248,3 +247,24 @@ def test_sync_with_the_previous_release_on_another_python():
     assert json.loads(run("a", "export")) == json.loads(run("b", "export"))
     assert b"lovely" in run("b", "show", "1")
     assert run("b", "list").count(b"Gym") == 1
+
+
+@pytest.mark.skipif("OTHER_TRACKER" not in os.environ, reason="CI names an installation of release 0.3.1")
+def test_the_previous_release_loses_nothing_to_a_restore_here(cli):
+    def old(*words):
+        return subprocess.run(
+            [os.environ["OTHER_TRACKER"], "--db", "b.db", *words], check=True, capture_output=True
+        ).stdout
+
+    for line in ("add Rain? 70", "sync folder", "backup old.db", "add Oops? 5"):
+        cli(*line.split())
+    for line in ("sync folder", "add Snow? 10", "note 1 Hm", "resolve 1 yes"):
+        old(*line.split())
+    for line in ("list", "restore old.db", "sync --keep-restored"):
+        cli(*line.split())
+    held = json.loads(old("export"))
+    assert held == cli.json("export")
+    assert [(each["title"], len(each["notes"]), bool(each["resolution"])) for each in held["questions"]] == [
+        ("Rain?", 1, True),
+        ("Snow?", 0, False),
+    ]

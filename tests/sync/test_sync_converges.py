@@ -10,7 +10,7 @@ import time_machine
 
 from tests.support import SEEDS, entries_of, ledger_of
 from tracker import Journal
-from tracker.errors import InputError
+from tracker.errors import FolderUnavailableError, InputError
 from tracker.sync.auto import auto_sync
 from tracker.sync.versions import Version, latest_versions
 
@@ -24,6 +24,7 @@ class Computer:
         self.journal.sync(self.folder, force=True)
         self.own = next(self.folder.iterdir())
         self.published, self.backups, self.ids = [], [self.journal.backup()], {}
+        self.own_forecasts = set()
 
     def forecasts(self):
         return {(entry.uid, each.uid) for entry in entries_of(self.journal) for each in entry.forecasts}
@@ -91,9 +92,18 @@ class Computer:
         (path := self.home / "sheet.csv").write_text(f"title,p,outcome\nRow,70,{'yes' * (word == 'b')}\n")
         return path
 
-    def sync(self):
-        result = self.journal.sync(self.folder)
-        assert not [each for each in result.passed_over if "not fully arrived" not in each]
+    @contextmanager
+    def evicting(self):
+        """iCloud leaves a stub in place of one of the files."""
+        path = self.random.choice(sorted(self.folder.iterdir()))
+        stub = path.rename(path.with_name(f".{path.name}.icloud"))
+        yield
+        assert not path.exists()
+        stub.rename(path)
+
+    def sync(self, **options):
+        result = self.journal.sync(self.folder, **options)
+        assert not [each for each in result.passed_over if "not fully arrived" not in each and "iCloud" not in each]
         self.published.append(self.own.read_bytes())
         return result
 
@@ -115,23 +125,32 @@ def test_three_journals_converge_and_lose_no_forecast(tmp_path, seed, by_itself)
                     with suppress(InputError):
                         here.write()
                     taken_back |= before - here.forecasts()
+                    here.own_forecasts |= here.forecasts() - before
                 for entry in entries_of(here.journal):  # One that is deleted and then asked anew has a new id.
                     if here.ids.get(entry.uid, entry.id) != entry.id:
                         del here.ids[entry.uid]
+            elif dice < 0.55:
+                with here.evicting(), suppress(FolderUnavailableError):
+                    auto_sync(ledger_of(here.journal.path))
+                    here.journal.sync()
             elif dice < 0.75:
                 here.sync()
                 made |= before
                 assert not [
                     each for each in entries_of(here.journal) if here.ids.setdefault(each.uid, each.id) != each.id
                 ]
-            elif dice < 0.95 and there.published:
+            elif dice < 0.92 and there.published:
                 data = random.choice([there.published[-1], random.choice(there.published)])
                 (here.folder / there.own.name).write_bytes(data[: len(data) // random.choice([1, 1, 1, 2])])
-            elif dice < 0.98:
+            elif dice < 0.95:
                 here.backups.append(here.journal.backup())
             else:
                 here.journal.restore(random.choice(here.backups), force=True)
                 here.ids = {}
+                if random.random() < 0.7:
+                    with here.evicting() if random.random() < 0.3 else nullcontext(), suppress(FolderUnavailableError):
+                        here.journal.sync(keep_restored=True)
+                        taken_back |= here.own_forecasts - here.forecasts()  # It may take back only its own.
     for here, there in [*permutations(computers, 2)] * 2:
         made |= there.forecasts()
         there.sync()

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
@@ -14,7 +15,7 @@ from typer import Option
 from tracker import clock
 from tracker.actions.types import Action
 from tracker.cli.terminal import clarify, print_notice, print_view, prompt
-from tracker.errors import AmbiguousTextError, InputError, UnconfirmedError
+from tracker.errors import AmbiguousTextError, InputError, TrackerError, UnconfirmedError
 from tracker.questions.records import Question
 from tracker.shell import inline_command, journal_options, rerun_command
 from tracker.store.location import journal_path, practice_path
@@ -40,10 +41,8 @@ class GlobalOptions:
 
 
 class AppContext(typer.Context):
-    auto_sync_enabled = (
-        True  # A command that must leave the sync folder alone turns this off before it opens the journal.
-    )
-    newest_before_arrivals: int | None = None
+    # A command that must leave the sync folder alone turns this off before it opens the journal.
+    auto_sync_enabled = True
 
     def options_group[T](self, group: type[T]) -> T:
         """Return the values of one of the command's shared groups of options."""
@@ -78,7 +77,25 @@ class AppContext(typer.Context):
         ledger = open_ledger(self.journal_path, print_notice)
         if self.auto_sync_enabled and not self.resilient_parsing:  # Shell completion parses resiliently.
             self._start_auto_sync(ledger)
+            self.tell_of_changes(ledger)
         return ledger
+
+    def tell_of_changes(self, ledger: Ledger) -> None:
+        """Tell a terminal which questions another computer has closed or retitled. Until then, their words ask."""
+        if not (sys.stderr.isatty() and ledger.store.exists()):
+            return
+        from tracker.sync import arrivals
+        from tracker.views.sync import describe_untold
+
+        def mark_told() -> None:
+            with suppress(TrackerError), ledger.store.write() as connection:
+                arrivals.mark_told(connection, untold)
+
+        with ledger.reading() as connection:
+            untold = arrivals.read_untold(connection)
+        if untold:
+            print_notice(describe_untold(untold))
+            self.call_on_close(mark_told)
 
     def _start_auto_sync(self, ledger: Ledger) -> None:
         from tracker.sync.auto import auto_sync
@@ -88,8 +105,6 @@ class AppContext(typer.Context):
             if result and (result.arrivals or result.conflicts):
                 from tracker.views.sync import describe_arrivals
 
-                if self.newest_before_arrivals is None:
-                    self.newest_before_arrivals = result.newest_before
                 print_notice("\n".join(describe_arrivals(result)))
             return result is not None
 

@@ -8,8 +8,8 @@ from typer import Argument
 from tracker.cli import completion
 from tracker.cli.context import AppContext
 from tracker.cli.terminal import print_view, prompt
-from tracker.errors import InputError, SeveralQuestionsError, quoted
-from tracker.parsing.question_refs import LAST, is_id_list, parse_ids
+from tracker.errors import InputError, SeveralQuestionsError
+from tracker.parsing.question_refs import is_id_list, parse_ids
 from tracker.questions.records import Question, QuestionRef
 from tracker.views import questions
 from tracker.views.screen import Screen
@@ -29,21 +29,17 @@ AnyIds = Annotated[str | None, _id_argument("all", _SEVERAL)]
 
 def select_questions(ctx: AppContext, given: str | None, status: str, **options: bool) -> list[QuestionRef]:
     """Return the questions that an ID argument names, among those of this status. Prompt if several match."""
-    from tracker.journal.queries import find_ids
+    from tracker.journal.lookup import find_ids
 
     name = ctx.require_argument(given, "question's id", str)
     ledger = ctx.ledger
-    if name.strip().lower() == LAST and ctx.newest_before_arrivals is not None:
-        if not ctx.newest_before_arrivals:
-            raise InputError("There was no question here before the ones that have just arrived. Give an id.")
-        return [ctx.newest_before_arrivals]
     try:
         return list(find_ids(ledger, name, status, **options))
     except SeveralQuestionsError as several:
         if not ctx.is_interactive:
             raise
-        offered = {number: ctx.ledger.entry(number) for number in several.titles}
-        print_view(Screen.paragraph, "\n".join([f"{quoted(name)} fits several questions:", *several.lines()]))
+        offered = {number: ledger.entry(number) for number in several.titles if number not in several.deleted}
+        print_view(Screen.paragraph, "\n".join([several.cause, *several.lines()]))
 
     def choose(text: str) -> QuestionRef:
         ids = parse_ids(text) or []

@@ -62,6 +62,8 @@ def sync(
     for mode in modes:
         set_mode(ctx.ledger, mode)
     ctx.show(result, views.render_sync_result, manual)
+    if not dry_run:
+        ctx.tell_of_changes(ctx.ledger)
 
 
 def _prompt_keep_restored(ctx: AppContext, folder: str | None) -> bool:
@@ -74,5 +76,7 @@ def _prompt_keep_restored(ctx: AppContext, folder: str | None) -> bool:
     if not arrivals:
         return False
     print_view(Screen.bullet_list, "Since the backup that you restored, the folder has these changes", arrivals)
+    taken_back = ctx.journal.sync(folder, dry_run=True, force=True, keep_restored=True).taken_back
+    print_view(Screen.bullet_list, "Keeping what was restored takes these back on every computer", taken_back)
     keys = {"k": "keep what was restored, and send it", "f": "take the folder's"}
     return prompt_key("Which should stand?", keys) == "k"

@@ -1,7 +1,7 @@
 """An entry from one of tracker's own files, held to the rules of one that was typed."""
 
 from tracker.errors import InputError, check_choice
-from tracker.parsing.text import MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
+from tracker.parsing.text import MAX_MERGED, MAX_NOTE, MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, Forecast, Note
 from tracker.questions.rules.lifecycle import sort_forecasts
@@ -26,7 +26,7 @@ def validate_entry(entry: Entry) -> Entry:
     for each in sort_forecasts(entry.forecasts):
         belief = kind.complete_belief(each.belief, forecasts[-1].belief if forecasts else None)
         forecasts.append(each._replace(belief=belief, why=clean_note(each.why, "reason")))
-    kind.check_history([each.belief for each in forecasts])
+    kind.check_history([each.belief for each in forecasts], MAX_MERGED)
     if resolution := entry.resolution:
         outcome = kind.resolve(resolution.outcome, forecasts[-1].belief)
         resolution = resolution._replace(outcome=outcome, note=clean_note(resolution.note))
@@ -37,7 +37,7 @@ def validate_entry(entry: Entry) -> Entry:
         forecasts=tuple(forecasts),
         criteria=clean_note(entry.criteria, "criteria"),
         unit=kind.check_unit(entry.unit),
-        tags=clean_tags(entry.tags),
+        tags=clean_tags(entry.tags, MAX_MERGED),
         resolution=resolution,
         every=entry.every and parse_every(entry.every),
         series=(entry.series or entry.every)
@@ -46,7 +46,10 @@ def validate_entry(entry: Entry) -> Entry:
     )
     for correction in entry.corrections:  # Each must be one that the timeline can show.
         shown = correction_to_json(entry, correction)
-        clean_line(correction.field, "correction"), *(clean_note(shown[key]) for key in ("old", "new", "source"))
+        (
+            clean_line(correction.field, "correction"),
+            *(clean_note(shown[key] and shown[key][:MAX_NOTE]) for key in ("old", "new", "source")),
+        )
         if correction.field == "tags" and not all(isinstance(shown[key], list) for key in ("old_value", "new_value")):
             raise InputError("A correction of the tags does not hold two lists. Export the file again.")
     return entry

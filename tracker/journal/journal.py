@@ -11,7 +11,7 @@ from tracker import clock
 from tracker.actions.apply import apply_action
 from tracker.actions.types import AddAction, AgainAction, NoteAction, ResolveAction, TimeInput, UpdateAction
 from tracker.errors import InputError
-from tracker.journal import advice, exports, maintenance, queries, writes
+from tracker.journal import advice, exports, lookup, maintenance, queries, writes
 from tracker.journal.open_file import open_ledger
 from tracker.journal.queries import QuestionList, Timeline
 from tracker.questions.filters import EVERYTHING, Filter
@@ -218,7 +218,7 @@ class Journal:
 
     def find(self, name: str, status: str = "all") -> list[int]:
         """Return the ids that `12`, `1,2,5-9` or `last` name, or of the one question of `status` with these words."""
-        return queries.find_ids(self._ledger, name, status)
+        return lookup.find_ids(self._ledger, name, status)
 
     def show(self, question_id: QuestionRef) -> Timeline:
         """Return a question as it stands, with its history and the forecasts that do not count."""

@@ -1,6 +1,7 @@
 """Maintenance of the journal's file: backup, restore, doctor and purge."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,7 @@ from tracker.store.health import check_file
 from tracker.store.ledger import Ledger
 from tracker.store.restore import restore_backup
 from tracker.store.sqlite import driver_of
-from tracker.sync import auto, state
+from tracker.sync import arrivals, auto, state
 from tracker.sync.results import SyncResult, SyncStatus
 
 
@@ -67,13 +68,15 @@ def create_backup(ledger: Ledger, file: str | os.PathLike[str] | None = None, *,
 
 
 def restore_journal(ledger: Ledger, file: str | os.PathLike[str], *, force: bool) -> Restored:
+    from tracker.sync import own_additions
     from tracker.sync.change_tracking import pause_for_restore
 
     source, backups = Path(file).expanduser(), ledger.store.file.backups
     link, uids, is_readable = None, set[str](), False
+    own_keys: Sequence[str] = ()
     with suppress(JournalError), ledger.reading() as connection:
         link, uids = state.read_link(connection), {*entries.all_uids(connection), *entries.deleted_uids(connection)}
-        is_readable = ledger.store.exists()
+        own_keys, is_readable = own_additions.all_keys(connection), ledger.store.exists()
 
     def prepare(connection: Connection) -> None:
         theirs = entries.all_uids(connection)
@@ -81,6 +84,7 @@ def restore_journal(ledger: Ledger, file: str | os.PathLike[str], *, force: bool
             cause = f"{source.name} shares no question with the journal at {ledger.path}."
             raise UnconfirmedError(cause, "put it in that journal's place")
         pause_for_restore(connection, link, live_is_known=is_readable)
+        own_additions.save_keys(connection, own_keys)
 
     with translate_errors(ledger.path):
         kept = restore_backup(backups, (source if source.exists() else backups.folder / source).resolve(), prepare)
@@ -92,7 +96,7 @@ def check_health(ledger: Ledger) -> Health:
     count, problem, sync, backups = None, None, None, ledger.store.file.backups
     try:
         if ledger.store.exists():
-            count, sync = _check(ledger), auto.sync_status(ledger, check_folder=False)
+            count, sync = _check(ledger), auto.sync_status(ledger, check_folder=True)
     except JournalError as error:
         problem = str(error)
     found = [Backup(path, is_good(path)) for path in backups.all()]
@@ -107,6 +111,8 @@ def purge_journal(ledger: Ledger, *, dry_run: bool = False) -> Purged:
         removed = backups.all()
     else:
         sync = _purge_sync_versions(ledger)
+        with ledger.store.write() as connection:  # These hold the former titles of questions.
+            arrivals.mark_told(connection, arrivals.read_untold(connection))
         removed = copies.purge_backups(backups, [ledger.path.parent, Path.cwd(), *([sync.folder] if sync else [])])
         report_path(ledger.path).unlink(missing_ok=True)
     return Purged(len(removed), [path.name for path in removed if not path.name.startswith(AUTOMATIC)], sync)

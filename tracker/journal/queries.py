@@ -1,19 +1,15 @@
 """Lists of questions, finding one by name, and its timeline."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 
 from tracker import clock
-from tracker.errors import MAX_CANDIDATES, InputError, SeveralQuestionsError, check_choice, quoted
-from tracker.parsing.days import FORWARD, format_day, parse_span
-from tracker.parsing.question_refs import LAST, parse_ids
-from tracker.parsing.text import MAX_TITLE, clean_line
+from tracker.errors import check_choice
+from tracker.parsing.days import FORWARD, parse_span
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Entry, Question, QuestionRef
 from tracker.questions.rules.recurrence import is_ready
-from tracker.shell import inline_command
 from tracker.store import listing
 from tracker.store.filtering import filter_clause
 from tracker.store.ledger import Ledger
@@ -96,30 +92,6 @@ def _list(ledger: Ledger, queries: list[listing.IdQuery], limit: int | None) -> 
     with ledger.reading() as connection:
         ids, total = listing.first_ids(connection, queries, limit or None)
         return QuestionList(summarize_by_id(connection, ids), total)
-
-
-def find_ids(ledger: Ledger, name: str, status: str, *, newest_of_a_title: bool = False) -> list[int]:
-    name = clean_line(name, "question's name", MAX_TITLE)
-    ids = parse_ids(name)
-    if ids is not None:
-        return ids
-    titles: dict[int, str] = {}
-    days: dict[int, str] = {}
-    with ledger.reading() as connection:
-        if name.lower() == LAST and (newest := listing.newest_id(connection)):
-            return [newest]
-        with closing(listing.find_by_title(connection, name, status)) as found:
-            for number, title, asked_on in found:
-                if not (newest_of_a_title and title in titles.values()):
-                    titles[number], days[number] = title, format_day(asked_on)
-                if len(titles) > MAX_CANDIDATES:
-                    break
-    if len(titles) > 1:
-        raise SeveralQuestionsError(name, titles, days)
-    if not titles:
-        which = "question" if status == "all" else f"{status} question"
-        raise InputError(f"No {which} has {quoted(name)} in its title. {inline_command('list --all')} shows the ids.")
-    return list(titles)
 
 
 def load_timeline(ledger: Ledger, which: QuestionRef) -> Timeline:

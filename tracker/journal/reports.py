@@ -93,7 +93,7 @@ def build_dashboard(ledger: Ledger) -> Dashboard:
         idle=queries.list_idle(ledger, EVERYTHING, limit=1),
         ready=queries.list_ready(ledger),
         overview=build_overview(Analysis(ledger.columns(EVERYTHING))),
-        sync=auto.sync_status(ledger, check_folder=True),
+        sync=auto.sync_status(ledger, check_folder=not ledger.has_synced),
     )
 
 

@@ -10,6 +10,7 @@ MAX_TITLE = 1_000
 MAX_NOTE = 100_000
 MAX_NAME = 200
 MAX_TAGS = 100
+MAX_MERGED = 10_000  # Of tags or options. Merging the work of several computers can pass the limits on typing.
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _BREAKS = re.compile(r"[\t\r\n\xa0]+")
@@ -43,12 +44,12 @@ def clean_note(text: str | None, what: str = "note") -> str | None:
     return (_validate_and_strip(text, what, MAX_NOTE).replace("\r\n", "\n") or None) if text else None
 
 
-def clean_tags(tags: str | Iterable[str]) -> tuple[str, ...]:
+def clean_tags(tags: str | Iterable[str], most: int = MAX_TAGS) -> tuple[str, ...]:
     """Return distinct lower-case tags, sorted. Commas, semicolons and `#` separate several in one string."""
     typed = [tags] if isinstance(tags, str) else tags
     parts = (part for text in typed for part in re.split(r"[,;]|(?<!\S)#+", _validate_and_strip(text, "tag", MAX_NOTE)))
     names = {clean_line(unicodedata.normalize("NFC", part.lower()), "tag") for part in parts if part.strip()}
-    if len(names) > MAX_TAGS:
+    if len(names) > most:
         raise InputError(f"That makes {len(names):,} tags. A question takes at most {MAX_TAGS}.")
     return tuple(sorted(names))
 

@@ -162,6 +162,14 @@ class Entry(NamedTuple):
         return list(filter(None, [resolution.note, *later]))
 
     @property
+    def is_disputed(self) -> bool:
+        """Whether a sync reopened it because two computers gave different outcomes."""
+        if self.snoozed_until != self.asked_on:  # That is how the merge brings it up in the next review.
+            return False
+        reopenings = [each for each in self.corrections if each.field == "resolution"]
+        return bool(reopenings) and reopenings[-1].source == CONFLICT
+
+    @property
     def was_ever_resolved(self) -> bool:
         return self.resolution is not None or any(each.field == "resolution" for each in self.corrections)
 
@@ -187,6 +195,7 @@ class Question(NamedTuple):
     every: str | None = None
     brier: float | None = None
     scored: Belief | None = None  # The first forecast that counts, which earned `brier`.
+    disputed: bool = False  # Reopened, as two computers gave different outcomes.
 
     @classmethod
     def of(cls, entry: Entry, now: datetime, scored_index: int | None = None, brier: float | None = None) -> Question:
@@ -200,13 +209,14 @@ class Question(NamedTuple):
             unit=entry.unit,
             asked_on=entry.asked_on,
             due=entry.due,
-            snoozed_until=entry.snoozed_until,
+            snoozed_until=None if entry.is_disputed else entry.snoozed_until,
             overdue=not resolution and entry.is_overdue(now),
             tags=entry.tags,
             outcome=resolution.outcome if resolution else None,
             every=entry.every,
             brier=brier,
             scored=None if scored_index is None else entry.forecasts[scored_index].belief,
+            disputed=entry.is_disputed,
         )
 
     @property

@@ -36,6 +36,7 @@ class Ledger:
         self.store = store
         self.path = store.path
         self.forecaster = Forecaster.PLAYER if store.path == practice_path(store.path) else forecaster
+        self.has_synced = False  # Whether this command began with an automatic sync.
         self.last_step: Step | None = None
         self._open_step: Step | None = None
 

@@ -128,9 +128,10 @@ def tag_names(connection: Connection) -> list[str]:
     return list(connection.scalars(select(tags.c.name).distinct().order_by(tags.c.name)))
 
 
-def newest_id(connection: Connection) -> int | None:
-    newest: int | None = connection.scalar(select(func.max(_q.id)))
-    return newest
+def newest_first(connection: Connection) -> Generator[tuple[int, str]]:
+    """Yield the id and title of each question, from the highest id down."""
+    with connection.execute(select(_q.id, _q.title).order_by(_q.id.desc())) as found:
+        yield from ((row.id, row.title) for row in found)
 
 
 def find_by_title(connection: Connection, phrase: str, status: str) -> Generator[tuple[int, str, date]]:

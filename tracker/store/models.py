@@ -259,6 +259,15 @@ class SyncedRow(Model):
     unsent: Mapped[bool]
 
 
+class OwnAdditionRow(Model):
+    """A hash for each forecast, note and outcome that was added on this computer. Undo leaves it alone."""
+
+    __tablename__ = "own_additions"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+
+
 class StepRow(Model):
     __tablename__ = "undo_steps"
     __table_args__ = (_FRESH_IDS,)
@@ -306,6 +315,8 @@ undo_steps = StepRow.__table__
 undo_images = ImageRow.__table__
 settings = SettingRow.__table__
 synced = SyncedRow.__table__
+own_additions = OwnAdditionRow.__table__
 
 # Parents come before their children.
-CONTENT = [table for table in Model.metadata.sorted_tables if table not in (undo_steps, undo_images, settings, synced)]
+_BOOKKEEPING = (undo_steps, undo_images, settings, synced, own_additions)
+CONTENT = [table for table in Model.metadata.sorted_tables if table not in _BOOKKEEPING]

@@ -9,7 +9,7 @@ from tracker.questions.digests import canonical_text, digest_of_text, fingerprin
 from tracker.questions.records import Entry
 from tracker.store import entries
 from tracker.store.models import deleted_questions
-from tracker.sync import state
+from tracker.sync import own_additions, state
 from tracker.sync.merge import merge
 from tracker.sync.state import FolderLink, SyncRecord
 from tracker.sync.sync_file import parse_versions, versions_text
@@ -18,20 +18,25 @@ from tracker.sync.versions import Version, first_version, mark_undone, next_vers
 _RESTORED = "restored"  # What 0.2.0 put in place of the fingerprint of a restored change that was unsent.
 
 
-def track_changes(connection: Connection, uids: Iterable[str], *, as_restored: bool = False) -> None:
+def track_changes(
+    connection: Connection, uids: Iterable[str], *, as_restored: bool = False, is_new_work: bool = False
+) -> None:
     for chunk in entries.chunks(uids):
         local, rows = entries.load_by_uid(connection, chunk), state.read_synced(connection, chunk)
         deletions = state.read_tombstones(connection, set(chunk) - local.keys()) if len(local) < len(chunk) else {}
-        noted = []
+        noted, changes = [], []
         for uid in chunk:
             entry, row, deletion = local.get(uid), rows.get(uid), deletions.get(uid)
             now = fingerprint(entry)
             if (row and _is_unchanged(row, entry, now)) or not (entry or row or deletion):
                 continue
-            versions = _next_versions(entry, row, deletion, as_restored)
+            earlier = parse_versions(row.uid, row.versions) if row else []
+            versions = _next_versions(entry, row, earlier, deletion, as_restored)
+            changes += [(earlier, each) for each in versions if each not in earlier]
             number = entry.id if entry else row.question_id if row else deletion and deletion.question_id
             noted.append(SyncRecord(uid, number, now, row.changed_at if row else 0, versions_text(versions), True))
         state.save_synced(connection, noted)
+        own_additions.record_own(connection, changes, is_new_work=is_new_work)
 
 
 def _is_unchanged(row: SyncRecord, entry: Entry | None, now: str | None) -> bool:
@@ -44,12 +49,13 @@ def _is_unchanged(row: SyncRecord, entry: Entry | None, now: str | None) -> bool
     )
 
 
-def _next_versions(entry: Entry | None, row: SyncRecord | None, deletion: Any, as_restored: bool) -> list[Version]:
+def _next_versions(
+    entry: Entry | None, row: SyncRecord | None, earlier: list[Version], deletion: Any, as_restored: bool
+) -> list[Version]:
     if not row:
         if entry:
             return [first_version(entry)]
         return [next_version([Version(frozenset(filter(None, [deletion.fingerprint])))], None)]
-    earlier = parse_versions(row.uid, row.versions)
     if as_restored or row.fingerprint == _RESTORED:
         return [restored_version(earlier, entry)]
     if fingerprint(merge(earlier)) == fingerprint(entry):

@@ -1,21 +1,24 @@
 """Merging the changes from other computers into the journal. Only the questions that differ are loaded."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
 from sqlalchemy import Connection
 
+from tracker.errors import InputError
 from tracker.questions.digests import fingerprint
 from tracker.questions.records import Entry
 from tracker.store import entries
 from tracker.store.sqlite import advance_change_counter, change_counter, driver_of
-from tracker.sync import state
+from tracker.sync import arrivals, state
 from tracker.sync.merge import merge, new_conflicts
+from tracker.sync.restored import describe_taken_back, keep_restored
 from tracker.sync.results import computer_of
 from tracker.sync.state import FolderLink, SyncRecord
 from tracker.sync.sync_file import SyncLine, parse_versions, versions_text
-from tracker.sync.versions import Version, is_undone, latest_versions, mark_undone, next_version
+from tracker.sync.versions import Version, is_undone, latest_versions
 
 MAX_SKIPPED_IDS = 100_000  # Up to this many ids are skipped so that an arriving question can keep its own.
 
@@ -39,6 +42,8 @@ class IncomingChanges:
         self._connection, self._own_file = connection, link.file
         self.unused_ids = set(link.unused_ids)
         self.changes = JournalChanges()
+        self.sent_uids: set[str] = set()  # Those that --keep-restored changes for everyone.
+        self.taken_back: list[str] = []
         self._files: dict[str, dict[str, tuple[int, list[Version]]]] = {}  # By uid: its id there, and its versions.
         self._synced: dict[str, SyncRecord] = {}
         self._local_entries: dict[str, Entry] = {}
@@ -50,11 +55,15 @@ class IncomingChanges:
     def has_records_to_save(self) -> bool:
         return bool(self._rows)
 
-    def add_file(self, name: str, lines: dict[str, SyncLine]) -> None:
-        """Parse a file's lines. If one is refused, none is taken."""
-        self._files[name] = {uid: (line.question_id, parse_versions(uid, line.versions)) for uid, line in lines.items()}
+    def add_file(self, name: str, lines: dict[str, SyncLine]) -> int:
+        """Parse a file's lines. Return how many were refused, which holds up none of the others."""
+        self._files[name] = {}
+        for uid, line in lines.items():
+            with suppress(InputError):
+                self._files[name][uid] = line.question_id, parse_versions(uid, line.versions)
+        return len(lines) - len(self._files[name])
 
-    def plan(self, *, keep_restored: bool = False, merge_again: Iterable[str] = ()) -> None:
+    def plan(self, *, keeps_restored: bool = False, merge_again: Iterable[str] = ()) -> None:
         """Work out the changes. The questions in `merge_again` are merged afresh, though nothing arrived for them."""
         connection, again = self._connection, set(merge_again)
         uids = again.union(*self._files.values())
@@ -72,9 +81,9 @@ class IncomingChanges:
         for uid, row in (self._synced | gone).items():
             if row.question_id:
                 self._former_ids[uid] = row.question_id
-        if keep_restored:
+        if keeps_restored:
             for uid in self._versions:
-                self._versions[uid] = self._versions_keeping_restored(uid, ours.get(uid, []), is_deleted=uid in gone)
+                self._keep_restored(uid, ours.get(uid, []), is_deleted=uid in gone)
 
         results = {uid: merge(versions) for uid, versions in self._versions.items()}
         ids = self._assign_ids([uid for uid, entry in results.items() if entry and uid not in self._local_entries])
@@ -86,26 +95,20 @@ class IncomingChanges:
             self._record_change(local, result, ours.get(uid, []))
             changed_at = next_counter if result != local else before.changed_at if before else 0
             text = versions_text(self._versions[uid])
-            self._rows.append(
-                SyncRecord(uid, number, fingerprint(result), changed_at, text, bool(before and before.unsent))
-            )
+            is_unsent = bool(before and before.unsent) or uid in self.sent_uids
+            self._rows.append(SyncRecord(uid, number, fingerprint(result), changed_at, text, is_unsent))
 
-    def _versions_keeping_restored(self, uid: str, ours: list[Version], *, is_deleted: bool) -> list[Version]:
-        """The restored question replaces all that this computer had of it before, and any deletion.
-
-        What only another computer has done to it since is no part of what the restore took back, so that stays.
-        """
+    def _keep_restored(self, uid: str, ours: list[Version], *, is_deleted: bool) -> None:
         versions, local, own_lines = self._versions[uid], self._local_entries.get(uid), self._files.get(self._own_file)
-        replaced = own_lines[uid][1] if own_lines and uid in own_lines else []
-        if own_lines is None and local:  # Without its own file, it cannot tell which versions are its own.
-            replaced = versions
-        if local:
-            replaced = [*replaced, *(each for each in versions if not each.entry)]
-        replaced = latest_versions([*ours, *replaced])
-        if fingerprint(merge(replaced)) == fingerprint(local):
-            return versions
-        kept = next_version(replaced, local)
-        return latest_versions([*versions, kept if local or is_deleted else mark_undone(kept)])
+        had = own_lines[uid][1] if own_lines and uid in own_lines else []
+        if own_lines is None and local:  # Without its own file, it cannot tell which versions it had.
+            had = versions
+        kept = self._versions[uid] = keep_restored(
+            self._connection, versions, [*ours, *had], local, is_deleted=is_deleted
+        )
+        if kept != versions:
+            self.sent_uids.add(uid)
+            self.taken_back += filter(None, [describe_taken_back(merge(versions), merge(kept))])
 
     def _record_change(self, local: Entry | None, result: Entry | None, before: list[Version]) -> None:
         changes = self.changes
@@ -176,5 +179,7 @@ class IncomingChanges:
         entries.unmark_deleted(connection, (each.uid for each in changes.deleted if gone[each.uid]))
         for rows in entries.chunks(self._rows):
             state.save_synced(connection, rows)
+        updated = [(self._local_entries[each.uid], each) for each in changes.updated]
+        arrivals.record_arrivals(connection, changes.added, [*updated, *((each, None) for each in changes.deleted)])
         if changes:
             advance_change_counter(driver_of(connection))

@@ -1,27 +1,29 @@
 """The folder itself, which may be missing, locked, half carried over, or slow to answer."""
 
+import errno
 import os
 import stat
 import time
+from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
 
 from tracker.errors import FolderUnavailableError, InputError
 from tracker.shell import command
-from tracker.store.files import atomic_write, with_timeout
+from tracker.store.files import atomic_write, temporary_file_beside, with_timeout
 from tracker.sync.state import FileState
 
 PATTERN = "tracker-*.jsonl*"
 MAX_BYTES = 2**30
+_EVICTED = FileState(size=-1, changed_ns=0)  # iCloud has left a stub in place of the file.
 
 
 class SyncFolder:
-    """A listing of the sync folder. All its reads together may take `timeout` seconds."""
+    """A listing of the sync folder. All its reads together may take `timeout` seconds, and so may each write."""
 
     def __init__(self, path: Path, timeout: float) -> None:
-        self.path, self._patience = path, timeout
+        self.path, self._timeout, self._patience = path, timeout, timeout
         self.files: dict[str, FileState] = {}
-        self.not_downloaded: list[str] = []
         try:
             with_timeout(timeout, self._list)
         except FileNotFoundError, NotADirectoryError:
@@ -34,7 +36,7 @@ class SyncFolder:
     def _list(self) -> None:
         for found in list(os.scandir(self.path)):
             if fnmatch(found.name, f".{PATTERN}.icloud"):
-                self.not_downloaded.append(found.name.removeprefix(".").removesuffix(".icloud"))
+                self.files.setdefault(found.name.removeprefix(".").removesuffix(".icloud"), _EVICTED)
             elif fnmatch(found.name, PATTERN) and Path(found).exists():
                 status = found.stat()
                 problem = None if stat.S_ISREG(status.st_mode) else "it is no ordinary file"
@@ -44,7 +46,7 @@ class SyncFolder:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.files or self.not_downloaded)
+        return not self.files
 
     def require_files(self) -> None:
         if self.is_empty:
@@ -55,10 +57,12 @@ class SyncFolder:
 
     def has_changed(self, name: str, before: FileState | None) -> bool:
         now = self.files[name]
-        return not before or (now.size, now.changed_ns) != (before.size, before.changed_ns)
+        return not before or before.heard_at is None or (now.size, now.changed_ns) != (before.size, before.changed_ns)
 
     def read(self, name: str, most: int = -1) -> bytes:
         """Return a file's bytes. Raise OSError if that fails or takes too long."""
+        if self.files[name] is _EVICTED:
+            raise OSError(errno.EAGAIN, "iCloud has not downloaded it")
         if problem := self.files[name].problem:
             raise InputError(problem)
 
@@ -72,20 +76,32 @@ class SyncFolder:
         finally:
             self._patience -= time.monotonic() - started
 
-    def write(self, name: str, pieces: list[bytes], *, may_make: bool) -> FileState:
-        path = self.path / name
-        try:
+    def check_writable(self, name: str, *, may_make: bool) -> None:
+        def make_a_file() -> None:
             if may_make:
                 self.path.mkdir(mode=0o700, exist_ok=True)
-            with atomic_write(path) as draft, draft.open("wb") as file:
+            with temporary_file_beside(self.path / name):
+                pass
+
+        self._attempt_write(name, make_a_file, "nothing was synced")
+
+    def write(self, name: str, pieces: list[bytes]) -> FileState:
+        def write_it() -> FileState:
+            with atomic_write(self.path / name) as draft, draft.open("wb") as file:
                 file.writelines(pieces)
-            status = path.stat()
+            status = (self.path / name).stat()
+            return FileState(status.st_size, status.st_mtime_ns)
+
+        return self._attempt_write(name, write_it, "nothing was sent")
+
+    def _attempt_write[T](self, name: str, work: Callable[[], T], consequence: str) -> T:
+        try:
+            return with_timeout(self._timeout, work)
         except OSError as error:
             raise FolderUnavailableError(
-                f"{path} cannot be written ({error.strerror}), so nothing was synced.\n"
+                f"{self.path / name} cannot be written ({error.strerror}), so {consequence}.\n"
                 "Another program may have it open, or the folder may be full or locked."
             ) from error
-        return FileState(status.st_size, status.st_mtime_ns)
 
     def subfolder_in_use(self) -> Path | None:
         return next((path.parent for path in self.path.glob(f"*/{PATTERN}")), None)

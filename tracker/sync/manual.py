@@ -4,15 +4,16 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.errors import InputError, UnconfirmedError, check_choice
+from tracker.errors import FolderUnavailableError, InputError, UnconfirmedError, check_choice
 from tracker.shell import command
 from tracker.store.installation import computer_name, installation_id
 from tracker.store.ledger import Ledger
 from tracker.store.location import practice_path
-from tracker.sync import state, sync_file
+from tracker.sync import own_additions, state, sync_file
+from tracker.sync.fetching import fetch_files
 from tracker.sync.folder import SyncFolder
 from tracker.sync.results import SyncResult
-from tracker.sync.rounds import SyncRound
+from tracker.sync.rounds import SyncRound, send
 from tracker.sync.state import FolderLink
 
 MANUAL_TIMEOUT_SECONDS = 60
@@ -38,17 +39,31 @@ def sync_now(
     is_first = not before or before.folder != str(folder.path)
     if is_first and not force:
         _confirm_new_folder(ledger, before, folder)
+    link = _link_to_folder(before, folder.path, ledger.path)
+    fetched, unwritable = fetch_files(folder, link, folder.files), None
+    if not dry_run:
+        try:  # Trying now lets a sync that could not send be refused whole.
+            folder.check_writable(link.file, may_make=True)
+        except FolderUnavailableError as error:
+            unwritable = error
     with store.dry_run() if dry_run else store.write(create=True) as connection:
-        link = _link_to_folder(state.read_link(connection), folder.path, ledger.path)
-        work = SyncRound(connection, link, folder, is_first=is_first, is_manual_round=True)
-        work.read(list(folder.files))
+        latest = state.read_link(connection)
+        if latest and latest.is_paused and not link.is_paused:
+            raise InputError("The journal was restored meanwhile, so nothing was synced. Run it again.")
+        if latest and latest.place != link.place:  # What was added to the original was not added to this copy.
+            own_additions.forget_all(connection)
+        link = _link_to_folder(latest, folder.path, ledger.path)
+        work = SyncRound(connection, link, folder, fetched, is_first=is_first, is_manual_round=True)
         if is_first and not force:
             work.require_shared_question()
         result = work.plan(keep_restored=keep_restored)
         result.dry_run = dry_run
-        if not dry_run:
-            work.apply(store.backups)
-        return result
+        must_send = not dry_run and work.apply(store.backups)
+        if must_send and unwritable:
+            raise unwritable
+    if must_send:
+        send(store, folder)
+    return result
 
 
 def set_mode(ledger: Ledger, mode: str) -> Path:
@@ -68,7 +83,7 @@ def files_with_deleted_text(ledger: Ledger, link: FolderLink) -> list[str]:
     folder, holding = SyncFolder(Path(link.folder), MANUAL_TIMEOUT_SECONDS), []
     for name in sorted(folder.files.keys() - {link.file}):
         with suppress(InputError, OSError):
-            lines = sync_file.parse_lines(folder.read(name))
+            lines = sync_file.parse_lines(sync_file.checked_body(folder.read(name)))
             versions = (
                 each for uid in gone & lines.keys() for each in sync_file.parse_versions(uid, lines[uid].versions)
             )

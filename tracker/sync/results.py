@@ -1,18 +1,25 @@
 """What a sync did, and how a journal stands with its folder."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.questions.records import EPOCH
 from tracker.sync.state import FolderLink
+
+COPY_OF = "it is a copy of"
 
 
 class OtherComputer(NamedTuple):
     computer: str
     file: str
     last_heard: datetime
+
+
+class UnheardComputer(NamedTuple):
+    computer: str
+    file: str
+    problem: str
 
 
 @dataclass
@@ -34,7 +41,7 @@ class SyncResult:
     passed_over: list[str] = field(default_factory=list)
     others: list[OtherComputer] = field(default_factory=list)
     was_paused: bool = False
-    newest_before: int = 0  # The highest id here before anything arrived.
+    taken_back: list[str] = field(default_factory=list)  # What --keep-restored removes on every computer.
     deleted_text_in: list[str] = field(default_factory=list)  # After a purge: other computers' files that hold some.
 
 
@@ -46,6 +53,7 @@ class SyncStatus:
     to_send: bool
     to_fetch: bool
     away_since: datetime | None
+    unheard: list[UnheardComputer]
 
 
 def computer_of(file: str) -> str:
@@ -54,7 +62,21 @@ def computer_of(file: str) -> str:
 
 def other_computers(link: FolderLink) -> list[OtherComputer]:
     return [
-        OtherComputer(computer_of(name), name, EPOCH + timedelta(microseconds=seen.changed_ns // 1000))
+        OtherComputer(computer_of(name), name, datetime.fromisoformat(seen.heard_at))
         for name, seen in sorted(link.seen.items())
-        if name != link.file and not seen.problem
+        if name != link.file and seen.heard_at
+    ]
+
+
+def file_problems(link: FolderLink) -> dict[str, str]:
+    problems = {name: seen.problem for name, seen in link.seen.items() if seen.problem} | link.unavailable
+    return dict(sorted(problems.items()))
+
+
+def unheard_computers(link: FolderLink) -> list[UnheardComputer]:
+    """Return the computers whose files are passed over. A copy beside its original holds none up."""
+    return [
+        UnheardComputer("this computer" if name == link.file else computer_of(name), name, problem)
+        for name, problem in file_problems(link).items()
+        if not problem.startswith(COPY_OF)
     ]

@@ -1,7 +1,6 @@
-"""One round of sync: read the files that changed, merge their changes, then write this journal's file."""
+"""One round of sync: merge the fetched files in one transaction, then write this journal's file with no lock held."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
@@ -9,12 +8,17 @@ from tracker import clock
 from tracker.errors import FolderUnavailableError, InputError, UnconfirmedError
 from tracker.store import entries, listing
 from tracker.store.backups import Backups
+from tracker.store.database import FileStore
+from tracker.store.sqlite import change_counter, driver_of
 from tracker.sync import state, sync_file
 from tracker.sync.change_tracking import track_changes
 from tracker.sync.exchange import IncomingChanges
+from tracker.sync.fetching import FetchedFiles
 from tracker.sync.folder import SyncFolder
-from tracker.sync.results import SyncResult, computer_of, other_computers
-from tracker.sync.state import FileState, FolderLink
+from tracker.sync.results import SyncResult, computer_of, file_problems, other_computers
+from tracker.sync.state import FolderLink
+
+_SEND_ATTEMPTS = 3
 
 
 @dataclass
@@ -22,55 +26,40 @@ class SyncRound:
     connection: Connection
     link: FolderLink
     folder: SyncFolder
+    fetched: FetchedFiles
     is_first: bool = False  # Whether this is the journal's first sync with this folder.
     is_manual_round: bool = False  # False for an automatic sync.
-    _seen: dict[str, FileState] = field(default_factory=dict)
-    _read_errors: dict[str, str] = field(
-        default_factory=dict
-    )  # The error for each file that may be readable next time.
-    _sources: list[str] = field(default_factory=list)
-    _shares_a_question: bool = False
 
     def __post_init__(self) -> None:
         self._incoming = IncomingChanges(self.connection, self.link)
+        self._seen, self._sources, self._shares_a_question = dict(self.fetched.seen), list[str](), False
         self._merge_again: list[str] = []
-        self._seen = {name: seen for name, seen in self.link.seen.items() if name in self.folder.files}
+        self._sent_since_backup: set[str] = set()
         if not self.link.is_noted:
-            track_changes(self.connection, state.every_uid(self.connection))
-            self._merge_again = state.with_several_versions(self.connection)  # 0.2.0 may have lost part of one.
-
-    @cached_property
-    def _own_lines(self) -> set[bytes]:
-        return {rest for _, rest in state.sync_file_lines(self.connection)}
-
-    def read(self, names: list[str]) -> None:
-        for name in sorted(names):
-            stamp = self.folder.files[name]
+            self._start_tracking()
+        own_lines = {rest for _, rest in state.sync_file_lines(self.connection)} if self.fetched.bodies else set()
+        for name, body in self.fetched.bodies.items():
             try:
-                self._seen[name] = self._read(name, stamp)
-            except OSError as error:
-                self._read_errors[name] = f"it cannot be read ({error.strerror})"
+                self._add_file(name, body, own_lines)
             except InputError as error:
-                if isinstance(error, sync_file.NewerFileError) and name == self.link.file:
-                    raise InputError(f"{name} was written by a newer release. Upgrade tracker to sync.") from error
-                self._seen[name] = stamp._replace(problem=str(error))
+                self._seen[name] = self._seen[name]._replace(problem=str(error))
 
-    def _read(self, name: str, stamp: FileState) -> FileState:
-        header = sync_file.read_header(self.folder.read(name, sync_file.MAX_HEADER_BYTES))
-        if header.file != name and header.file in self.folder.files:
-            raise InputError(f"it is a copy of {header.file}, such as a sync tool makes in a conflict")
-        before = self._seen.get(name)
-        is_unchanged = before and (before.size, before.checksum) == (stamp.size, header.checksum)
-        if not is_unchanged and (header.state != self.link.state or name == self.link.file):
-            data = self.folder.read(name)
-            lines = sync_file.parse_lines(data, self._own_lines)
-            self._incoming.add_file(name, lines)
-            if lines:
-                self._sources.append(computer_of(header.file))
-            if self.is_first:
-                self._shares_a_question |= len(lines) < data.count(b"\n") - 1
-                self._shares_a_question |= bool(state.read_synced(self.connection, lines))
-        return stamp._replace(checksum=header.checksum)
+    def _start_tracking(self) -> None:
+        """Give each question a version. One from a backup that predates sync is older than what was sent since."""
+        if self.link.is_paused:
+            self._sent_since_backup = set(sync_file.parse_lines(self.fetched.bodies.get(self.link.file, b"")))
+        uids = (uid for uid in state.every_uid(self.connection) if uid not in self._sent_since_backup)
+        track_changes(self.connection, uids, is_new_work=not self.link.is_paused)
+        self._merge_again = state.with_several_versions(self.connection)  # 0.2.0 may have lost part of one.
+
+    def _add_file(self, name: str, body: bytes, own_lines: set[bytes]) -> None:
+        lines = sync_file.parse_lines(body, own_lines)
+        if lines:
+            self._sources.append(computer_of(self.fetched.writers[name]))
+        if self.is_first:
+            self._shares_a_question |= len(lines) < body.count(b"\n") or bool(state.read_synced(self.connection, lines))
+        if refused := self._incoming.add_file(name, lines):
+            raise InputError(f"{refused:,} of its questions cannot be read, though the others were taken")
 
     def require_shared_question(self) -> None:
         local = entries.count_all(self.connection)
@@ -79,15 +68,16 @@ class SyncRound:
             raise UnconfirmedError(cause, "make them one journal on every computer")
 
     def plan(self, *, keep_restored: bool = False) -> SyncResult:
-        self._incoming.plan(keep_restored=keep_restored, merge_again=self._merge_again)
+        link = self.link._replace(seen=self._seen, unavailable=self.fetched.unavailable)
+        if problem := link.unavailable.get(link.file):  # It may hold what the journal has lost.
+            raise FolderUnavailableError(f"Nothing was synced, as {link.file} is needed and {problem}.")
+        self._incoming.plan(keeps_restored=keep_restored, merge_again=self._merge_again)
         changes = self._incoming.changes
-        problems = {name: seen.problem for name, seen in self._seen.items() if seen.problem} | self._read_errors
-        problems |= dict.fromkeys(self.folder.not_downloaded, "iCloud has not downloaded it yet")
         arrivals = {"added": changes.added, "updated": changes.updated, "deleted": changes.deleted}
         return SyncResult(
             self.folder.path,
             self.is_first,
-            sent=state.count_unsent(self.connection, only_held=self.is_first),
+            sent=state.count_unsent(self.connection, only_held=self.is_first) + len(self._incoming.sent_uids),
             added=len(changes.added),
             updated=len(changes.updated),
             deleted=len(changes.deleted),
@@ -96,36 +86,52 @@ class SyncRound:
             namesakes=listing.open_namesakes(self.connection, changes.added),
             renumbered=changes.renumbered,
             conflicts=changes.conflicts,
-            passed_over=[f"{name}: {problem}" for name, problem in sorted(problems.items())],
-            others=other_computers(self.link._replace(seen=self._seen)),
-            newest_before=listing.newest_id(self.connection) or 0,
+            passed_over=[f"{name}: {problem}" for name, problem in file_problems(link).items()],
+            others=other_computers(link),
             was_paused=self.link.is_paused,
+            taken_back=self._incoming.taken_back,
         )
 
-    def apply(self, backups: Backups) -> None:
-        exchange, link, changes = self._incoming, self.link, self._incoming.changes
-        if link.file in self._read_errors:  # It may hold what the journal has lost, so it must not be replaced.
-            raise FolderUnavailableError(
-                f"Nothing was synced, as {link.file} is needed and {self._read_errors[link.file]}."
-            )
-        if changes and entries.next_id(self.connection) > 1:
-            backups.take_before_sync(once_a_day=not (self.is_manual_round or changes.deleted))
-        exchange.apply()
+    def apply(self, backups: Backups) -> bool:
+        """Save the merged changes. Return whether the journal's own file must now be written."""
+        incoming, link = self._incoming, self.link
+        if incoming.changes and entries.next_id(self.connection) > 1:
+            backups.take_before_sync(once_a_day=not (self.is_manual_round or incoming.changes.deleted))
+        incoming.apply()
+        track_changes(self.connection, self._sent_since_backup)
         own = self._seen.get(link.file)
-        own_file_is_intact = own and not own.problem and link.seen.get(link.file, own).checksum == own.checksum
-        if (
-            exchange.has_records_to_save
-            or link.state is None
-            or not own_file_is_intact
-            or state.count_unsent(self.connection)
-        ):
-            # Should the journal then fail to save, the next sync reads this file back like any other.
-            header, pieces = sync_file.encode_file(link.file, state.sync_file_lines(self.connection))
-            written = self.folder.write(link.file, pieces, may_make=self.is_manual_round)
-            self._seen[link.file], link = written._replace(checksum=header.checksum), link._replace(state=header.state)
-            state.mark_sent(self.connection)
-        away_since = (link.away_since or clock.now().isoformat()) if self._read_errors else None
-        link = link._replace(seen=self._seen, unused_ids=sorted(exchange.unused_ids), away_since=away_since)
+        is_intact = own and not own.problem and link.seen.get(link.file, own).checksum == own.checksum
+        if incoming.has_records_to_save or not is_intact or state.count_unsent(self.connection):
+            link = link._replace(state=None)
+        link = link._replace(
+            seen=self._seen, unavailable=self.fetched.unavailable, unused_ids=sorted(incoming.unused_ids)
+        )
         link = link._replace(is_noted=True, is_paused=False)
+        if link.state is not None:
+            link = _with_away_since(link)
         if link != state.read_link(self.connection):
             state.save_link(self.connection, link)
+        return link.state is None
+
+
+def send(store: FileStore, folder: SyncFolder) -> None:
+    """Write the journal's own file. If another command changed the journal meanwhile, write it again."""
+    for _ in range(_SEND_ATTEMPTS):
+        with store.read() as connection:
+            link, counter = state.read_link(connection), change_counter(driver_of(connection))
+            if not link or link.is_paused:
+                return
+            header, pieces = sync_file.encode_file(link.file, state.sync_file_lines(connection))
+        written = folder.write(link.file, pieces)._replace(checksum=header.checksum, heard_at=header.written_at)
+        with store.write() as connection:
+            latest = state.read_link(connection)
+            if (latest, change_counter(driver_of(connection))) == (link, counter):
+                state.mark_sent(connection)
+                sent = link._replace(seen=link.seen | {link.file: written}, state=header.state)
+                state.save_link(connection, _with_away_since(sent))
+                return
+            state.save_link(connection, latest and latest._replace(state=None))
+
+
+def _with_away_since(link: FolderLink) -> FolderLink:
+    return link._replace(away_since=(link.away_since or clock.now().isoformat()) if link.unavailable else None)

@@ -19,6 +19,7 @@ class FileState(NamedTuple):
     changed_ns: int
     checksum: int | None = None
     problem: str | None = None  # Why it was passed over.
+    heard_at: str | None = None  # When its computer wrote the last version that could be read, or "" if none could.
 
 
 class FolderLink(NamedTuple):
@@ -34,6 +35,7 @@ class FolderLink(NamedTuple):
     is_manual: bool = False
     is_paused: bool = False  # A restore pauses sync until the next manual one.
     away_since: str | None = None
+    unavailable: dict[str, str] = {}  # noqa: RUF012  Why each file that may be readable next time was not.
 
 
 class SyncRecord(NamedTuple):
@@ -61,7 +63,7 @@ def track_if_linked(connection: Connection, uids: Collection[str]) -> None:
     if link:
         from tracker.sync.change_tracking import track_changes
 
-        track_changes(connection, uids)
+        track_changes(connection, uids, is_new_work=True)
 
 
 def read_synced(connection: Connection, uids: Iterable[str]) -> dict[str, SyncRecord]:

@@ -7,10 +7,12 @@ form. Its digests depend on the Python that wrote it, where a text holds a chara
 import json
 import zlib
 from collections.abc import Container, Iterable, Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import orjson
 
+from tracker import clock
 from tracker.errors import InputError
 from tracker.formats.json_codec import MALFORMED_ERRORS, VERSION, encode_json, from_document, to_document
 from tracker.formats.validation import validate_entry
@@ -30,6 +32,7 @@ class Header(NamedTuple):
     file: str
     checksum: int
     state: int  # The same in two files that hold the same versions.
+    written_at: str | None = None  # By its computer's clock. Releases before 0.4.0 leave it out.
 
 
 class SyncLine(NamedTuple):
@@ -43,7 +46,7 @@ def encode_file(name: str, lines: Iterable[tuple[int, bytes]]) -> tuple[Header, 
         body.append(b"[%d, %b\n" % (number, rest))
         state += zlib.crc32(rest)
     whole = b"".join(body)
-    header = Header(name, zlib.crc32(whole), state)
+    header = Header(name, zlib.crc32(whole), state, clock.now().isoformat(timespec="seconds"))
     return header, [json.dumps({"format": FORMAT, "version": VERSION} | header._asdict()).encode() + b"\n", whole]
 
 
@@ -53,20 +56,28 @@ def read_header(data: bytes) -> Header:
         header = json.loads(data[:MAX_HEADER_BYTES].partition(b"\n")[0])
         if header["format"] == FORMAT and header["version"] > VERSION:
             raise NewerFileError("it is from a newer release, so upgrade tracker here")
-        return Header(str(header["file"]), int(header["checksum"]), int(header["state"]))
+        written_at = (
+            header.get("written_at") and datetime.fromisoformat(header["written_at"]).astimezone(UTC).isoformat()
+        )
+        return Header(str(header["file"]), int(header["checksum"]), int(header["state"]), written_at)
     except NewerFileError:
         raise
     except (*MALFORMED_ERRORS, RecursionError):
         raise _damaged_error() from None
 
 
-def parse_lines(data: bytes, known: Container[bytes] = ()) -> dict[str, SyncLine]:
-    """Parse a file's lines by uid, skipping those whose bytes are already `known`."""
+def checked_body(data: bytes) -> bytes:
+    """Return what follows the header, or refuse a file that is cut short or changed."""
     body = data.partition(b"\n")[2]
     if b"\r" in body:  # git may have changed the ends of its lines.
         body = body.replace(b"\r\n", b"\n")
     if read_header(data).checksum != zlib.crc32(body):
         raise _damaged_error()
+    return body
+
+
+def parse_lines(body: bytes, known: Container[bytes] = ()) -> dict[str, SyncLine]:
+    """Parse a file's lines by uid, skipping those whose bytes are already `known`."""
     lines = {}
     try:
         for line in body.split(b"\n")[:-1]:

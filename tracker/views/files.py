@@ -53,6 +53,8 @@ def render_health(screen: Screen, result: Health) -> None:
         screen.path("Sync:", result.sync.folder)
         screen.paragraph(sync.MODE_DESCRIPTIONS[result.sync.mode], lead="  ")
         sync.render_other_computers(screen, result.sync.others)
+        for sentence in sync.describe_unheard(result.sync):
+            screen.paragraph(sentence, "warn", "  ")
     screen.path("Backups:", result.backup_folder)
     for backup in result.backups:
         screen.line(("  good    " if backup.good else "  DAMAGED ", "dim" if backup.good else "warn"), backup.path.name)

@@ -73,7 +73,12 @@ def _row_cells(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]
         kind = KINDS[each.kind]
         said = kind.abbreviate(each.scored or each.belief)
         if each.outcome is None:
-            yield said, when(each.due, each.snoozed_until), "", "warn" if each.overdue else "accent"
+            yield (
+                said,
+                "disputed" if each.disputed else when(each.due, each.snoozed_until),
+                "",
+                "warn" if each.overdue else "accent",
+            )
         else:
             score = "" if each.brier is None else as_decimal(each.brier)
             yield said, kind.describe_outcome(each.outcome, each.unit), score, ""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from tracker.journal.queries import Timeline
     from tracker.scoring.conclusions.advice import TrackRecord
 
+DISPUTED = "reopened as two computers disagree on the outcome"
 _SOURCES = {"file": "from an imported file", "conflict": "changed on two computers"}
 _UNCOUNTED = {"slip": "not counted: replaced within a minute", "hindsight": "not counted: after the resolution"}
 
@@ -45,6 +46,7 @@ def hashtags(tags: Sequence[str]) -> str:
 def describe_deadline(question: Question) -> str:
     due = f"due {format_day(question.due)}" if question.due else "no deadline"
     due += f", every {question.every}" if question.every else ""
+    due += f", {DISPUTED}" if question.disputed else ""
     return f"{due}, snoozed until {format_day(question.snoozed_until)}" if question.snoozed_until else due
 
 

@@ -18,6 +18,8 @@ def render_card(
     when = f"asked {format_day(entry.asked_on)}" + (f", due {format_day(entry.due)}" if entry.due else "")
     if is_idle:
         when += ", idle"
+    if entry.is_disputed:
+        when += f", {questions.DISPUTED}"
     screen.line()
     screen.paragraph(f"{place}  #{entry.id}, {when}  {questions.hashtags(entry.tags)}", "dim")
     screen.paragraph(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")

@@ -1,19 +1,21 @@
 """What a sync did, and how the journal stands with its folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from tracker import clock
+from tracker.errors import quoted
 from tracker.parsing.days import format_day
 from tracker.shell import inline_command
 from tracker.views.formatting import pluralize
 from tracker.views.screen import Screen
 
 if TYPE_CHECKING:
+    from tracker.sync.arrivals import FormerQuestion
     from tracker.sync.results import OtherComputer, SyncResult, SyncStatus
 
-MAX_NAMED_ARRIVALS = 2
+MAX_NAMED_ARRIVALS, MAX_NAMED_CHANGES = 2, 8
 MODE_DESCRIPTIONS = {
     "auto": "Every command syncs by itself.",
     "manual": "It syncs only on request.",
@@ -37,6 +39,7 @@ def render_sync_result(screen: Screen, result: SyncResult, is_manual: bool = Fal
     screen.paragraph(f"{sent} {here}", "bold")
     if result.was_paused:
         screen.bullet_list("From the folder, over what was restored", result.arrivals)
+    screen.bullet_list(f"{'To be taken' if result.dry_run else 'Taken'} back on every computer", result.taken_back)
     screen.bullet_list("Under another id", result.renumbered)
     screen.bullet_list("Perhaps asked twice", list(_describe_duplicate_titles(result)))
     screen.bullet_list("Changed on two computers", result.conflicts)
@@ -65,6 +68,8 @@ def render_sync_status(screen: Screen, shown: SyncStatus | None) -> None:
     """Show a line on the dashboard if sync needs attention."""
     if not shown:
         return
+    for sentence in describe_unheard(shown):
+        screen.paragraph(sentence, "warn", ("Sync   ", "bold"))
     if shown.mode in ("paused", "elsewhere"):
         sentence = MODE_DESCRIPTIONS[shown.mode]
     elif shown.away_since:
@@ -76,6 +81,17 @@ def render_sync_status(screen: Screen, shown: SyncStatus | None) -> None:
     else:
         return
     screen.paragraph(f"{sentence} See {inline_command('sync')}.", lead=("Sync   ", "bold"))
+
+
+def describe_unheard(status: SyncStatus) -> Iterator[str]:
+    for each in status.unheard:
+        yield f"Not hearing from {each.computer}. Check {each.file}: {each.problem}."
+
+
+def describe_untold(untold: Sequence[FormerQuestion]) -> str:
+    shown = [f"#{each.id} {quoted(each.title)} was {each.change}" for each in untold[-MAX_NAMED_CHANGES:]]
+    more = f", and {len(untold) - len(shown):,} more" if len(untold) > len(shown) else ""
+    return f"On another computer, {'; '.join(shown)}{more}."
 
 
 def _describe_counts(result: SyncResult) -> str:

@@ -59,8 +59,11 @@ class Kind(ABC):
             return AMBIGUOUS
         return self._parse_outcome(typed, belief, unit)
 
-    def check_history(self, beliefs: Sequence[Belief]) -> None:  # noqa: B027
-        """Refuse a run of beliefs, oldest first, that do not make one question."""
+    def check_history(self, beliefs: Sequence[Belief], options_held: int = 0) -> None:  # noqa: B027
+        """Refuse a run of beliefs, oldest first, that do not make one question.
+
+        `options_held` may exceed the limit after a merge.
+        """
 
     def repair_after_merge(self, entry: Entry) -> Entry:
         """Restore the invariants between a question's parts, after they were merged from several versions."""

@@ -78,9 +78,9 @@ class ChoiceKind(Kind):
             raise InputError(f"The options total {total}: {shown}. Lower some, to 100% at most.")
         return Belief(options=options)
 
-    def check_history(self, beliefs: Sequence[Belief]) -> None:
+    def check_history(self, beliefs: Sequence[Belief], options_held: int = 0) -> None:
         names = [list(belief.options or ()) for belief in beliefs]
-        if not 2 <= len(names[-1]) <= MAX_OPTIONS:
+        if not 2 <= len(names[-1]) <= max(MAX_OPTIONS, options_held):
             raise InputError(f"A choice takes 2 to {MAX_OPTIONS} options, and this has {len(names[-1])}.")
         # Scoring follows an option from one forecast to the next by its place in the list.
         if any(not earlier or later[: len(earlier)] != earlier for earlier, later in pairwise(names)):

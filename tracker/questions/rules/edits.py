@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any
 
 from tracker.errors import InputError, quoted_list
-from tracker.parsing.text import clean_note, clean_tags
+from tracker.parsing.text import MAX_TAGS, clean_note, clean_tags
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Belief, Entry, Note, to_iso
 from tracker.questions.rules.lifecycle import (
@@ -52,7 +52,7 @@ def retag(
         raise InputError(
             f"#{entry.id} has no tag {quoted_list(absent)}. {inline_command('show', entry.id)} lists its tags."
         )
-    tags = clean_tags({*entry.tags, *added} - set(removed))
+    tags = clean_tags({*entry.tags, *added} - set(removed), max(MAX_TAGS, len(entry.tags)))
     return record_correction(entry, "tags", list(entry.tags), list(tags), now, source)._replace(tags=tags)
 
 

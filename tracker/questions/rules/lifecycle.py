@@ -91,7 +91,7 @@ def add_forecast(
 
 def with_forecasts(entry: Entry, forecasts: Iterable[Forecast]) -> Entry:
     history = sort_forecasts(forecasts)
-    KINDS[entry.kind].check_history([each.belief for each in history])
+    KINDS[entry.kind].check_history([each.belief for each in history], len(entry.belief.options or ()))
     due = KINDS[entry.kind].deadline(history[-1].belief)
     if due not in (None, entry.due):
         entry = entry._replace(**deadline_fields(due), snoozed_until=None)
