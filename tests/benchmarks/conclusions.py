@@ -12,13 +12,14 @@ import numpy as np
 import tracker
 from tests.benchmarks import forecasters as who
 from tests.benchmarks.forecasters import LEVELS, draw
+from tracker.parsing.wording import wording_of
 from tracker.questions.records import Belief
 from tracker.scoring.calibration import calibrate
-from tracker.scoring.conclusions.advice import is_worth_showing, replay_estimates
+from tracker.scoring.conclusions.advice import replay_estimates
 from tracker.scoring.conclusions.alternatives import logistic, logit
 from tracker.scoring.conclusions.crowd import compare_with_crowd
 from tracker.scoring.conclusions.dates import score_dates
-from tracker.scoring.conclusions.posterior import posterior_mean
+from tracker.scoring.conclusions.posterior import Answers, posterior_mean
 from tracker.scoring.conclusions.range_advice import suggest_range
 from tracker.scoring.conclusions.ranges import score_ranges
 from tracker.scoring.conclusions.verdict import NO_BIAS
@@ -109,12 +110,12 @@ def narrow(random, _):
 
 
 def gains(past):
-    return (past.stated - past.happened) ** 2 - (past.adjusted - past.happened) ** 2
+    return (past.stated - past.happened) ** 2 - (past.estimate - past.happened) ** 2
 
 
-def replayed(*stretches):
+def replayed(*stretches, titles=None):
     stated, happened = np.concatenate(stretches, axis=1)
-    return replay_estimates(who.life(stated, happened).after(len(stated)))
+    return replay_estimates(who.life(stated, happened, titles=titles).after(len(stated)))
 
 
 def gained_by_adjusting(**fault):
@@ -124,9 +125,14 @@ def gained_by_adjusting(**fault):
 def sees_the_line(faulty, calibrated, after):
     def trial(random, _):
         past = replayed(draw(random, faulty, stretch=0.5), draw(random, calibrated))
-        return is_worth_showing(past.stated, past.adjusted, past.answers)[after:].mean()
+        return past.is_shown[after:].mean()
 
     return trial
+
+
+def in_three_wordings(random):
+    endings = random.choice(["", " happens by then", " does not happen"], 300, p=[0.62, 0.27, 0.11])
+    return replayed(draw(random, 300), titles=[f"{number}{ending}" for number, ending in enumerate(endings)])
 
 
 def beside_a_daily_one(is_told, one_offs, **fault):
@@ -137,16 +143,15 @@ def names_the_daily_one(analysis):
     return [(each.title, each.verdict in NO_BIAS) for each in analysis.series_findings] == [("Gym today?", False)]
 
 
-def real_gains(with_answers=True):
+def real_gains(*, with_answers=True, only_shown=False):
     """For each real person, the Brier score gained on each of their forecasts."""
     for analysis in who.real_people(REAL_PEOPLE):
         past = replay_estimates(analysis, most=10**6)
         if not with_answers:
-            nothing = past.stated[:0]
-            past = past._replace(
-                adjusted=posterior_mean(past.stated, 0 * past.answers, nothing, nothing, Forecaster.PERSON)
-            )
-        yield gains(past)
+            wording = np.array([wording_of(title) for title in analysis.columns.questions.name[past.question]], int)
+            nothing = Answers(past.stated[:0], past.stated[:0], wording[:0])
+            past = past._replace(estimate=posterior_mean(past.stated, wording, 0 * wording, nothing, Forecaster.PERSON))
+        yield gains(past) * past.is_shown if only_shown else gains(past)
 
 
 def suggested_ranges_hold(random, step):
@@ -241,7 +246,7 @@ ROWS = [
     Row("In fives: holds at 200", covered(200, shared_by=5), 0.93),
     Row("Interval is under 0.07 wide at 200", narrow, 1),
     Row(
-        "Half the log-odds: Brier score gained by adjusting, over 300",
+        "Half the log-odds: Brier score gained by the estimate, over 300",
         gained_by_adjusting(stretch=0.5),
         0.0065,
         form=".4f",
@@ -257,7 +262,19 @@ ROWS = [
         form=".3f",
     ),
     Row(
-        "Half the log-odds for 200, then calibrated: the same after 400",
+        "Calibrated, with titles of all three sorts: gained",
+        lambda random, _: gains(in_three_wordings(random)).mean(),
+        -0.001,
+        form=".4f",
+    ),
+    Row(
+        "The same: share after 100 that show an estimate",
+        lambda random, _: in_three_wordings(random).is_shown[100:].mean(),
+        at_most=0.02,
+        form=".3f",
+    ),
+    Row(
+        "Half the log-odds for 200, then calibrated: that share after 400",
         sees_the_line(200, 400, 400),
         at_most=0.05,
         form=".3f",
@@ -300,10 +317,14 @@ def main(users=2000, step=1):
             missed = "" if row.is_met_by(results.mean()) else " MISSED"
             print(f"| {row.name} | {row.aim()} | {results.mean():{row.form}}{missed} |", flush=True)
     if REAL_PEOPLE.exists():
-        for name, with_answers in (("Real people", True), ("Real people, by the prior alone", False)):
-            each = list(real_gains(with_answers))
+        for name, aim, options in (
+            ("Real people", "at least 0.011 and 70%", {}),
+            ("The same, counting only the estimates shown", "at least 0.0075", {"only_shown": True}),
+            ("Real people, by the prior alone", "", {"with_answers": False}),
+        ):
+            each = list(real_gains(**options))
             share = np.mean([own.mean() > 0 for own in each])
-            print(f"| {name}: gain, and who gains | | {np.concatenate(each).mean():.4f}; {share:.0%} |")
+            print(f"| {name}: gain, and who gains | {aim} | {np.concatenate(each).mean():.4f}; {share:.0%} |")
 
 
 if __name__ == "__main__":

@@ -19,8 +19,7 @@ from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry, Question
 from tracker.questions.rules.recurrence import next_period_day
 from tracker.shell import inline_command
-from tracker.views import as_json, conclusions, lists, questions
-from tracker.views.screen import Screen
+from tracker.views import as_json, lists, questions
 
 app, PANEL = Typer(), "Forecast"
 
@@ -71,13 +70,11 @@ def show_new_question(
     if not ctx.as_json:
         # This is printed first, as the advice takes a moment.
         print_view(questions.render_new_question, asked, left_to_the_title)
-    advice = advice_for(ctx.ledger, ctx.ledger.entry(asked.id), needs_figure=ctx.as_json)
+    advice = advice_for(ctx.ledger, ctx.ledger.entry(asked.id))
     if ctx.as_json:
         ctx.show_message(as_json.question_json(asked) | as_json.advice_json(advice), "")
     elif advice.track_record:
         print_view(questions.render_advice, asked, advice.track_record, not has_shown_series)
-    elif advice.tells_of_others:
-        print_view(Screen.paragraph, conclusions.OTHER_PEOPLE, "dim")
 
 
 @app.command(cls=AgainCommand, rich_help_panel=PANEL)

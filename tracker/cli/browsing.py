@@ -96,7 +96,7 @@ def show(ctx: AppContext, question: AnyId = None) -> None:
     from tracker.journal.advice import advice_for
 
     shown = ctx.journal.show(select_question(ctx, question, "all"))
-    advice = advice_for(ctx.ledger, shown.entry, needs_figure=ctx.as_json)
+    advice = advice_for(ctx.ledger, shown.entry)
     ctx.show(
         shown,
         questions.render_timeline,

@@ -166,7 +166,7 @@ def distribution(
 ) -> None:
     """How your probabilities are spread.
 
-    Also says what Brier score is good for such questions. --file takes a saved list of Manifold markets too.
+    Also says what Brier score to expect on such questions. --file takes a saved list of Manifold markets too.
 
     \b
     Example:

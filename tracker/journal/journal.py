@@ -232,7 +232,7 @@ class Journal:
 
     def track_record(self, question: Question) -> TrackRecord | None:
         """Return what earlier answers say about this forecast, or None if the screen would show nothing."""
-        return advice.advice_for(self._ledger, self._ledger.entry(question.id), needs_figure=False).track_record
+        return advice.advice_for(self._ledger, self._ledger.entry(question.id)).track_record
 
     def score(self, where: Filter = EVERYTHING, *, method: str = "first", group: str | None = None) -> Score:
         """Return the Brier score, skill and conclusions, under the names of `tracker score --json`."""

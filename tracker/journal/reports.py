@@ -67,7 +67,7 @@ class Report:
     distribution: Distribution
     by_tag: list[Group]
     by_horizon: list[Group]
-    adjusted: list[tuple[float, float]]  # Some probabilities and their adjusted figures, once there are enough answers.
+    estimates: list[tuple[float, float]]  # Some probabilities and their estimates, once there are enough answers.
     range_positions: dict[Measure, list[float]]
     surprises: list[tuple[Entry, float]]
     period: tuple[date, date] | None  # The first and the last day of asking, if the questions have dates.
@@ -116,7 +116,7 @@ def build_report(ledger: Ledger, where: Filter, method: str) -> Report:
     commonest_tags = sorted(columns.tags.items(), key=lambda tag: -len(tag[1]))[:MAX_REPORT_TAGS]
     period = next((each for each in PERIODS if len(group_questions(columns, each)) <= MAX_PERIODS), "year")
     summary = build_overview(analysis)
-    answers = estimate_probability(recent_analysis(analysis), 0.5).answers
+    answers = estimate_probability(recent_analysis(analysis), 0.5).record.answers
     # Only a forecast that scored worse than equal odds is a surprise.
     by_score = np.argsort(scores.brier, kind="stable")
     lead = (scores.baseline - scores.brier)[by_score]
@@ -127,7 +127,7 @@ def build_report(ledger: Ledger, where: Filter, method: str) -> Report:
         distribution=fit_distribution(columns.all_binary.probability),
         by_tag=score_groups(analysis, dict(commonest_tags)),
         by_horizon=score_groups(analysis, group_questions(columns, "horizon")),
-        adjusted=[(each, summary.score.suggest(each)) for each in SAMPLE_PROBABILITIES if answers >= MIN_OWN_ANSWERS],
+        estimates=[(each, summary.score.suggest(each)) for each in SAMPLE_PROBABILITIES if answers >= MIN_OWN_ANSWERS],
         range_positions={measure: outcome_positions(analysis, measure) for measure in (Measure.QUANTITY, Measure.DAY)},
         surprises=highlights(by_score[lead < -1e-9][::-1]),
         period=(as_day(int(days.min())), as_day(int(days.max()))) if columns.is_dated and len(days) else None,

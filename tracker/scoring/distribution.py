@@ -41,6 +41,7 @@ class Distribution:
     expected_brier: float | None = None
     histogram: list[Bin] = field(default_factory=list)
     qq: list[Quantile] = field(default_factory=list)
+    own_brier: float | None = None  # The forecaster's actual score, if any question is resolved.
 
 
 def fit_distribution(probabilities: ArrayLike) -> Distribution:

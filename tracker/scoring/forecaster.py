@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-# A person's adjusted figure rests on this many of the latest questions, so it costs the same in any journal.
+# A person's estimate rests on this many of the latest questions, so it costs the same in any journal.
 RECENT_QUESTIONS = 1_500
 MIN_ANSWERS = 10  # Fewer answers than this are not quoted.
 

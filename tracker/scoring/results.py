@@ -1,9 +1,12 @@
 """The results of `score`, `calibration`, `history` and `distribution`, from a journal's columns or a file's."""
 
+from dataclasses import replace
+
 from tracker.errors import check_choice
+from tracker.questions.kinds.base import Measure
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.calibration import Calibration, calibrate
-from tracker.scoring.columns import Columns
+from tracker.scoring.columns import Columns, mean_or_none
 from tracker.scoring.distribution import Distribution, fit_distribution
 from tracker.scoring.groups import group_questions
 from tracker.scoring.history import History, build_history
@@ -23,4 +26,6 @@ def compute_history(columns: Columns, method: str = "first") -> History:
 
 
 def compute_distribution(columns: Columns) -> Distribution:
-    return fit_distribution(columns.all_binary.probability)
+    analysis = Analysis(columns)
+    own_scores = analysis.scores_of_measure(analysis.scores, Measure.CHANCE).brier
+    return replace(fit_distribution(columns.all_binary.probability), own_brier=mean_or_none(own_scores))

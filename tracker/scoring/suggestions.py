@@ -20,8 +20,8 @@ class SuggestMixin:
 
     def suggest(self, probability: float, tags: str | Iterable[str] = (), title: str = "") -> float:
         """Return the estimate for a new question with these tags and this title."""
-        record = advice.estimate_probability(self._recent, check_probability(probability), clean_tags(tags), title)
-        return cast(float, record.suggested)
+        estimate = advice.estimate_probability(self._recent, check_probability(probability), clean_tags(tags), title)
+        return cast(float, estimate.record.suggested)
 
     @cached_property
     def _recent(self) -> Analysis:

@@ -112,14 +112,6 @@ def asked_before(connection: Connection, entry: Entry, limit: int) -> Sequence[A
     return connection.execute(query).all()
 
 
-def count_stated(connection: Connection, low: float, high: float, limit: int) -> int:
-    """Return how many questions have had a probability in this range, counting no further than `most`."""
-    f = forecasts.c
-    return len(
-        connection.execute(select(f.question_id).where(f.probability.between(low, high)).distinct().limit(limit)).all()
-    )
-
-
 def count_resolved(connection: Connection, limit: int) -> int:
     return len(connection.execute(select(resolutions.c.id).limit(limit)).all())
 

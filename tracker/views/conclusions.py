@@ -43,7 +43,6 @@ _CROWD = {
     "worse": "The crowd has beaten you by more than luck explains.",
     "unclear": "Neither you nor the crowd is ahead by more than luck explains.",
 }
-OTHER_PEOPLE = "On PredictionBook, people's 80 to 95% on their own questions came true about 70% of the time."
 MIN_TALLIED = 30
 MIN_FOR_PERCENT = 10  # With fewer, a percentage would claim more than the counts do.
 MANY_FOR_TOO_EARLY = 150
@@ -123,9 +122,8 @@ def _describe_bias(finding: Finding | TagFinding | SeriesFinding, worth: Estimat
         return _capitalize(f"{where}{past}, but that no longer shows in your later forecasts.")
     assert band
     feel = min(max(round(band.mean * 20) / 20, band.low), band.high)
-    figure = worth(feel)
-    think = round(figure * 20) / 20 if 0.05 < figure < 0.95 else figure
-    # The adjusted figure may not follow a fault that is old, or that lies in one band alone.
+    think = worth(feel)
+    # The estimate may not follow a bias that is old, or that lies in one band alone.
     share = band.judged_share
     mostly_fails, gap = share < 0.45 if band.mean > 0.5 else share > 0.55, share - band.mean
     if (think - feel) * gap > gap**2 / 4 and not (mostly_fails and (think - 0.5) * (share - 0.5) <= 0):
@@ -179,24 +177,35 @@ def _describe_doubts(band: Band) -> str:
     return doubts
 
 
-def describe_estimate(adjusted: float, shown: TrackRecord, with_counts: bool) -> str:
+def describe_estimate(estimate: float, shown: TrackRecord, with_counts: bool) -> str:
     where = f" on #{shown.tag}" if shown.tag else ""
     band = shown.band if with_counts else None
     if shown.mostly_from_others:
         counts = f" (your {_band_label(band)}: {band.came_true} of {band.count})" if band else ""
-        return f"Estimate{where}, mostly from other people: about {format_share(adjusted)}{counts}."
+        whose = "mostly from other people" if shown.answers else "from other people's records"
+        return f"Estimate{where}, {whose}: about {format_share(estimate)}{counts}."
+    where += " as worded" if shown.by_wording else ""
     counts = f" ({_describe_counts(band)}{_describe_doubts(band)})" if band else ", going by your record"
-    return f"Estimate{where}: worth about {format_share(adjusted)}{counts}."
+    return f"Estimate{where}: worth about {format_share(estimate)}{counts}."
 
 
 def describe_tally(score: Score) -> str:
     tally = score.adjusted
-    if tally.questions < MIN_TALLIED or tally.brier is None or tally.own_brier is None:
+    if tally.questions < MIN_TALLIED or tally.shown_brier is None or tally.shown_own_brier is None:
         return ""
-    ours, theirs = format_score(tally.brier), format_score(tally.own_brier)
-    than = "the same as" if ours == theirs else "better than" if tally.brier < tally.own_brier else "worse than"
-    latest = f" on your latest {tally.questions:,}" if tally.questions < score.questions else ""
-    return f"Adjusted figures would have scored {ours}{latest}, {than} your {theirs}."
+    ours, theirs = format_score(tally.shown_brier), format_score(tally.shown_own_brier)
+    than = (
+        "the same as"
+        if ours == theirs
+        else "better than"
+        if tally.shown_brier < tally.shown_own_brier
+        else "worse than"
+    )
+    luck = " That may be luck." if tally.may_be_luck and ours != theirs else ""
+    return (
+        f"On the {pluralize(tally.shown, 'question')} where it differs enough to be shown, "
+        f"the estimate would have scored {ours}, {than} your {theirs}.{luck}"
+    )
 
 
 def describe_range_record(shown: TrackRecord) -> str:

@@ -129,11 +129,12 @@ def decomposition_rows(parts: Decomposition) -> list[tuple[str, str, str]]:
     ]
 
 
-def describe_good_score(spread: Distribution) -> str:
+def describe_marks(spread: Distribution) -> str:
+    own = "" if spread.own_brier is None else f" Your own score is {format_score(spread.own_brier)}."
     return (
-        f"If these probabilities are right, the best Brier score to expect is {format_score(spread.expected_brier)}. "
-        f"Always saying {format_share(spread.best_constant)}, the best single guess, earns "
-        f"{format_score(spread.best_constant_brier)}. A good score on such questions lies between the two."
+        f"If these probabilities are right, the Brier score to expect is {format_score(spread.expected_brier)}. "
+        f"Always saying {format_share(spread.best_constant)}, their average, would then earn "
+        f"{format_score(spread.best_constant_brier)}.{own} Lower is better."
     )
 
 

@@ -228,5 +228,5 @@ def render_distribution(screen: Screen, result: Distribution) -> None:
         ):
             screen.line(("│", "dim"), (row, "accent"))
         screen.paragraph("Across: fitted. Up: actual. The fit is good where ● keeps to the dots.", "dim")
-    screen.heading("What is a good Brier score here?")
-    screen.paragraph(formatting.describe_good_score(result))
+    screen.heading("What Brier score to expect")
+    screen.paragraph(formatting.describe_marks(result))

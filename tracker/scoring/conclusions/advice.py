@@ -1,27 +1,31 @@
-"""The adjusted figure: what a forecast is worth, going by earlier answers to questions like it."""
+"""The estimate: what a forecast is worth, going by earlier answers to questions like it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tracker.parsing.wording import Wording, wording_of
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Belief
 from tracker.scoring.analysis import Analysis
-from tracker.scoring.columns import NEVER, Bools, Floats, Ints, mean_or_none
+from tracker.scoring.columns import NEVER, Bools, Floats, Ints, TextArray, mean_or_none
 from tracker.scoring.conclusions.alternatives import Sample
-from tracker.scoring.conclusions.bands import EDGES, Band, count_bands
+from tracker.scoring.conclusions.bands import Band, band_numbers, count_bands
 from tracker.scoring.conclusions.evidence import Evidence
-from tracker.scoring.conclusions.posterior import posterior_mean
+from tracker.scoring.conclusions.posterior import Answers, posterior_mean
 from tracker.scoring.conclusions.verdict import judge_calibration
+from tracker.scoring.dependence import design_effect
 from tracker.scoring.forecaster import MIN_ANSWERS, RECENT_QUESTIONS, Forecaster
 
 MIN_SHOWN_DIFFERENCE = 0.08
 MIN_OWN_ANSWERS = 50  # With fewer answers, the figure rests mostly on the prior.
 MAX_TALLIED = 1_000
 _PLENTY = 10_000
-_TAG_LOOKS = 10  # How many times the tally asks whether a tag's fault was proven yet.
+_CLEAR_STANDARD_ERRORS = 2.5
+_TAG_LOOKS = 10  # How many times the tally asks whether a tag's bias was proven yet.
 
 
 @dataclass(frozen=True)
@@ -34,15 +38,20 @@ class TrackRecord:
     band: Band | None = None  # The probabilities that are quoted.
     factor: float | None = None  # How many times as long as expected things took, if that is proven.
     mostly_from_others: bool = False
+    by_wording: bool = False  # Whether a deadline or a negation in the title has moved it.
 
 
 @dataclass(frozen=True)
 class Tally:
-    """How the adjusted figure would have scored, beside the forecasts themselves."""
+    """How the estimates would have scored, beside the forecasts themselves."""
 
     questions: int
     brier: float | None
     own_brier: float | None
+    shown: int  # The rest are of the estimates that `add` would have shown.
+    shown_brier: float | None
+    shown_own_brier: float | None
+    may_be_luck: bool
 
 
 class Replay(NamedTuple):
@@ -51,12 +60,24 @@ class Replay(NamedTuple):
     question: Ints
     stated: Floats
     happened: Floats
-    adjusted: Floats
-    answers: Ints
+    estimate: Floats
+    is_shown: Bools
 
 
-def is_worth_showing(stated: Floats | float, adjusted: Floats | float, answers: Ints | int) -> Bools:
-    return np.asarray((np.abs(adjusted - stated) > MIN_SHOWN_DIFFERENCE - 1e-9) & (answers >= MIN_ANSWERS))
+class Estimate(NamedTuple):
+    record: TrackRecord
+    is_shown: bool
+
+
+class _KnownAnswers(NamedTuple):
+    """A pool's answers, in the order that they became known. A missed deadline is a NO."""
+
+    moments: NDArray[np.void]  # When each became known, with its question's index to break ties.
+    sample: Sample
+    question: Ints
+
+    def count_before(self, moments: NDArray[np.void]) -> Ints:
+        return np.searchsorted(self.moments, moments)
 
 
 def recent_analysis(analysis: Analysis) -> Analysis:
@@ -72,9 +93,9 @@ def recent_analysis(analysis: Analysis) -> Analysis:
 
 def estimate_probability(
     analysis: Analysis, stated: float, tags: tuple[str, ...] = (), title: str = "", series: str | None = None
-) -> TrackRecord:
-    """Estimate from the question's series, or a tag with a proven bias, or else all one-off questions."""
-    key, tag = series or title.lower(), None
+) -> Estimate:
+    """Estimate from the question's series, or a tag with a proven bias, or else the other one-off questions."""
+    key, tag, forecaster = series or title.lower(), None, analysis.columns.forecaster
     is_series = bool(series) or key in analysis.series
     if is_series:
         pool = analysis.series.get(key, np.zeros(0, np.int64))
@@ -82,67 +103,97 @@ def estimate_probability(
         tag = biased[-1]  # The least used tag says the most about a question.
         pool = analysis.tags[tag]
     else:
-        pool = np.flatnonzero(analysis.is_one_off & (analysis.measure == Measure.CHANCE))
-    _, answers = _known_answers(analysis, pool)
-    forecaster, count = analysis.columns.forecaster, len(answers)
-    figure = float(
-        posterior_mean(np.array([stated]), np.array([count]), answers.probability, answers.outcome, forecaster)[0]
-    )
+        pool = np.setdiff1d(np.flatnonzero(analysis.is_one_off), _in_biased_tags(analysis), assume_unique=True)
+    answers = _known_answers(analysis, pool)
+    count, wording = len(answers.question), _wordings(np.array([title]), forecaster)
+    figures, is_shown = _estimate(analysis, answers, np.array([stated]), wording, np.array([count]))
 
-    from_others = forecaster is Forecaster.PERSON and count < MIN_OWN_ANSWERS
-    record = TrackRecord(tag, None, None, figure, count, mostly_from_others=from_others)
-    band = count_bands(analysis.evidence.where(pool)).get(int(np.searchsorted(EDGES, stated)))
-    if band and band.judged_count >= MIN_ANSWERS and (band.judged_share - band.mean) * (figure - stated) > 0:
-        return replace(record, count=band.count, came_true=band.came_true, band=band)
-    return record
+    figure, from_others = float(figures[0]), forecaster is Forecaster.PERSON and count < MIN_OWN_ANSWERS
+    by_wording = bool(wording[0] != Wording.PLAIN) and not is_series
+    record = TrackRecord(tag, None, None, figure, count, mostly_from_others=from_others, by_wording=by_wording)
+    band = count_bands(analysis.evidence.where(pool)).get(int(band_numbers(np.array([stated]))[0])) if count else None
+    if band and band.judged_count >= MIN_ANSWERS:
+        record = replace(record, count=band.count, came_true=band.came_true, band=band)
+    return Estimate(record, bool(is_shown[0]))
 
 
-def _known_answers(analysis: Analysis, pool: Ints) -> tuple[NDArray[np.void], Sample]:
-    """Return when each answer in the pool became known, and the answers in that order.
+def _in_biased_tags(analysis: Analysis) -> Ints:
+    """Return the questions of the tags in which a bias lies, which say nothing about the others."""
+    members = [analysis.tags[each.tag] for each in analysis.tag_findings if analysis.lies_in_tags]
+    return np.unique(np.concatenate(members)) if members else np.zeros(0, np.int64)
 
-    Each time comes with the question's index, which breaks ties.
-    """
+
+def _wordings(titles: TextArray, forecaster: Forecaster) -> Ints:
+    if forecaster is not Forecaster.PERSON:
+        return np.zeros(len(titles), np.int64)
+    return np.fromiter((wording_of(title or "") for title in titles.tolist()), np.int64, len(titles))
+
+
+def _known_answers(analysis: Analysis, pool: Ints) -> _KnownAnswers:
     evidence, asked = analysis.evidence, analysis.columns.questions
-    is_answer = (evidence.is_settled | evidence.is_late) & (
-        asked.measure[analysis.evidence_questions] == Measure.CHANCE
-    )
-    pool = pool[is_answer[pool]]
+    is_yes_or_no = asked.measure[analysis.evidence_questions] == Measure.CHANCE
+    pool = pool[((evidence.is_settled | evidence.is_late) & is_yes_or_no)[pool]]
     question, is_late = analysis.evidence_questions[pool], evidence.is_late[pool]
     deadline = np.where(asked.closes_at[question] < NEVER, asked.closes_at[question], -NEVER)
     known_at = np.where(is_late, asked.first_closes_at[question], np.maximum(asked.resolved_at[question], deadline))
     order = np.lexsort((question, known_at))
     sample = evidence.sample.where(pool)
     moments = np.rec.fromarrays([known_at[order], question[order]])
-    return moments, replace(sample, outcome=sample.outcome * ~is_late).where(order)
+    return _KnownAnswers(moments, replace(sample, outcome=sample.outcome * ~is_late).where(order), question[order])
+
+
+def _estimate(
+    analysis: Analysis, pool: _KnownAnswers, stated: Floats, wording: Ints, known: Ints
+) -> tuple[Floats, Bools]:
+    """Return the estimate for each forecast from its first `known` answers, and whether it is worth showing."""
+    forecaster = analysis.columns.forecaster
+    first = 0 if forecaster is Forecaster.UNKNOWN else max(int(known.min()) - RECENT_QUESTIONS, 0)
+    used, known = slice(first, int(known.max())), known - first
+    titles = analysis.columns.questions.name[pool.question[used]]
+    answers = Answers(pool.sample.probability[used], pool.sample.outcome[used], _wordings(titles, forecaster))
+    figures = posterior_mean(stated, wording, known, answers, forecaster)
+    is_shown = np.abs(figures - stated) > MIN_SHOWN_DIFFERENCE - 1e-9
+    # The user's own band outranks the model, once it has enough answers.
+    bands, answer_bands = band_numbers(stated), band_numbers(answers.said)
+    for band in np.unique(bands[is_shown]):
+        members, own = np.flatnonzero(answer_bands == band), bands == band
+        counts = np.searchsorted(members, known[own])
+        surplus = np.append(0, np.cumsum(answers.happened[members] - answers.said[members]))[counts]
+        is_shown[own] &= (counts < MIN_ANSWERS) | (surplus * (figures - stated)[own] > 1e-9)
+    return figures, is_shown
 
 
 def replay_estimates(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
-    """Return the latest scored yes/no questions, each adjusted by the answers that were known when it was asked."""
+    """Return the latest scored yes/no questions, each estimated from the answers that were known when it was asked."""
     asked, evidence = analysis.columns.questions, analysis.evidence
     is_scored = (asked.measure == Measure.CHANCE) & ~np.isnan(asked.outcome)
     chosen = np.flatnonzero(is_scored[analysis.evidence_questions])[-most:]
     question, stated = analysis.evidence_questions[chosen], evidence.sample.probability[chosen]
     asked_at = np.rec.fromarrays([asked.asked_at[question], question])
-    adjusted, counts = stated.copy(), np.zeros(len(chosen), np.int64)
+    wording = _wordings(asked.name[question], analysis.columns.forecaster)
+    figures, is_shown = stated.copy(), np.zeros(len(chosen), bool)
 
-    # A later pool takes over from an earlier one, as in `advise_on_chance`.
-    pools = [(np.flatnonzero(analysis.is_one_off), False)]
-    pools += [(analysis.tags[each.tag], True) for each in analysis.tag_findings]
-    pools += [(members, False) for members in analysis.series.values()]
-    for pool, needs_proof in pools:
-        own = np.flatnonzero(np.isin(chosen, pool, kind="table"))
-        known_at, answers = _known_answers(analysis, pool)
-        known = np.searchsorted(known_at, asked_at[own])
-        if len(known) and known.min() > _PLENTY:  # One more answer then changes nothing, so moments can be shared.
-            known -= known % 100
-        if needs_proof:
-            is_proven = _was_proven(answers, known, analysis.columns.tags_in_use)
-            own, known = own[is_proven], known[is_proven]
+    for pool, needs_proof_in in _pools(analysis):
+        own, answers = np.flatnonzero(np.isin(chosen, pool, kind="table")), _known_answers(analysis, pool)
+        if needs_proof_in is not None:
+            proof = answers if needs_proof_in is pool else _known_answers(analysis, needs_proof_in)
+            own = own[_was_proven(proof.sample, proof.count_before(asked_at[own]), analysis.columns.tags_in_use)]
         if len(own):
-            forecaster = analysis.columns.forecaster
-            adjusted[own] = posterior_mean(stated[own], known, answers.probability, answers.outcome, forecaster)
-            counts[own] = known
-    return Replay(question, stated, asked.outcome[question], adjusted, counts)
+            known = answers.count_before(asked_at[own])
+            if known.min() > _PLENTY:  # One more answer then changes nothing, so moments can be shared.
+                known -= known % 100
+            figures[own], is_shown[own] = _estimate(analysis, answers, stated[own], wording[own], known)
+    return Replay(question, stated, asked.outcome[question], figures, is_shown)
+
+
+def _pools(analysis: Analysis) -> Iterator[tuple[Ints, Ints | None]]:
+    """Yield each pool, and where a bias must have been proven for it to be used. A later one takes over."""
+    one_offs, biased = np.flatnonzero(analysis.is_one_off), _in_biased_tags(analysis)
+    yield one_offs, None
+    if len(biased):
+        yield np.setdiff1d(one_offs, biased, assume_unique=True), biased
+    yield from ((analysis.tags[each.tag], analysis.tags[each.tag]) for each in analysis.tag_findings)
+    yield from ((members, None) for members in analysis.series.values())
 
 
 def _was_proven(answers: Sample, known: Ints, test_count: int) -> Bools:
@@ -160,6 +211,22 @@ def _was_proven(answers: Sample, known: Ints, test_count: int) -> Bools:
 
 
 def score_estimates(analysis: Analysis) -> Tally:
-    past = replay_estimates(analysis)
-    brier, own = (mean_or_none((chance - past.happened) ** 2) for chance in (past.adjusted, past.stated))
-    return Tally(len(past.stated), brier, own)
+    past, asked = replay_estimates(analysis), analysis.columns.questions
+    errors, own_errors = ((chance - past.happened) ** 2 for chance in (past.estimate, past.stated))
+    shown, gains = past.question[past.is_shown], (own_errors - errors)[past.is_shown]
+    is_clear = False
+    if len(shown) >= MIN_ANSWERS:
+        # A short run of like outcomes has no spread of its own, so that of the gains that were possible is used too.
+        possible = 4 * (past.estimate - past.stated) ** 2 * past.estimate * (1 - past.estimate)
+        variance = max(gains.var(), possible[past.is_shown].mean())
+        discount = design_effect(gains - gains.mean(), asked.batch[shown], asked.title[shown])
+        is_clear = bool(len(shown) * gains.mean() ** 2 > _CLEAR_STANDARD_ERRORS**2 * variance * discount)
+    return Tally(
+        questions=len(past.stated),
+        brier=mean_or_none(errors),
+        own_brier=mean_or_none(own_errors),
+        shown=len(shown),
+        shown_brier=mean_or_none(errors[past.is_shown]),
+        shown_own_brier=mean_or_none(own_errors[past.is_shown]),
+        may_be_luck=not is_clear,
+    )

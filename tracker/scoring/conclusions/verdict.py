@@ -10,6 +10,7 @@ from tracker.scoring.conclusions.alternatives import BIAS, LOG_ODDS, SHIFT, STRE
 from tracker.scoring.conclusions.bands import EDGES, Band, band_numbers, count_bands
 from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.dependence import FEW_BATCHES, count_batches
+from tracker.scoring.forecaster import MIN_ANSWERS
 from tracker.scoring.intervals import wilson_interval
 
 EVIDENCE_THRESHOLD = 25  # At most 4% false alarms, which leaves 1% for the other conclusions.
@@ -143,9 +144,14 @@ def _with_example_band(finding: Finding, evidence: Evidence, bias: str) -> Findi
 
 
 def _with_plausible_range(finding: Finding, evidence: Evidence) -> Finding:
-    """Add the plausible range of the outermost band in real use. The middle band cannot show overconfidence."""
+    """Add the band in real use that is furthest from what was said, and its plausible range."""
     bands = count_bands(evidence)
-    number = max(bands, key=lambda at: (bands[at].judged_count >= 5, abs(at - 2), bands[at].judged_count, at))
+
+    def rank(at: int) -> tuple[bool, float, int, int]:
+        gap = round(abs(bands[at].judged_share - bands[at].mean), 9)
+        return bands[at].judged_count >= MIN_ANSWERS, gap, abs(at - 2), at
+
+    number = max(bands, key=rank)
     band = bands[number]
     ends = [band.mean, *([band.share] if band.count else [])]
     for sample in evidence.extremes:

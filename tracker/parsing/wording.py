@@ -1,0 +1,32 @@
+"""The three ways of wording a question, in which people overstate YES by different amounts."""
+
+import re
+from enum import IntEnum
+
+from tracker.parsing.days import MONTH, UNIT, WEEKDAY
+
+_NEGATION = re.compile(
+    r"(?i)\b(?:(?<!or )not|no(?! later|\.? ?\d)|never|none|neither|nor|nobody|nothing|cannot"
+    r"|\w+n['’]t|wont|dont|doesnt)\b"
+)
+_TIME_WORD = (
+    rf"(?:{MONTH}|{UNIT}|{WEEKDAY}|[ap]\.?m|o['’]?clock|today|tonight|tomorrow|on|in|of|this|next|business|working)\b"
+)
+# As in "rises by 10%" or "wins by at least 3 goals".
+_AMOUNT = (
+    r"(?:(?:more|less) than |at (?:least|most) |over |about |[<>~] ?)?"
+    rf"(?:[$£€]|half\b(?! past| an? )|[\d.,]+ ?(?:%|kg|lbs?\b)|[\d.]{{1,3}}\+? (?!{_TIME_WORD})[a-z])"
+)
+_DEADLINE = re.compile(rf"(?i)\b(?:(?:by|within) (?!{_AMOUNT})|before\b|no later than)")
+
+
+class Wording(IntEnum):
+    PLAIN = 0
+    DEADLINE = 1  # It happens by, before or within some time.
+    NEGATED = 2
+
+
+def wording_of(title: str) -> Wording:
+    if _NEGATION.search(title):
+        return Wording.NEGATED
+    return Wording.DEADLINE if _DEADLINE.search(title) else Wording.PLAIN
