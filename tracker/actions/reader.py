@@ -51,15 +51,17 @@ class MissingForecastError(InputError):
             super().__init__("\n".join(["The probability is missing.", *(advice or [example])]))
 
     def complete(self, text: str) -> AddAction:
-        """Return the action with a forecast that was typed separately, perhaps with a deadline or a reason."""
-        action, now = self.action, clock.reference_time(self.action.at)
-        words, options = replace(self.options, by=str(action.by) if action.by else None, why=action.why).split_line(
-            text
-        )
-        line = split_forecast_text(words, now)
-        belief, unit = read_forecast(line.forecast, options, now, title=action.title, unit=options.unit)
-        by, why = _deadline_and_reason(line, options, now)
-        return action._replace(belief=kind_of(belief).validate_first(belief), unit=unit, by=by, why=why)
+        return complete_forecast(self.action, self.options, text)
+
+
+def complete_forecast(action: AddAction, options: AddOptions, text: str) -> AddAction:
+    """Give a new question a forecast that was typed separately, perhaps with a deadline or a reason."""
+    now = clock.reference_time(action.at)
+    words, options = replace(options, by=str(action.by) if action.by else None, why=action.why).split_line(text)
+    line = split_forecast_text(words, now)
+    belief, unit = read_forecast(line.forecast, options, now, title=action.title, unit=options.unit)
+    by, why = _deadline_and_reason(line, options, now)
+    return action._replace(belief=kind_of(belief).validate_first(belief), unit=unit, by=by, why=why)
 
 
 def _add_command(words: list[str], options: AddOptions) -> str:

@@ -22,6 +22,7 @@ from tracker.cli import (
     review,
     scores,
     sync,
+    week,
 )
 from tracker.cli.base_commands import SharedOptionsMixin
 from tracker.cli.context import AppContext
@@ -42,6 +43,7 @@ app = typer.Typer(cls=_SectionedGroup, rich_markup_mode=None, context_settings={
 for module in (
     add,
     lifecycle,
+    week,
     review,
     inbox,
     browsing,

@@ -25,8 +25,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from tracker.formats.reading import Reading
+    from tracker.ideas.selection import Idea
     from tracker.importing.apply import Imported
     from tracker.inbox.taking import Inbox
+    from tracker.journal.recap import Recap
     from tracker.scoring.calibration import Calibration
     from tracker.scoring.conclusions.advice import TrackRecord
     from tracker.scoring.distribution import Distribution
@@ -223,6 +225,18 @@ class Journal:
     def show(self, question_id: QuestionRef) -> Timeline:
         """Return a question as it stands, with its history and the forecasts that do not count."""
         return queries.load_timeline(self._ledger, question_id)
+
+    def recap(self, period: str | date | None = None, where: Filter = EVERYTHING) -> Recap:
+        """Return what was settled in a period such as "last month", or else in the last seven days."""
+        from tracker.journal.recap import build_recap
+
+        return build_recap(self._ledger, period, where)
+
+    def ideas(self, period: str = "week") -> list[Idea]:
+        """Return ideas for questions that fall due within the week, the month or the year."""
+        from tracker.ideas.selection import list_ideas
+
+        return list_ideas(self._ledger, period)
 
     # Scoring.
 

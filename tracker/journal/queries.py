@@ -10,6 +10,7 @@ from tracker.parsing.days import FORWARD, parse_span
 from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Entry, Question, QuestionRef
 from tracker.questions.rules.recurrence import is_ready
+from tracker.questions.rules.staleness import remaining_chance
 from tracker.store import listing
 from tracker.store.filtering import filter_clause
 from tracker.store.ledger import Ledger
@@ -19,6 +20,7 @@ STATUSES = ("open", "resolved", "all")
 SORTS = ("due", "age", "probability", "score")
 SERIES_SHOWN = 20
 FEW_ANSWERS = 3
+SECOND_LOOKS = 3
 
 
 class QuestionList(list[Question]):
@@ -34,6 +36,10 @@ class Timeline:
     question: Question
     entry: Entry
     uncounted: list[str | None]  # One for each forecast.
+
+    @property
+    def remaining_chance(self) -> float | None:
+        return remaining_chance(self.entry, clock.now())
 
 
 def list_matching(
@@ -74,6 +80,11 @@ def list_upcoming(ledger: Ledger, limit: int) -> QuestionList:
 def list_idle(ledger: Ledger, where: Filter, limit: int) -> QuestionList:
     """Return open questions that will never come up by themselves, and have had no forecast for a month."""
     return _list(ledger, [listing.select_idle(filter_clause(where))], limit)
+
+
+def list_second_looks(ledger: Ledger) -> list[Question]:
+    with ledger.reading() as connection:
+        return summarize_by_id(connection, connection.scalars(listing.select_second_looks().limit(SECOND_LOOKS)).all())
 
 
 def list_ready(ledger: Ledger, where: Filter = EVERYTHING) -> QuestionList:

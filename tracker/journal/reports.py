@@ -1,7 +1,7 @@
 """The data for the dashboard and the report."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -33,6 +33,7 @@ from tracker.store.summaries import summarize_questions
 from tracker.sync import auto
 from tracker.sync.results import SyncStatus
 
+QUIET_FOR = timedelta(days=7)
 MAX_PERIODS = 8
 MAX_REPORT_TAGS = 15
 MAX_SURPRISES = 5
@@ -57,6 +58,18 @@ class Dashboard:
     sync: SyncStatus | None
     inbox_count: int
     inbox_problem: str | None
+    last_asked_on: date | None
+
+    @property
+    def next_command(self) -> str:
+        is_quiet = not self.last_asked_on or clock.today() - self.last_asked_on >= QUIET_FOR
+        if is_quiet and not self.due:
+            return "week"
+        if self.due or self.idle or self.inbox_count:
+            return "review"
+        if self.ready:
+            return "again"
+        return "score" if self.overview.activity.daily[-1] and self.overview.score.questions else "add"
 
 
 @dataclass(frozen=True)
@@ -85,14 +98,16 @@ def build_dashboard(ledger: Ledger) -> Dashboard:
                 problem = f"{inbox.neighbours[0]} may be a copy of the inbox. {inline_command('inbox')} asks about it."
     except InputError as error:
         problem = str(error)
+    columns = ledger.columns(EVERYTHING)
     return Dashboard(
+        last_asked_on=as_day(int(columns.questions.asked_on.max())) if len(columns.questions.id) else None,
         inbox_count=waiting,
         inbox_problem=problem,
         due=queries.list_due(ledger, limit=5),
         coming=queries.list_upcoming(ledger, limit=3),
         idle=queries.list_idle(ledger, EVERYTHING, limit=1),
         ready=queries.list_ready(ledger),
-        overview=build_overview(Analysis(ledger.columns(EVERYTHING))),
+        overview=build_overview(Analysis(columns)),
         sync=auto.sync_status(ledger, check_folder=not ledger.has_synced),
     )
 

@@ -4,17 +4,18 @@ from collections.abc import Generator, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, text, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Integer, Select, func, select, text, true, tuple_, type_coerce
 
 from tracker import clock
 from tracker.parsing.question_refs import contains_phrase
 from tracker.parsing.text import fold_text
-from tracker.questions.records import Entry
+from tracker.questions.records import EPOCH, Entry
 from tracker.store.due import COMES_UP, IS_DUE, IS_OPEN
 from tracker.store.filtering import contains_word
 from tracker.store.models import corrections, forecasts, questions, resolutions, tags
 
 IDLE_AFTER = timedelta(days=30)
+SECOND_LOOK_SPAN = timedelta(days=6)
 type IdQuery = Select[int]
 
 _q = questions.c
@@ -64,6 +65,15 @@ def select_idle(clause: ColumnElement[bool]) -> IdQuery:
     latest = _of_latest_forecast("made_at")
     is_idle = text(f"{IS_OPEN} AND {COMES_UP} IS NULL"), latest < clock.now() - IDLE_AFTER
     return select(_q.id).where(clause, *is_idle).order_by(latest, _q.id)
+
+
+def select_second_looks() -> IdQuery:
+    """Select open yes/no questions that are halfway from their latest forecast to a deadline that is not yet due."""
+    made_at, closes_at = (type_coerce(each, Integer) for each in (_of_latest_forecast("made_at"), _q.closes_at))
+    now = (clock.now() - EPOCH) // clock.TICK
+    is_stale = (closes_at - made_at > SECOND_LOOK_SPAN // clock.TICK) & (2 * now >= made_at + closes_at)
+    is_running = text(IS_OPEN), _q.due > clock.today()
+    return select(_q.id).where(*is_running, _q.kind == "binary", is_stale).order_by(_q.due, _q.id)
 
 
 def latest_of_each_series(connection: Connection, clause: ColumnElement[bool]) -> Sequence[Any]:

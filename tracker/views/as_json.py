@@ -17,6 +17,7 @@ from tracker.views import conclusions
 if TYPE_CHECKING:
     from tracker.journal.advice import Advice
     from tracker.journal.queries import Timeline
+    from tracker.journal.recap import Recap
     from tracker.journal.reports import Dashboard
     from tracker.scoring.history import History
     from tracker.scoring.summary import Score
@@ -74,7 +75,17 @@ def timeline_json(shown: Timeline) -> JsonObject:
     ]
     rest = {key: getattr(entry, key) for key in ("uid", "asked_at", "criteria", "amended", "resolution", "notes")}
     changes = [correction_json(entry, each) for each in entry.corrections]
-    return question_json(shown.question) | {"forecasts": forecasts} | rest | {"corrections": changes}
+    return (
+        question_json(shown.question)
+        | {"forecasts": forecasts}
+        | rest
+        | {"corrections": changes, "remaining_chance": shown.remaining_chance}
+    )
+
+
+def recap_json(recap: Recap) -> JsonObject:
+    surprises = [question_json(each.question) | {"why": each.why, "lessons": each.lessons} for each in recap.surprises]
+    return _public_fields(recap) | {"surprises": surprises}
 
 
 def advice_json(given: Advice) -> JsonObject:
@@ -100,6 +111,7 @@ def dashboard_json(dashboard: Dashboard) -> JsonObject:
         "sync": dashboard.sync,
         "inbox_count": dashboard.inbox_count,
         "inbox_problem": dashboard.inbox_problem,
+        "next": dashboard.next_command,
         "streak": dashboard.overview.activity.streak,
         "activity": dashboard.overview.activity.daily[-14:],
         "score": score_json(dashboard.overview.score),

@@ -17,19 +17,19 @@ FIRST_ENTRY = 'add "Will it rain tomorrow?" 70'
 
 
 def render_welcome(screen: Screen) -> None:
-    screen.paragraph("No forecasts yet. Ask a question, and say how likely you think it is:")
+    screen.paragraph("No forecasts yet. The weekly round gets you started, in three minutes:")
+    screen.gap()
+    screen.line("" if screen.is_narrow else "  ", (command("week"), "accent"))
+    screen.gap()
+    screen.paragraph("Or ask a question of your own, and say how likely you think it is:")
     screen.gap()
     screen.line("" if screen.is_narrow else "  ", (command(FIRST_ENTRY), "accent"))
     screen.gap()
     screen.paragraph(
-        f"Once you know the answer, {inline_command('review')} asks for it "
-        f"and {inline_command('score')} says how you did."
+        f"{inline_command('practice')} gives you a score in two minutes, {inline_command('demo')} a tour, and "
+        f"{inline_command('import FILE')} brings your history.",
+        "dim",
     )
-    screen.paragraph(
-        f"{inline_command('demo')} gives a tour, and {inline_command('import FILE')} brings your history.", "dim"
-    )
-    screen.gap()
-    scores.render_starter_questions(screen)
 
 
 def render_no_journal(screen: Screen, health: Health) -> None:
@@ -89,10 +89,10 @@ def render_dashboard(screen: Screen, dashboard: Dashboard) -> None:
         screen.paragraph(conclusions.describe_verdict(score, brief=True), lead=" " * 7)
     elif not (score.ranges.questions or score.dates.questions):
         screen.gap()
-        scores.render_no_scores(screen, score)
+        screen.paragraph(scores.describe_no_scores(score))
     screen.gap()
     sync.render_sync_status(screen, dashboard.sync)
-    screen.line(("Next   ", "bold"), (command(_suggest_command(dashboard)), "accent"))
+    screen.line(("Next   ", "bold"), (command(dashboard.next_command), "accent"))
 
 
 def _render_inbox(screen: Screen, dashboard: Dashboard) -> None:
@@ -100,11 +100,3 @@ def _render_inbox(screen: Screen, dashboard: Dashboard) -> None:
         screen.line((dashboard.inbox_problem, "warn"))
     if dashboard.inbox_count:
         screen.heading(f"Inbox: {pluralize(dashboard.inbox_count, 'line')} waiting")
-
-
-def _suggest_command(dashboard: Dashboard) -> str:
-    if dashboard.due or dashboard.idle or dashboard.inbox_count:
-        return "review"
-    if dashboard.ready:
-        return "again"
-    return "score" if dashboard.overview.activity.daily[-1] and dashboard.overview.score.questions else "add"

@@ -145,11 +145,21 @@ def render_timeline(screen: Screen, shown: Timeline, record: TrackRecord | None)
     if record:
         screen.gap()
         render_advice(screen, question, record)
+    render_remaining_chance(screen, entry, shown.remaining_chance)
     if question.outcome is not None:
         screen.gap()
         screen.paragraph(describe_score(question))
         if entry.amended:
             screen.paragraph("Amended: a forecast changed after the answer was known.", "dim")
+
+
+def render_remaining_chance(screen: Screen, entry: Entry, chance: float | None) -> None:
+    said = format_share(entry.belief.probability)
+    if chance is not None and format_share(chance) != said:
+        screen.paragraph(
+            f"If it has not happened yet, and was as likely on any day, your {said} is now {format_share(chance)}.",
+            "accent",
+        )
 
 
 def _timeline_events(

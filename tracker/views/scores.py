@@ -16,19 +16,12 @@ if TYPE_CHECKING:
     from tracker.scoring.summary import Group, Score
 
 LABEL_WIDTH = len("95–100%")
-NOTHING_SCORED = "No yes/no or choice question here has been resolved yet, so there is nothing to score."
-
-STARTER_QUESTIONS = (
-    "Will I finish the top item on my list today?",
-    "Will I be in bed by eleven tonight?",
-    "Will I get the reply that I am waiting for this week?",
-)
 
 
-def render_score(screen: Screen, result: Score, details: bool = False) -> None:
+def render_score(screen: Screen, result: Score, details: bool = False, is_filtered: bool = False) -> None:
     if result.baseline is None:
         if not (result.ranges.questions or result.dates.questions):
-            render_no_scores(screen, result)
+            _render_no_scores(screen, result, is_filtered)
     else:
         method = "" if result.method == "first" else f" ({result.method})"
         headline = [
@@ -70,23 +63,31 @@ def render_score(screen: Screen, result: Score, details: bool = False) -> None:
         screen.paragraph(caveat, "dim")
 
 
-def render_no_scores(screen: Screen, result: Score) -> None:
+def describe_no_scores(result: Score) -> str:
     if result.next_due is None:
         when = "No open question has a deadline." if result.open else ""
     elif result.next_due <= clock.today():
         when = f"The first answers are due now: {inline_command('review')} asks for them."
     else:
         when = f"The first answers are due {format_day(result.next_due)}."
-    screen.paragraph(f"There is nothing to score yet. {when}")
-    render_starter_questions(screen)
+    return f"There is nothing to score yet. {when}".strip()
 
 
-def render_starter_questions(screen: Screen) -> None:
+def _render_no_scores(screen: Screen, result: Score, is_filtered: bool) -> None:
+    if is_filtered:
+        screen.paragraph(_describe_nothing_scored(is_filtered))
+        return
+    screen.paragraph(describe_no_scores(result))
     screen.paragraph(
-        f"{inline_command('practice')} gives you a score in two minutes. Short questions soon do too, such as:"
+        f"{inline_command('practice')} gives you a score in two minutes, and {inline_command('ideas')} suggests "
+        "questions that are answered within a week."
     )
-    for title in STARTER_QUESTIONS:
-        screen.paragraph(title, "dim", "  ")
+
+
+def _describe_nothing_scored(is_filtered: bool) -> str:
+    if is_filtered:
+        return "No resolved yes/no or choice question matches those filters, so there is nothing to score."
+    return "No yes/no or choice question has been resolved yet, so there is nothing to score."
 
 
 def render_tags(screen: Screen, groups: list[Group]) -> None:
@@ -113,9 +114,9 @@ def _render_groups(screen: Screen, name: str, groups: list[Group]) -> None:
     screen.paragraph("Lower Brier is better. Luck and harder questions also set groups apart.", "dim")
 
 
-def render_calibration(screen: Screen, result: Calibration, details: bool = False) -> None:
+def render_calibration(screen: Screen, result: Calibration, details: bool = False, is_filtered: bool = False) -> None:
     if not result.forecasts:
-        screen.paragraph(NOTHING_SCORED)
+        screen.paragraph(_describe_nothing_scored(is_filtered))
         return
     screen.paragraph(conclusions.describe_verdict(result), "accent")
     screen.heading(f"Calibration of {formatting.describe_scored(result)}")
@@ -177,9 +178,9 @@ def _render_periods(screen: Screen, periods: list[CalibrationPeriod]) -> None:
         screen.paragraph(f"* Incomplete: {', '.join(still_open)}.", "dim")
 
 
-def render_history(screen: Screen, result: History) -> None:
+def render_history(screen: Screen, result: History, is_filtered: bool = False) -> None:
     if result.baseline is None:
-        screen.paragraph(NOTHING_SCORED)
+        screen.paragraph(_describe_nothing_scored(is_filtered))
         return
     width = screen.prose_width - 8
     points = result.evenly_spaced(width)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import typer
 
 from tracker.cli.context import AppContext
-from tracker.cli.terminal import print_view, prompt_key
+from tracker.cli.terminal import print_view, prompt, prompt_key
 from tracker.errors import InputError, TrackerError
 from tracker.views.review import render_undo_offer
 from tracker.views.screen import Screen
@@ -14,7 +14,7 @@ from tracker.views.screen import Screen
 if TYPE_CHECKING:
     from tracker.store.undo import Step
 
-UNDO, QUIT = "z", "q"
+UNDO, QUIT, SKIP = "z", "q", "k"
 
 type Stage = Callable[[Session], None]
 
@@ -78,6 +78,16 @@ class Session:
             if not self.handle_shared_key(key):
                 return key
 
+    def prompt_line[T](self, label: str, parse: Callable[[str], T]) -> T | None:
+        """Ask for a line, on which the shared keys work too. Return None if it is empty."""
+
+        def read(text: str) -> T | None:
+            if self.handle_shared_key(text.strip().lower()):
+                raise InputError("Type an answer, or press Enter.")
+            return parse(text) if text.strip() else None
+
+        return prompt(label, read)
+
     def handle_shared_key(self, key: str) -> bool:
         """Undo or quit, which leaves the stage. Return whether the key was one of those."""
         if key == QUIT:
@@ -91,7 +101,7 @@ class Session:
 
         try:
             if not self._answers:
-                raise InputError("There is nothing to undo in this review.")
+                raise InputError("There is nothing to undo here yet.")
             undone = undo_or_redo(self.ledger, undone=False, only=self._answers[-1].step)
         except InputError as error:
             print_view(Screen.paragraph, str(error), "warn")

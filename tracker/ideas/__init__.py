@@ -1,0 +1,1 @@
+"""Ideas for new questions, for the weekly round."""

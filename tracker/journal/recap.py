@@ -1,0 +1,114 @@
+"""What was settled in a period. It goes by the day of resolution, which gives outcomes away, so it draws no verdict."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, func, select
+
+from tracker import clock
+from tracker.errors import InputError, quoted
+from tracker.parsing.days import BACKWARD, parse_span
+from tracker.questions.filters import Filter
+from tracker.questions.kinds.base import Measure
+from tracker.questions.records import Question
+from tracker.scoring.columns import mean_or_none
+from tracker.scoring.methods import score_forecasts
+from tracker.store import entries
+from tracker.store.columns import read_questions
+from tracker.store.filtering import filter_clause
+from tracker.store.ledger import Ledger
+from tracker.store.models import questions, resolutions
+from tracker.store.summaries import summarize_by_id
+
+MAX_SURPRISES = 3
+_LENGTH_OF_TIME = r"(?i)\d+ ?(?:d|w|wks?|m|mo|y|(?:day|week|month|year)s?)"
+
+
+class Surprise(NamedTuple):
+    question: Question
+    why: str | None  # The reason that was given at the time.
+    lessons: list[str]
+
+
+class Updates(NamedTuple):
+    """The Brier scores of the yes/no questions that were updated."""
+
+    questions: int
+    first_brier: float | None
+    last_brier: float | None
+
+
+@dataclass(frozen=True)
+class Recap:
+    """`scored`, `came_true`, `expected` and `brier` are of first forecasts on yes/no questions."""
+
+    first_day: date
+    last_day: date
+    settled: list[Question]
+    settled_count: int
+    asked: int
+    scored: int
+    came_true: int
+    expected: float
+    brier: float | None
+    surprises: list[Surprise]
+    updates: Updates
+
+
+def build_recap(ledger: Ledger, period: str | date | None, where: Filter, most_listed: int | None = None) -> Recap:
+    """With more than `most_listed` settled questions, none is listed."""
+    first, last = _parse_period(period)
+    clause, resolved_at = filter_clause(where), resolutions.c.resolved_at
+    in_period = (resolved_at >= clock.start_of(first)) & (resolved_at < clock.end_of(last))
+    with ledger.reading() as connection:
+        query = select(questions.c.id).join(resolutions).where(clause, in_period).order_by(resolved_at, questions.c.id)
+        ids = connection.scalars(query).all()
+        count = select(func.count()).select_from(questions).where(clause, questions.c.asked_on.between(first, last))
+        columns = read_questions(connection, ids)
+        scored = score_forecasts(columns)
+        brier, is_binary = scored.brier[scored.first], columns.questions.measure[scored.question] == Measure.CHANCE
+        is_updated = is_binary & (scored.last > scored.first)
+        worst = [
+            at for at in np.argsort(-brier, kind="stable")[:MAX_SURPRISES] if brier[at] > scored.baseline[at] + 1e-9
+        ]
+        return Recap(
+            first_day=first,
+            last_day=last,
+            settled=summarize_by_id(connection, ids if most_listed is None or len(ids) <= most_listed else []),
+            settled_count=len(ids),
+            asked=connection.scalar(count) or 0,
+            scored=int(is_binary.sum()),
+            came_true=int(columns.questions.outcome[scored.question[is_binary]].sum()),
+            expected=round(float(columns.forecasts.probability[scored.forecast[scored.first[is_binary]]].sum()), 9),
+            brier=mean_or_none(brier[is_binary]),
+            surprises=_load_surprises(connection, columns.questions.id[scored.question[worst]].tolist()),
+            updates=Updates(
+                int(is_updated.sum()),
+                mean_or_none(brier[is_updated]),
+                mean_or_none(scored.brier[scored.last[is_updated]]),
+            ),
+        )
+
+
+def _parse_period(period: str | date | None) -> tuple[date, date]:
+    """A length of time, such as 30d, runs up to today. Any other period is itself."""
+    today = clock.today()
+    if period is None:
+        return today - timedelta(days=6), today
+    span = parse_span(str(period), today, BACKWARD)
+    if span.first > today:
+        raise InputError(f"{quoted(period)} has not begun yet. Try last month, 2026 or 30d.")
+    return span.first, today if re.fullmatch(_LENGTH_OF_TIME, str(period).strip()) else min(span.last, today)
+
+
+def _load_surprises(connection: Connection, ids: list[int]) -> list[Surprise]:
+    surprises = []
+    for question in summarize_by_id(connection, ids):
+        entry = entries.get_entry(connection, id=question.id)
+        assert entry
+        why = next((each.why for each in entry.forecasts if each.why and each.belief == question.scored), None)
+        surprises.append(Surprise(question, why, entry.lessons))
+    return surprises
