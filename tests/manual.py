@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -24,9 +25,12 @@ def output_of(*arguments):
 
 
 def reference():
-    sections = [["tracker"], *(["tracker", name] for name in COMMANDS)]
-    pages = (f"## {' '.join(words)}\n\n```text\n{output_of(*words[1:], '--help')}```\n" for words in sections)
-    return "\n".join(["# Command reference\n\nGenerated from `--help` by `make docs`.\n", *pages])
+    """Every command's help. The options that commands share stand once, at the top."""
+    shared = output_of("help").partition("Options of every command")
+    pages = {"Shared options": "".join(shared[1:])}
+    pages |= {f"tracker {name}": re.sub(r"\n+Shared options: .*", "", output_of(name, "--help")) for name in COMMANDS}
+    sections = (f"## {title}\n\n```text\n{text}```\n" for title, text in pages.items())
+    return "\n".join(["# Command reference\n\nGenerated from `--help` by `make docs`.\n", *sections])
 
 
 def take_picture():

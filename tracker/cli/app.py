@@ -1,11 +1,8 @@
 """The `tracker` command: its own options, its dashboard, and the modules that hold the others."""
 
-from collections import defaultdict
 from typing import Annotated
 
 import typer
-from typer._click import Context, HelpFormatter
-from typer.core import TyperGroup
 
 import tracker
 from tracker.cli import (
@@ -24,22 +21,12 @@ from tracker.cli import (
     sync,
     week,
 )
-from tracker.cli.base_commands import SharedOptionsMixin
+from tracker.cli import help as help_command
 from tracker.cli.context import AppContext
 
-
-class _SectionedGroup(SharedOptionsMixin, TyperGroup):
-    def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
-        """List the commands by section. Typer does so only through rich, which would triple the time of --help."""
-        sections = defaultdict(list)
-        for name, command in self.commands.items():
-            sections[vars(command)["rich_help_panel"]].append((f"{name:12}", command.get_short_help_str(80)))
-        for title, rows in sections.items():
-            with formatter.section(title):
-                formatter.write_dl(rows)
-
-
-app = typer.Typer(cls=_SectionedGroup, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(
+    cls=help_command.MainGroup, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+)
 for module in (
     add,
     lifecycle,
@@ -55,6 +42,7 @@ for module in (
     maintenance,
     practice,
     demo,
+    help_command,
 ):
     app.add_typer(module.app)
 
@@ -66,8 +54,7 @@ def dashboard_command(
     """A personal forecast journal. With no command, shows today at a glance.
 
     \b
-    Example:
-      tracker add "Will it rain tomorrow?" 70
+    Example:  tracker add "Will it rain tomorrow?" 70
     """
     if version:
         ctx.show_message({"version": tracker.__version__}, f"tracker {tracker.__version__}")

@@ -4,13 +4,14 @@ A group is a dataclass with a field for each option. A command gets it with `ctx
 """
 
 import re
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import fields, make_dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, cast
 
 import typer
-from typer._click import Command, Context, Parameter
+from typer._click import Command, Context, HelpFormatter, Parameter
 from typer.core import TyperCommand
 
 from tracker import clock
@@ -27,7 +28,7 @@ _NOT_AN_OPTION = "\0"  # No argument can hold it.
 
 
 @cache
-def _build_options(group: type) -> list[Parameter]:
+def build_options(group: type) -> list[Parameter]:
     if issubclass(group, Options):
         typer_fields = [
             (name, Annotated[kind, to_typer_option(name, spec)], getattr(group, name))
@@ -45,7 +46,7 @@ class SharedOptionsMixin(Command):
 
     def get_params(self, ctx: Context) -> list[Parameter]:
         own = super().get_params(ctx)
-        shared = [each for group in (*self.groups, GlobalOptions) for each in _build_options(group)]
+        shared = [each for group in (*self.groups, GlobalOptions) for each in build_options(group)]
         return [*own[: len(self.params)], *shared, *own[len(self.params) :]]
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
@@ -60,8 +61,24 @@ class SharedOptionsMixin(Command):
         cast(AppContext, ctx).set_printed_options()
         return rest
 
-    def get_help(self, ctx: Context) -> str:
-        return super().get_help(ctx).replace(" <str>", " " * 6)
+    def format_options(self, ctx: Context, formatter: HelpFormatter) -> None:
+        """List a command's own options in full. The filters and those of every command take a line each."""
+        groups: dict[str, type] = {"Filters": FilterOptions} if FilterOptions in self.groups else {}
+        shared = {title: build_options(group) for title, group in (groups | {"Shared options": GlobalOptions}).items()}
+        own = [each for each in self.get_params(ctx)[:-1] if not any(each in options for options in shared.values())]
+        for title, kind in (("Arguments", "argument"), ("Options", "option")):
+            if rows := help_rows(ctx, [each for each in own if each.param_type_name == kind]):
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+        formatter.write_paragraph()
+        for title, options in shared.items():
+            formatter.write_text(f"{title}: {', '.join(each.opts[0] for each in options)}.")
+
+
+def help_rows(ctx: Context, parameters: Iterable[Parameter]) -> list[tuple[str, str]]:
+    """Return each parameter's name and description, without the Python type that Typer adds."""
+    records = filter(None, (each.get_help_record(ctx) for each in parameters))
+    return [(re.sub(r" <.*>$", "", name), description) for name, description in records]
 
 
 def _refuse_split_days(args: list[str]) -> None:
@@ -118,7 +135,7 @@ class ScoreCommand(BaseCommand):
 
     def get_params(self, ctx: Context) -> list[Parameter]:
         """The options for reading a file work here too, but only `import` lists them."""
-        reading = _build_options(ImportOptions)
+        reading = build_options(ImportOptions)
         return [_hidden_copy(each) if each in reading else each for each in super().get_params(ctx)]
 
 
