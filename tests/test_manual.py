@@ -1,13 +1,16 @@
 """The manual's examples run, and print what it says they print."""
 
 import doctest
+import os
 import re
 import shlex
+import shutil
+import subprocess
 
 import pytest
 
 from tests.manual import COMMANDS, DOCS, reference
-from tests.support import ROOT
+from tests.support import BIN, ROOT
 
 pytestmark = pytest.mark.usefixtures("travel")
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -60,3 +63,24 @@ def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\(([\w/.]+)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
         text = (page.parent / name).read_bytes().lower()
         assert not anchor or f"# {anchor.replace('-', ' ')}".encode() in text
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_the_function_that_forecasts_a_command(cli, shell):
+    if not shutil.which(shell):
+        pytest.skip(f"{shell} is not installed")
+    (function,) = blocks(DOCS / "scripting.md", "bash")
+    script = f"{function}\nforecast 80 echo hello; forecast oops echo never; forecast 30 sh -c 'exit 3'"
+    environment = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}"}
+    done = subprocess.run([shell, "-c", script], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (3, "hello\n")
+    assert [(cli.json("show", each)["probability"], cli.json("show", each)["outcome"]) for each in (1, 2)] == [
+        (0.8, "yes"),
+        (0.3, "no"),
+    ]
+
+
+def test_the_manuals_table_of_wordings(cli):
+    rows = re.findall(r"(?m)^\| (I .*) \| (\d+)% \|$", (DOCS / "conclusions.md").read_text(encoding="utf-8"))
+    assert len(rows) == 3
+    assert [cli.json("add", title, 50)["adjusted"] for title, _ in rows] == [int(worth) / 100 for _, worth in rows]

@@ -1,4 +1,4 @@
-"""Simulated forecasters, and how often each is told of a fault or a trend. Run it with `make simulate`."""
+"""Simulated forecasters, and how often each is told of a bias or a trend. Run it with `make simulate`."""
 
 import sys
 from collections.abc import Callable
@@ -26,21 +26,21 @@ from tracker.scoring.conclusions.verdict import NO_BIAS
 from tracker.scoring.forecaster import Forecaster
 
 
-def told_of_a_fault(analysis):
+def told_of_a_bias(analysis):
     return analysis.finding.is_biased
 
 
-def told_of_any_fault(analysis):
+def told_of_any_bias(analysis):
     spans = score_ranges(analysis), score_dates(analysis)
-    return told_of_a_fault(analysis) or any(each.verdict not in NO_BIAS or each.lean != "unclear" for each in spans)
+    return told_of_a_bias(analysis) or any(each.verdict not in NO_BIAS or each.lean != "unclear" for each in spans)
 
 
 def told_of_a_trend(analysis):
     return analysis.trend.direction != "unclear"
 
 
-def told_or_warned(*faults):
-    return lambda analysis: bool({analysis.finding.verdict, analysis.finding.suspected} & set(faults))
+def told_or_warned(*biases):
+    return lambda analysis: bool({analysis.finding.verdict, analysis.finding.suspected} & set(biases))
 
 
 def crowd_verdict(analysis):
@@ -59,7 +59,7 @@ def told_of_any_tag(random, step):
     """A new question changes only its own tag's verdict, and `tag_findings` has the same bar as `score -t`."""
     life = who.tagged(random, 8)
     by_tag = (life.after(last + 1, tag=tag) for tag, members in life.columns.tags.items() for last in members[::step])
-    return any(map(told_of_a_fault, life.looks(step))) or any(map(told_of_a_fault, by_tag))
+    return any(map(told_of_a_bias, life.looks(step))) or any(map(told_of_a_bias, by_tag))
 
 
 def names_the_tag(analysis):
@@ -79,8 +79,8 @@ def beats_the_crowd(random, step):
     return any(crowd_verdict(life.after(count)) == "better" for count in range(400, 0, -step))
 
 
-def found(verdict, batches=None, **fault):
-    return lambda random, _: tracker.evaluate(*draw(random, 200, **fault), batches=batches).verdict == verdict
+def found(verdict, batches=None, **bias):
+    return lambda random, _: tracker.evaluate(*draw(random, 200, **bias), batches=batches).verdict == verdict
 
 
 def improvement_found(random, _):
@@ -118,8 +118,8 @@ def replayed(*stretches, titles=None):
     return replay_estimates(who.life(stated, happened, titles=titles).after(len(stated)))
 
 
-def gained_by_adjusting(**fault):
-    return lambda random, _: gains(replayed(draw(random, 300, **fault))).mean()
+def gained_by_adjusting(**bias):
+    return lambda random, _: gains(replayed(draw(random, 300, **bias))).mean()
 
 
 def sees_the_line(faulty, calibrated, after):
@@ -135,8 +135,8 @@ def in_three_wordings(random):
     return replayed(draw(random, 300), titles=[f"{number}{ending}" for number, ending in enumerate(endings)])
 
 
-def beside_a_daily_one(is_told, one_offs, **fault):
-    return at(365 + one_offs, partial(who.beside_a_daily_one, one_offs=one_offs, **fault), is_told)
+def beside_a_daily_one(is_told, one_offs, **bias):
+    return at(365 + one_offs, partial(who.beside_a_daily_one, one_offs=one_offs, **bias), is_told)
 
 
 def names_the_daily_one(analysis):
@@ -186,19 +186,19 @@ REAL_PEOPLE = Path(__file__).parents[3] / "shared/samples/predictionbook-people.
 always_moves = partial(who.mover, share=1, shift=-0.8)
 SURE = np.arange(95, 99) / 100
 ROWS = [
-    Row("Calibrated: ever told of a fault", ever(who.calibrated, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, updates, YES comes early: the same", ever(who.updater, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, leaves half of NO overdue: the same", ever(who.forgetful, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, fives that share a draw: the same", ever(who.in_fives, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, all four kinds: the same", ever(who.all_kinds, told_of_any_fault), at_most=0.05),
-    Row("Calibrated, moves half of missed deadlines: the same", ever(who.mover, told_of_a_fault), at_most=0.05),
+    Row("Calibrated: ever told of a bias", ever(who.calibrated, told_of_a_bias), at_most=0.05),
+    Row("Calibrated, updates, YES comes early: the same", ever(who.updater, told_of_a_bias), at_most=0.05),
+    Row("Calibrated, leaves half of NO overdue: the same", ever(who.forgetful, told_of_a_bias), at_most=0.05),
+    Row("Calibrated, fives that share a draw: the same", ever(who.in_fives, told_of_a_bias), at_most=0.05),
+    Row("Calibrated, all four kinds: the same", ever(who.all_kinds, told_of_any_bias), at_most=0.05),
+    Row("Calibrated, moves half of missed deadlines: the same", ever(who.mover, told_of_a_bias), at_most=0.05),
     Row(
         "Calibrated, no deadlines, never closes a NO: the same",
-        ever(who.never_closes_a_no, told_of_a_fault),
+        ever(who.never_closes_a_no, told_of_a_bias),
         at_most=0.05,
     ),
-    Row("Calibrated, five nested dates a day: the same", ever(who.nested, told_of_a_fault), at_most=0.05),
-    Row("Calibrated, one title daily, luck that lasts: the same", ever(who.one_title, told_of_a_fault), at_most=0.07),
+    Row("Calibrated, five nested dates a day: the same", ever(who.nested, told_of_a_bias), at_most=0.05),
+    Row("Calibrated, one title daily, luck that lasts: the same", ever(who.one_title, told_of_a_bias), at_most=0.07),
     Row("Calibrated, eight tags, checks each too: the same", told_of_any_tag, at_most=0.06),
     Row("Half the log-odds: overconfident at 200", found("overconfident", stretch=0.5), 0.75),
     Row("The same in two batches", found("overconfident", np.arange(200) // 100, stretch=0.5), 0.60),
@@ -285,8 +285,8 @@ ROWS = [
         0.65,
     ),
     Row(
-        "100 calibrated one-offs, beside a daily 80% that comes true 55% of the time: told of a fault in them",
-        beside_a_daily_one(told_of_a_fault, 100, daily_hits=0.55),
+        "100 calibrated one-offs, beside a daily 80% that comes true 55% of the time: told of a bias in them",
+        beside_a_daily_one(told_of_a_bias, 100, daily_hits=0.55),
         at_most=0.05,
     ),
     Row("The same: the daily one is named", beside_a_daily_one(names_the_daily_one, 100, daily_hits=0.55), 0.90),

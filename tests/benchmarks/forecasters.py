@@ -190,9 +190,9 @@ def planner(random, factor=1, count=500):
     )
 
 
-def mover(random, share=0.5, **fault):
+def mover(random, share=0.5, **bias):
     """Has a week for each, moves `share` of the missed deadlines by two more, and 70% of those then happen."""
-    stated, on_time = draw(random, 500, **fault)
+    stated, on_time = draw(random, 500, **bias)
     is_moved = ~on_time & (random.random(500) < share)
     happened = on_time | (is_moved & (random.random(500) < 0.7))
     resolved_after = np.where(is_moved, np.where(happened, random.uniform(8, 21, 500), 21), 7 - on_time)

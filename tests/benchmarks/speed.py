@@ -13,6 +13,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from datetime import date
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +38,25 @@ class Cost(NamedTuple):
 
     def __str__(self):
         return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:,.0f} MB"
+
+
+# The highest ratio that is aimed at: at every size, or at the sizes that are named.
+TARGETS = {
+    **dict.fromkeys(["update", "due", "list", "list, with nothing new", "bare tracker, 5,000 old lines"], 1.1),
+    **dict.fromkeys(["add", "resolve", "resolve, by words", "show", "show, by words", "practice"], 1.4),
+    **{name: {5_000: 1, 100_000: 1} for name in ("week --json", "recap")},
+    **{name: {100_000: 1.75} for name in ("export", "export --format csv")},
+    **{name: {5_000: 2} for name in ("add, with its send", "list, with one arrival")},
+    **{f"{name}, with sync and an inbox": {100: 1.8} for name in ("bare tracker", "score")},
+    **{f"score --file {name}.csv": {100_000: 0.4, MILLION: 1.1} for name in ("pairs", "six", "model")},
+    "score --file sheet.csv": {100_000: 1},
+    "--help": 0.6,
+    "tracker-prompt": 0.65,
+    "score": {100_000: 0.5},
+    "list --all --limit 0": {100_000: 1.5},
+    "import": {100_000: 10.9},
+    "import list.md": {100_000: 15},
+}
 
 
 def until_it_asks(command):
@@ -149,6 +170,9 @@ def cases(folder, size, augur):
         yield " ".join(arguments), ours(*arguments), *floor
     yield "tracker-prompt", [BIN / "tracker-prompt", "--db", journal], *peer("due")
     yield "bare tracker", ours(), *peer("score")
+    for arguments in (("week", "--json"), ("recap",), ("recap", "last year"), ("ideas",)):
+        yield " ".join(arguments), ours(*arguments), "bare tracker", ours()
+    yield "help", ours("help"), *floor
     for command in ("score", "calibration", "history", "distribution", "tags"):
         yield command, ours(command), *peer("score")
     yield "list --all --limit 0", ours("list", "--all", "--limit", "0"), *peer("list")
@@ -180,6 +204,15 @@ def cases(folder, size, augur):
     yield "bare tracker, with sync and an inbox", ours(), *floor
     yield "score, with sync and an inbox", ours("score"), *floor
     yield "bare tracker, 5,000 old lines", ours(), "no inbox or sync", alone
+    commands = (f'{date.today()} note "Old {number}" Seen\n' for number in count(1))
+
+    def jot_a_command():
+        with (folder / "inbox.txt").open("a") as file:
+            file.write(next(commands))
+
+    yield "inbox, with one command", ours("inbox"), *floor, jot_a_command
+    to_sheet = ours("import", folder / "list.md", "--to-sheet", folder / "corrected.csv", "--force")
+    yield "import --to-sheet", to_sheet, "import floor", IMPORT_FLOOR
     once([*other, "export", "-o", folder / "all.json"])
     for name in ("list.md", "all.json"):
         yield (
@@ -191,14 +224,19 @@ def cases(folder, size, augur):
         )
 
 
+def target_for(name, size):
+    targets = TARGETS.get(name)
+    return targets.get(size) if isinstance(targets, dict) else targets
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 10_000, 100_000, MILLION])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 5_000, 100_000, MILLION])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=15, help="after which a comparison takes no more runs")
     options = parser.parse_args()
     compileall.compile_dir(ROOT / "tracker", quiet=1)  # As installing would.
-    print("| Work | Questions | Ratio | Reference | Our cost | Its cost |\n" + "|---" * 6 + "|")
+    print("| Work | Questions | Ratio | Reference | Our cost | Its cost | Target |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_STATE_HOME"] = scratch
         augur = install_peer(Path(scratch) / "peer")
@@ -208,7 +246,9 @@ def main():
             for name, command, against, reference, *before in cases(folder, size, augur):
                 ours, theirs = compare(options.seconds, command, reference, *before)
                 ratio = ours.seconds / theirs.seconds
-                print(f"| {name} | {size:,} | {ratio:.2f} | {against} | {ours} | {theirs} |", flush=True)
+                target = target_for(name, size)
+                verdict = "" if target is None else f"{target}{' MISSED' if ratio > target else ''}"
+                print(f"| {name} | {size:,} | {ratio:.2f} | {against} | {ours} | {theirs} | {verdict} |", flush=True)
             if size < MILLION:
                 report(
                     json.loads(module("interface", folder / "journal.db")), f"Journal.{{}} | {size:,}", "floor", FLOOR

@@ -268,7 +268,7 @@ def test_again_reads_the_title_afresh(cli):
 @pytest.mark.usefixtures("tuesday")
 def test_the_dashboard_counts_what_waits_in_review(cli):
     cli("add", "Will I move?", 50, "--at", "2026-01-01")
-    assert "1 question with no deadline" in cli() and "Nothing is due" not in cli() and "tracker review" in cli()
+    assert "1 question with no deadline" in cli() and "Nothing is due" not in cli() and "tracker week" in cli()
 
 
 @pytest.fixture

@@ -41,7 +41,7 @@ def test_rows_with_one_title_may_be_moved_and_added_to(cli, write):
     assert counts(cli.json("import", later)) == [0, 0, 3, 0]
 
 
-def test_mending_a_skipped_row_adds_its_forecast(cli, write):
+def test_fixing_a_skipped_row_adds_its_forecast(cli, write):
     rows = "id,title,p,created,tags\n1,A,6o,2026-03-01,\n1,A,80,2026-03-11,a\n1,A,90,2026-03-12,b\n"
     cli("import", write(rows), "--skip-bad")
     assert cli.json("import", write(rows.replace("6o", "60")))["in_doubt"] == 1  # Its first probability differs.

@@ -78,8 +78,8 @@ def test_refusals(cli):
 def test_the_first_weeks(cli, command):
     cli("add", "Later?", 70, "--by", "2w")
     cli("add", "Sooner?", 70, "--by", "friday")
-    assert "first answers are due Fri 8 Jan 2027. `tracker practice`" in cli.words(*command)
-    assert "Will I be in bed" in cli(*command)
+    assert "first answers are due Fri 8 Jan 2027." in cli.words(*command)
+    assert ("tracker ideas" in cli(*command)) == bool(command)
 
 
 def test_an_answer_may_carry_its_unit_but_not_another():

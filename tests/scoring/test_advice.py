@@ -78,7 +78,7 @@ def test_the_estimate_is_the_posterior_mean(cli, write, groups):
     assert cli.json("add", "How many?", "--range", "1..2")["adjusted"] is None
 
 
-def test_a_proven_fault_in_a_tag_uses_its_own_questions(cli, write):
+def test_a_proven_bias_in_a_tag_uses_its_own_questions(cli, write):
     history(cli, write, ("work", 90, 64, 2), ("home", 10, 60, 10))
     lines = cli("add", "Deck on time?", 90, "+work").splitlines()
     asked = cli.json("again", "last")

@@ -26,7 +26,7 @@ def test_little_data_promises_no_verdict_soon(cli, write):
     file = write("p,outcome\n" + "70,yes\n30,no\n" * 6)
     assert cli.json("score", "--file", file)["verdict"] == "too_early"
     assert cli.json("score", "--file", file)["finding"]["more_needed"] == 38
-    assert "from 12 settled questions. A large fault typically shows after 100" in cli.words("score", "--file", file)
+    assert "from 12 settled questions. A large bias typically shows after 100" in cli.words("score", "--file", file)
 
 
 def test_one_wrong_certainty_is_no_verdict():
@@ -72,7 +72,7 @@ def test_what_could_hide_behind_near_certainty(chance):
     assert (low, high) == pytest.approx(stats.binomtest(60, 60).proportion_ci(method="wilson"))
 
 
-def test_a_yearly_list_with_a_gross_fault_gets_its_verdict():
+def test_a_yearly_list_with_a_gross_bias_gets_its_verdict():
     assert tracker.evaluate([0.9] * 100, np.arange(100) < 20, batches=[2026] * 100).verdict not in NO_BIAS
     assert (
         tracker.evaluate(*draw(np.random.default_rng(0), 200, shift=-2.5), batches=[2026] * 200).verdict == "too_high"
@@ -120,7 +120,7 @@ def test_early_answers_wait_for_their_deadline(cli, write, travel):
 
 
 @pytest.mark.parametrize("due", ["2026-12-01", ""])
-def test_a_fault_must_survive_forgotten_nos(cli, write, travel, due):
+def test_a_bias_must_survive_forgotten_nos(cli, write, travel, due):
     cli("import", write(daily_rows(["yes", ""] * 60, due)))
     score = cli.json("score")
     assert (score["verdict"], score["finding"]["suspected"]) == ("no_fault_found", "too_low")
@@ -151,7 +151,7 @@ def test_two_titles_forecast_daily_are_two_questions(cli, write):
     assert (score["verdict"], score["finding"]["suspected"]) == ("too_early", None)
 
 
-def test_open_questions_cannot_prove_a_fault_from_both_sides(cli, write, travel):
+def test_open_questions_cannot_prove_a_bias_from_both_sides(cli, write, travel):
     """Only YES is in: the 20s then look too low, and with the rest counted as NO the 95s look too high."""
     outcomes = np.resize(["yes", "yes", "", "", "", "", "", "", "", ""], 600)
     assert cli.json("score", "--file", write(sheet([20, 95] * 300, outcomes)))["verdict"] in NO_BIAS
@@ -185,7 +185,7 @@ def test_a_deadline_corrected_within_a_day_was_not_moved(cli, travel, changed, m
     assert cli.json("score")["finding"]["moved"] == moved
 
 
-def test_a_fault_in_one_tag_is_told_of_that_tag_alone(cli, write, travel):
+def test_a_bias_in_one_tag_is_told_of_that_tag_alone(cli, write, travel):
     number = np.arange(400)
     is_work = number % 2 == 0
     cli(
@@ -204,12 +204,12 @@ def test_a_fault_in_one_tag_is_told_of_that_tag_alone(cli, write, travel):
     assert (
         score["advice"].startswith("On #work ") and "your 80% came true 40% of the time (80 of 200)" in score["advice"]
     )
-    assert score["advice"].endswith("No fault is proven in your other questions.")
+    assert score["advice"].endswith("No bias is proven in your other questions.")
     cli("report", "-o", "share.html")
     assert "#work" not in (cli.path.parent / "share.html").read_text()
 
 
-def test_a_mended_fault_gets_no_advice(cli, write, travel):
+def test_a_mended_bias_gets_no_advice(cli, write, travel):
     number = np.arange(400)
     score = cli.json("score", "--file", write(sheet([90] * 400, 1 * (number % 10 < np.where(number < 150, 5, 9)))))
     assert score["finding"]["mended"] and score["advice"].endswith("no longer shows in your later forecasts.")

@@ -297,7 +297,7 @@ def test_every_screen_shows_the_first_forecasts_of_yes_no_questions(cli):
     )
     assert score["choices"] == pytest.approx({"questions": 1, "brier": 0.13, "skill": 0.61, "baseline": 1 / 3})
     assert all("0.640" in cli(*command.split()) for command in ("", "score", "calibration --details", "history"))
-    assert "weighted by time: 0.280" in cli.words("score")
+    assert "With your updates 0.280" in cli.words("score", "--details")
     assert ("Log loss" in cli("score"), "Log loss" in cli("score", "--details")) == (False, True)
     assert cli.json("score", "--kind", "choice")["brier"] == pytest.approx(0.13)
     assert "15–24%" in cli("calibration") and "55–64%" not in cli("calibration")

@@ -81,11 +81,11 @@ def test_rebuilding_the_questions_table_loses_nothing(cli, path, full, next_rele
 
 @pytest.mark.usefixtures("full")
 @pytest.mark.parametrize(
-    "fault",
+    "bias",
     [{"then": "raise RuntimeError('halfway')"}, {"then": "op.execute('DELETE FROM questions')"}, {"fresh_ids": False}],
 )
-def test_a_failed_upgrade_leaves_the_old_journal_whole(cli, next_release, fault):
-    next_release(**fault)
+def test_a_failed_upgrade_leaves_the_old_journal_whole(cli, next_release, bias):
+    next_release(**bias)
     assert "it is as it was" in cli.refuses("add", "New", 50)
 
 

@@ -79,7 +79,7 @@ def show_new_question(
 
 @app.command(cls=AgainCommand, rich_help_panel=PANEL)
 def again(ctx: AppContext, question: AnyId = None, probability: Probability = None) -> None:
-    """Ask a question afresh.
+    """Ask a question again.
 
     The new question has the same tags and criteria. It is due when its title says, or else has as long to run.
     With no forecast given, it starts with the old one's first, unless it recurs. With no ID, goes through the
@@ -93,7 +93,7 @@ def again(ctx: AppContext, question: AnyId = None, probability: Probability = No
     if question is None and options == AgainOptions():
         ready = ctx.journal.ready()
         if not (ready and ctx.is_interactive):
-            none_ready = f"No recurring question is ready. {inline_command('again ID')} asks any question afresh."
+            none_ready = f"No recurring question is ready. {inline_command('again ID')} asks any question again."
             ctx.show_if_journal(
                 ready, lists.render_list, none_ready, f"{inline_command('again ID PROBABILITY')} asks one."
             )

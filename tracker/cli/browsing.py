@@ -42,7 +42,7 @@ def list_(
     sort: Annotated[OptionalText, choice_option("due", "age", "probability", "score", description="The order")] = None,
     limit: Limit = None,
 ) -> None:
-    """List questions, open ones unless told.
+    """List open questions, or with --all every one.
 
     Open questions come soonest first, and resolved ones latest first. --sort puts the oldest, the likeliest or
     the worst scored first.

@@ -106,6 +106,7 @@ def score(
         partial(results.compute_score, method=method, group=group),
         scores.render_score,
         details,
+        ctx.options_group(FilterOptions).any_given,
         json=as_json.score_json,
     )
 
@@ -134,6 +135,7 @@ def calibration(
         partial(results.compute_calibration, per=per, method=method),
         scores.render_calibration,
         details,
+        ctx.options_group(FilterOptions).any_given,
     )
 
 
@@ -154,6 +156,7 @@ def history(ctx: AppContext, method: Method = "first", file: FileOption = None) 
         _read_file(ctx, file),
         partial(results.compute_history, method=method),
         scores.render_history,
+        ctx.options_group(FilterOptions).any_given,
         json=as_json.history_json,
     )
 
@@ -199,7 +202,7 @@ def report(
     method: Method = "first",
     file: FileOption = None,
 ) -> None:
-    """All of these on one offline page.
+    """Your scores and charts on one offline page.
 
     The page is kept beside the journal and opened in your browser. With -o it is a page to share instead,
     with none of your words unless you ask. A name that ends in .md gives Markdown.

@@ -24,7 +24,7 @@ def sync(
     ctx: AppContext,
     folder: Annotated[OptionalText, Argument(metavar="FOLDER", description="Needed only the first time.")] = None,
     dry_run: DryRun = False,
-    force: Annotated[bool, Option("--force", description="Confirm a folder that may be a slip.")] = False,
+    force: Annotated[bool, Option("--force", description="Confirm a folder that may be a mistake.")] = False,
     keep_restored: Annotated[
         bool, Option("--keep-restored", description="After a restore, send what was restored.")
     ] = False,

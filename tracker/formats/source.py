@@ -94,7 +94,7 @@ class SourceFile:
         except RecursionError:
             raise limit_error("levels of nesting", MAX_NESTING) from None
         except ValueError as error:
-            raise InputError(f"The file is not valid JSON. {error}. Mend it or export it again.") from None
+            raise InputError(f"The file is not valid JSON. {error}. Fix it or export it again.") from None
         return found
 
 

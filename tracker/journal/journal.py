@@ -135,7 +135,7 @@ class Journal:
         why: str | None = None,
         **parts: Unpack[BeliefParts],
     ) -> Question:
-        """Ask a question afresh. It starts as it did before, unless told; a recurring one must be told."""
+        """Ask a question again. It starts as it did before, unless told; a recurring one must be told."""
         return apply_action(self._ledger, AgainAction(question_id, Belief.of(probability, **parts), by, why))
 
     def edit(
@@ -314,7 +314,7 @@ class Journal:
     def sync(
         self, folder: File | None = None, *, dry_run: bool = False, force: bool = False, keep_restored: bool = False
     ) -> SyncResult:
-        """Send and fetch, all or nothing. `force` confirms a folder that may be a slip."""
+        """Send and fetch. `force` confirms a folder that may be a mistake."""
         from tracker.sync.manual import sync_now
 
         return sync_now(self._ledger, folder, dry_run=dry_run, force=force, keep_restored=keep_restored)

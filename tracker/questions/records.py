@@ -219,6 +219,11 @@ class Question(NamedTuple):
             disputed=entry.is_disputed,
         )
 
+    def is_due(self, today: date) -> bool:
+        """Return whether it has come up for an answer. `store/due.py` has the same rule in SQL."""
+        comes_up = self.snoozed_until or self.due
+        return self.outcome is None and (self.disputed or (comes_up is not None and comes_up <= today))
+
     @property
     def status(self) -> str:
         return "open" if self.outcome is None else "resolved"

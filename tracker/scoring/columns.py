@@ -291,7 +291,7 @@ def number_titles(titles: Iterable[str]) -> Ints:
 def first_deadlines(asked_at: Ints, question: Ints, changed_at: Ints, closed_at: Ints) -> Ints:
     """Return when each question closed before its deadline was first moved, or NEVER if it never was.
 
-    The other three have an item for each change of a deadline, oldest first. A change within a day of asking mends a
+    The other three have an item for each change of a deadline, oldest first. A change within a day of asking fixes a
     slip and is no move, unless the deadline had already passed.
     """
     is_move = (changed_at > asked_at[question] + DAY) | (changed_at >= closed_at)

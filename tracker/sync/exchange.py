@@ -64,7 +64,7 @@ class IncomingChanges:
         return len(lines) - len(self._files[name])
 
     def plan(self, *, keeps_restored: bool = False, merge_again: Iterable[str] = ()) -> None:
-        """Work out the changes. The questions in `merge_again` are merged afresh, though nothing arrived for them."""
+        """Work out the changes. The questions in `merge_again` are merged anew, though nothing arrived for them."""
         connection, again = self._connection, set(merge_again)
         uids = again.union(*self._files.values())
         if not uids:

@@ -52,7 +52,7 @@ class SyncFolder:
         if self.is_empty:
             raise FolderUnavailableError(
                 f"{self.path} is missing or empty, so nothing was synced. Is it mounted?\n"
-                f"To start it afresh, name it: {command('sync', self.path)}"
+                f"To start it again, name it: {command('sync', self.path)}"
             )
 
     def has_changed(self, name: str, before: FileState | None) -> bool:

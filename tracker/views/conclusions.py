@@ -64,14 +64,33 @@ def describe_verdict(result: Score | Calibration, *, with_text: bool = True, bri
         return _describe_one_offs(result, with_text, brief)
     if result.finding.questions or result.finding.open:
         others = _describe_one_offs(result, with_text, brief)
-        sentences.append(f"Repeated questions aside, {others[0].lower()}{others[1:]}")
-    return " ".join(sentences) or "No fault is proven in your repeated questions, and there are no others to judge."
+        sentences.append(f"On your one-off questions, {others[0].lower()}{others[1:]}")
+    return (
+        " ".join(sentences) or "No bias is proven in your recurring questions, and you have no one-off ones to judge."
+    )
+
+
+def quoted_bands(result: Score | Calibration) -> Iterator[tuple[Band, str]]:
+    """Yield each band whose counts the verdict quotes, and which questions it is of."""
+    finding = result.finding
+    series = [each for each in result.series_findings if each.verdict in _BIASES][:MAX_NAMED]
+    yield from ((each.band, quoted(each.title, 40)) for each in series if each.band and not each.mended)
+    if _is_about_tags(result):
+        yield from (
+            (each.band, f"#{each.tag}") for each in result.tag_findings[:MAX_NAMED] if each.band and not each.mended
+        )
+    elif (band := finding.band or finding.so_far) and not finding.mended:
+        yield band, "one-off questions" if result.series_findings else "all questions"
+
+
+def _is_about_tags(result: Score | Calibration) -> bool:
+    return bool(result.tag_findings) and (result.lies_in_tags or not result.finding.is_still_biased)
 
 
 def _describe_one_offs(result: Score | Calibration, with_text: bool, brief: bool) -> str:
     """Describe the one-off questions. A bias that lies in some tags is reported for those tags alone."""
     finding, biased = result.finding, result.tag_findings
-    if not biased or (finding.is_still_biased and not result.lies_in_tags):
+    if not _is_about_tags(result):
         return _describe_finding(finding, result.suggest, brief)
     sentences = [
         _describe_bias(
@@ -82,7 +101,7 @@ def _describe_one_offs(result: Score | Calibration, with_text: bool, brief: bool
     if more := len(biased[MAX_NAMED:]):
         sentences.append(f"So too on {pluralize(more, 'more tag')}: --tag TAG tells of each.")
     if result.lies_in_tags:
-        sentences.append("No fault is proven in your other questions.")
+        sentences.append("No bias is proven in your other questions.")
     return " ".join(sentences)
 
 
@@ -96,7 +115,7 @@ def _describe_finding(finding: Finding, worth: Estimator, brief: bool) -> str:
         return _describe_suspicion(finding, finding.suspected)
     if finding.could_be:
         low, high = map(format_share, finding.could_be)
-        hiding = f"No fault found, though one could be hiding: {describe_band(finding.band)}."
+        hiding = f"No bias found, though one could be hiding: {describe_band(finding.band)}."
         return f"{hiding} In the long run that could be {low} to {high}."
     return _describe_too_early(finding, brief)
 
@@ -112,7 +131,7 @@ def _describe_too_early(finding: Finding, brief: bool) -> str:
         return f"{sentence}: related questions share their luck, so yours count as far fewer."
     if brief:
         return f"{sentence}."
-    return f"{sentence}. A large fault typically shows after 100 unrelated questions, and a mild one after 350."
+    return f"{sentence}. A large bias typically shows after 100 unrelated questions, and a mild one after 350."
 
 
 def _describe_bias(finding: Finding | TagFinding | SeriesFinding, worth: Estimator, where: str = "") -> str:
@@ -145,7 +164,7 @@ def _describe_suspicion(finding: Finding, name: str) -> str:
     return " ".join([f"{condition}, {_BIASES[name][0]}: {describe_band(finding.band)}.", *remedies])
 
 
-def _band_label(band: Band) -> str:
+def band_label(band: Band) -> str:
     low, high = format_share(band.low), format_share(band.high)
     return high if low == high else f"{low[:-1]} to {high}"
 
@@ -155,13 +174,13 @@ def describe_band(band: Band | None) -> str:
     if band.count < MIN_FOR_PERCENT:
         return _describe_counts(band) + _describe_doubts(band)
     counts = f"{format_share(band.share)} of the time ({band.came_true:,} of {band.count:,})"
-    return f"your {_band_label(band)} came true {counts}{_describe_doubts(band)}"
+    return f"your {band_label(band)} came true {counts}{_describe_doubts(band)}"
 
 
 def _describe_counts(band: Band) -> str:
     if not band.count:
-        return f"your {_band_label(band)} has no answers"
-    return f"your {_band_label(band)} came true {band.came_true:,} of {pluralize(band.count, 'time')}"
+        return f"your {band_label(band)} has no answers"
+    return f"your {band_label(band)} came true {band.came_true:,} of {pluralize(band.count, 'time')}"
 
 
 def _describe_doubts(band: Band) -> str:
@@ -181,7 +200,7 @@ def describe_estimate(estimate: float, shown: TrackRecord, with_counts: bool) ->
     where = f" on #{shown.tag}" if shown.tag else ""
     band = shown.band if with_counts else None
     if shown.mostly_from_others:
-        counts = f" (your {_band_label(band)}: {band.came_true} of {band.count})" if band else ""
+        counts = f" (your {band_label(band)}: {band.came_true} of {band.count})" if band else ""
         whose = "mostly from other people" if shown.answers else "from other people's records"
         return f"Estimate{where}, {whose}: about {format_share(estimate)}{counts}."
     where += " as worded" if shown.by_wording else ""
@@ -282,7 +301,6 @@ def _describe_width(result: RangeSummary) -> str:
         return "Too early to judge their width."
     low, high = result.could_be
     if low <= result.stated <= high:
-        return (
-            f"No fault found in their width: they may hold {format_share(low)} to {format_share(high)} in the long run."
-        )
+        long_run = f"{format_share(low)} to {format_share(high)}"
+        return f"No bias found in their width: they may hold {long_run} in the long run."
     return f"They look {'narrow' if high < result.stated else 'wide'}, but that is not yet proven."

@@ -60,7 +60,7 @@ def render_dashboard(screen: Screen, dashboard: Dashboard) -> None:
     if dashboard.idle:
         screen.gap()
         screen.paragraph(
-            f"Waiting in `review`: {pluralize(dashboard.idle.total, 'question')} with no deadline, idle for a month."
+            f"Waiting for an answer: {pluralize(dashboard.idle.total, 'question')} with no deadline, idle for a month."
         )
     elif not (dashboard.due or dashboard.ready):
         screen.gap()

@@ -1,7 +1,8 @@
 """Figures in plain words, the same in the terminal and on the page."""
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from tracker.parsing.numbers import format_percent
 from tracker.questions.kinds import KINDS
@@ -60,23 +61,12 @@ def describe_scored(result: Score | Calibration) -> str:
     return f"{_SCORED[result.method]} {pluralize(result.questions, noun)}"
 
 
-def describe_sample(score: Score) -> str:
-    return (
-        f"From {describe_scored(score)}. Allowing for luck, your true score is {format_interval(score.brier_interval)}."
-    )
-
-
 def secondary_scores(score: Score) -> list[str]:
-    lines = []
-    if score.updated and score.method == "first":
-        lines.append(f"With your updates, weighted by time: {format_score(score.time_brier)}.")
-    if score.choices.questions and score.kind != "choice" and score.method != "fatebook":
-        choices = score.choices
-        lines.append(
-            f"On {pluralize(choices.questions, 'choice')}: {format_score(choices.brier)}, "
-            f"with skill {format_signed(choices.skill)}."
-        )
-    return lines
+    choices = score.choices
+    if not choices.questions or score.kind == "choice" or score.method == "fatebook":
+        return []
+    brier, skill = format_score(choices.brier), format_signed(choices.skill)
+    return [f"On {pluralize(choices.questions, 'choice')}: {brier}, with skill {skill}."]
 
 
 def bucket_label(bucket: Bucket) -> str:
@@ -91,7 +81,10 @@ def detail_rows(score: Score) -> list[tuple[str, str, str]]:
         None if format_score(each) == format_score(score.brier) else each
         for each in (score.first_brier, score.recent_brier)
     )
-    rows = [
+    by_time = score.time_brier if score.updated and score.method == "first" else None
+    rows: list[tuple[str, Any, Callable[[Any], str], str]] = [
+        ("Allowing for luck", score.brier_interval, format_interval, "where your long-run Brier score may lie"),
+        ("With your updates", by_time, format_score, "each forecast weighted by how long it stood"),
         ("First forecasts", first, format_score, f"Brier score before any update{halved}"),
         ("Last 91 days", recent, format_score, "Brier score of what was resolved lately"),
         ("You expected", score.expected_brier, format_score, f"the score that your own forecasts predicted{halved}"),

@@ -9,6 +9,7 @@ from tracker import clock
 from tracker.parsing.days import format_day
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Question
+from tracker.shell import inline_command
 from tracker.views.formatting import format_score
 from tracker.views.questions import hashtags
 from tracker.views.screen import Screen, escape_controls, fit_to_width, pad, width_of
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 WIDEST_BELIEF, WIDEST_STATE = 17, 15
 
 
+HIDDEN = "?"
+
+
 def render_list(screen: Screen, found: QuestionList, if_none: str, hint: str = "", are_due: bool = False) -> None:
     if not found:
         screen.paragraph(if_none)
@@ -26,6 +30,11 @@ def render_list(screen: Screen, found: QuestionList, if_none: str, hint: str = "
     render_rows(screen, found, header=True, are_due=are_due)
     if more := found.total - len(found):
         screen.paragraph(f"… and {more:,} more. --limit 0 shows all.", "dim")
+    today = clock.today()
+    if not are_due and any(each.is_due(today) for each in found):
+        screen.paragraph(
+            f"{HIDDEN} hides the forecast of a due question, until you answer it in {inline_command('review')}.", "dim"
+        )
     if hint:
         screen.paragraph(hint, "dim")
 
@@ -71,7 +80,7 @@ def _row_cells(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]
     when, as_decimal = cache(partial(_describe_due, today)), cache(format_score)
     for each in found:
         kind = KINDS[each.kind]
-        said = kind.abbreviate(each.scored or each.belief)
+        said = HIDDEN if each.is_due(today) else kind.abbreviate(each.scored or each.belief)
         if each.outcome is None:
             yield (
                 said,

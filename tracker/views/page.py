@@ -13,7 +13,7 @@ from tracker.errors import quoted
 from tracker.journal.reports import Report
 from tracker.parsing.days import format_day
 from tracker.parsing.text import clean_tags
-from tracker.questions.filters import Filter
+from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Entry, Question
@@ -29,7 +29,11 @@ def render_html(report: Report, where: Filter, *, with_text: bool) -> str:
     squares = list(_calendar_squares(report.overview.activity))
     page = _jinja_environment(autoescape=True).get_template("report.html")
     return REPORT_SIGNATURE + page.render(
-        report=report, with_text=with_text, scope=_describe_scope(report, where, with_text), squares=squares
+        report=report,
+        with_text=with_text,
+        scope=_describe_scope(report, where, with_text),
+        squares=squares,
+        is_filtered=where != EVERYTHING,
     )
 
 
@@ -41,7 +45,11 @@ def render_markdown(report: Report, where: Filter, listed: Sequence[tuple[Questi
     with_text, groups = listed is not None, sorted(by_tag.items(), key=lambda group: (not group[0], group[0]))
     page = _jinja_environment(finalize=lambda value: _escape_markdown(str(value))).get_template("report.md")
     return page.render(
-        report=report, with_text=with_text, scope=_describe_scope(report, where, with_text), groups=groups
+        report=report,
+        with_text=with_text,
+        scope=_describe_scope(report, where, with_text),
+        groups=groups,
+        is_filtered=where != EVERYTHING,
     )
 
 

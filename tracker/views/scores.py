@@ -35,7 +35,7 @@ def render_score(screen: Screen, result: Score, details: bool = False, is_filter
         screen.figures(headline, "bold")
         screen.paragraph(conclusions.describe_verdict(result), "accent")
         screen.gap()
-        for line in (formatting.describe_sample(result), *formatting.secondary_scores(result)):
+        for line in (f"From {formatting.describe_scored(result)}.", *formatting.secondary_scores(result)):
             screen.paragraph(line, "dim")
         for line in filter(
             None,
@@ -124,6 +124,8 @@ def render_calibration(screen: Screen, result: Calibration, details: bool = Fals
         _render_periods(screen, result.periods)
     else:
         _render_buckets(screen, result.buckets)
+        _render_quoted_bands(screen, result)
+        screen.paragraph("│ said  ● came true  ◉ both  ── 95% interval, allowing for what is still open", "dim")
     if details:
         screen.gap()
         screen.paragraph(formatting.describe_outliers(result))
@@ -154,7 +156,15 @@ def _render_buckets(screen: Screen, buckets: list[Bucket]) -> None:
         bar = text_charts.interval_bar(marks[0], marks[1], marks[2], marks[3], width) if marks else ""
         lead = f"{formatting.bucket_label(bucket):>{LABEL_WIDTH}} {_format_observed(bucket):{column}}{still_open}  "
         screen.line(lead, (bar, "accent"))
-    screen.paragraph("│ said  ● came true  ◉ both  ── 95% interval, allowing for what is still open", "dim")
+
+
+def _render_quoted_bands(screen: Screen, result: Calibration) -> None:
+    """Add a row for each band that the verdict quotes, as a band cuts across the rows above."""
+    for band, which in conclusions.quoted_bands(result):
+        if band.count:
+            label = conclusions.band_label(band).replace(" to ", "–")
+            lead = f"{label:>{LABEL_WIDTH}} {format_share(band.share):>4} of {band.count:,}  "
+            screen.paragraph(f"{band.came_true:,} came true, in {which}: quoted above", "dim", (lead, "bold"))
 
 
 def _render_periods(screen: Screen, periods: list[CalibrationPeriod]) -> None:

@@ -100,9 +100,10 @@ def calibration_chart(axes: Axes, buckets: Sequence[Bucket], curve: Sequence[tup
     axes.legend(loc="best", fontsize=9)
 
 
-@_svg_chart(2.2, 2.0, left=0.5, bottom=0.26)
+@_svg_chart(3.2, 3.0)
 def small_calibration_chart(axes: Axes, buckets: Sequence[Bucket]) -> None:
-    _draw_buckets(axes, buckets, 4.5, [0, 0.5, 1])
+    _draw_buckets(axes, buckets, 6, [0, 0.25, 0.5, 0.75, 1])
+    axes.set(xlabel="You said", ylabel="Came true")
 
 
 def _plot_history(axes: Axes, points: Sequence[HistoryPoint], field: str, **style: object) -> None:

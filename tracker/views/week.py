@@ -44,10 +44,8 @@ def render_recap(screen: Screen, recap: Recap) -> None:
         screen.heading("Biggest surprises")
     for question, why, lessons in recap.surprises:
         said, outcome = questions.describe_forecast(question), questions.describe_outcome(question)
-        screen.paragraph(
-            f"{question.title}: you said {said}, and it was {outcome}.",
-            lead="  ",
-        )
+        screen.paragraph(question.title, lead=f"  #{question.id} ")
+        screen.paragraph(f"You said {said}, and it was {outcome}.", lead="    ")
         for label, text in (("Reason", why), *(("Lesson", each) for each in lessons)):
             if text:
                 screen.paragraph(text, lead=(f"    {label}: ", "dim"))

@@ -27,7 +27,7 @@ class _SavedAnswer(NamedTuple):
 
 
 class _LeaveStageError(Exception):
-    """Leaves the running stage, to start the one at `index` afresh."""
+    """Leaves the running stage, to start the one at `index` again."""
 
     def __init__(self, index: int) -> None:
         self.index = index

@@ -33,7 +33,7 @@ class SheetQuestions:
         self._group = each.copy() if len(shared) else each
         self._group[shared] = shared[first][same_id]
         self._order = np.lexsort((rows.created.start, self._group)) if len(shared) else each
-        # Bad rows count here, so that mending one later does not change when its question was asked.
+        # Bad rows count here, so that fixing one later does not change when its question was asked.
         self.earliest_rows = self._order[find_runs(self._group[self._order])[0]]
         self._implied_due = self._implied_deadlines()
         self._settle_unticked()

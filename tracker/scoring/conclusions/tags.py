@@ -32,7 +32,7 @@ def judge_tags(evidence: Evidence, tags: IndexGroups, looks: int) -> list[TagFin
 
 
 def lies_in_tags(evidence: Evidence, judged: Bools, tags: IndexGroups, findings: list[TagFinding]) -> bool:
-    """Return whether the faulty tags alone make a stronger case than all the questions do, and the others make none."""
+    """Return whether the biased tags alone make a stronger case than all the questions do, and the others make none."""
     is_inside = np.zeros(len(evidence.sample), bool)
     for finding in findings:
         is_inside[tags[finding.tag]] = True
