@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tracker.questions.filters import Filter
     from tracker.scoring.evaluate import evaluate
 
-__version__ = "0.3.1"
+__version__ = "0.4.0"
 __all__ = ["Filter", "Journal", "Reading", "TrackerError", "evaluate"]
 
 _HOMES = {
