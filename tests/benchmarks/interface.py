@@ -33,6 +33,8 @@ def time_journal(path):
         yield "questions", best(lambda: journal.questions(limit=50))
         yield "score", best(journal.score)
         yield "track_record", best(partial(journal.track_record, journal.questions(limit=1)[0]))
+        yield "recap", best(journal.recap)
+        yield "ideas", best(journal.ideas)
         yield "to_frame", best(journal.to_frame, 2)
     yield "from_file(...).score", best(lambda: tracker.Journal.from_file(Path(path).with_name("pairs.csv")).score(), 2)
     joined = (

@@ -1,7 +1,7 @@
 """Open deadlines as a calendar of all-day events."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from icalendar import Alarm, Calendar, Event, Timezone, vText
@@ -13,7 +13,7 @@ from tracker.shell import command
 MORNING = timedelta(hours=9)
 
 
-def write(entries: Sequence[Entry], sequence: int) -> Iterator[str]:
+def write(entries: Iterable[Entry], sequence: int) -> Iterator[str]:
     calendar = Calendar(version="2.0", prodid="-//forecast-tracker//EN")
     calendar.add("x-wr-calname", "Forecasts due")
     calendar.add_component(Timezone.from_tzid("UTC", first_date=EPOCH.date()))  # It may never be empty.

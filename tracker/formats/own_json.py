@@ -1,6 +1,7 @@
 """tracker's own JSON: everything about every question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import batched
 from typing import TYPE_CHECKING
 
 from tracker.errors import InputError, quoted
@@ -13,13 +14,14 @@ if TYPE_CHECKING:
     from tracker.formats.source import SourceFile
 
 FORMAT = "forecast-tracker"
+_QUESTIONS_A_PIECE = 100
 
 
-def write(entries: Sequence[Entry]) -> Iterator[str]:
+def write(entries: Iterable[Entry]) -> Iterator[str]:
     """Yield the export with one question a line, so that two exports can be compared with diff."""
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "questions": ['
-    for number, entry in enumerate(entries):
-        yield f"{',' if number else ''}\n{encode_json(to_document(entry))}"
+    for number, batch in enumerate(batched(entries, _QUESTIONS_A_PIECE, strict=False)):
+        yield (",\n" if number else "\n") + ",\n".join([encode_json(to_document(entry)) for entry in batch])
     yield "\n]}\n"
 
 

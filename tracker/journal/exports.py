@@ -31,14 +31,14 @@ def export_text(ledger: Ledger, format: str, where: Filter) -> Iterator[str]:
             from tracker.store.arrays import read_all_arrays
 
             return own_csv.write(own_csv.build_frame(read_all_arrays(connection, where)))
-        found = entries.load_entries(connection, filter_clause(where))
+        found = entries.iter_entries(connection, filter_clause(where))
         if format == "ics":
             from tracker.formats import ics
 
-            return ics.write(found, change_counter(driver_of(connection)))
+            return iter(list(ics.write(found, change_counter(driver_of(connection)))))
         from tracker.formats import own_json
 
-        return own_json.write(found)
+        return iter(list(own_json.write(found)))  # The text is made now, so that a slow reader holds no lock.
 
 
 def export_file(ledger: Ledger, path: str | os.PathLike[str], format: str | None, where: Filter, force: bool) -> Path:

@@ -6,8 +6,7 @@ from enum import IntEnum
 from tracker.parsing.days import MONTH, UNIT, WEEKDAY
 
 _NEGATION = re.compile(
-    r"(?i)\b(?:(?<!or )not|no(?! later|\.? ?\d)|never|none|neither|nor|nobody|nothing|cannot"
-    r"|\w+n['’]t|wont|dont|doesnt)\b"
+    r"n['’]t\b|\b(?:(?<!\bor )not|no(?! later|\.? ?\d)|never|none|neither|nor|nobody|nothing|cannot|wont|dont|doesnt)\b"
 )
 _TIME_WORD = (
     rf"(?:{MONTH}|{UNIT}|{WEEKDAY}|[ap]\.?m|o['’]?clock|today|tonight|tomorrow|on|in|of|this|next|business|working)\b"
@@ -17,7 +16,7 @@ _AMOUNT = (
     r"(?:(?:more|less) than |at (?:least|most) |over |about |[<>~] ?)?"
     rf"(?:[$£€]|half\b(?! past| an? )|[\d.,]+ ?(?:%|kg|lbs?\b)|[\d.]{{1,3}}\+? (?!{_TIME_WORD})[a-z])"
 )
-_DEADLINE = re.compile(rf"(?i)\b(?:(?:by|within) (?!{_AMOUNT})|before\b|no later than)")
+_DEADLINE = re.compile(rf"\b(?:(?:by|within) (?!{_AMOUNT})|before\b|no later than)")
 
 
 class Wording(IntEnum):
@@ -27,6 +26,9 @@ class Wording(IntEnum):
 
 
 def wording_of(title: str) -> Wording:
-    if _NEGATION.search(title):
+    """Sort a title. A score reads thousands, so most are ruled out by substrings, which is several times faster."""
+    title = title.lower()
+    if ("no" in title or "nt" in title or "ne" in title or "'" in title or "’" in title) and _NEGATION.search(title):
         return Wording.NEGATED
-    return Wording.DEADLINE if _DEADLINE.search(title) else Wording.PLAIN
+    may_have_a_deadline = "by " in title or "within " in title or "before" in title or "later" in title
+    return Wording.DEADLINE if may_have_a_deadline and _DEADLINE.search(title) else Wording.PLAIN

@@ -48,8 +48,14 @@ class Belief(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         """Convert to JSON. Options become a list, as their order matters and a JSON tool may sort keys."""
         options = self.options and [{"name": name, "probability": chance} for name, chance in self.options.items()]
-        own = {"probability": self.probability, "crowd": self.crowd, "options": options}
-        return own | {"low": to_iso(self.low), "high": to_iso(self.high), "confidence": self.confidence}
+        return {
+            "probability": self.probability,
+            "crowd": self.crowd,
+            "options": options,
+            "low": self.low and to_iso(self.low),
+            "high": self.high and to_iso(self.high),
+            "confidence": self.confidence,
+        }
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Self:

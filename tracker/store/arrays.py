@@ -3,12 +3,12 @@
 Moments are microseconds and days are counts, both from 1970. A null is NEVER, NO_DEADLINE, NaN, None or -1.
 """
 
-import json
 from functools import cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 from sqlalchemy import (
     Boolean,
@@ -44,7 +44,7 @@ def read_all_arrays(connection: Connection, where: Filter) -> dict[str, Arrays]:
 
 
 def read_arrays(connection: Connection, table: Table, clause: WhereClause, *parts: str | Label[Any]) -> Arrays:
-    """Return the rows that belong to the questions that meet `which`: all their columns, or `id` and these parts.
+    """Return the rows that belong to the questions that meet `clause`: all their columns, or `id` and these parts.
 
     SQLite hands over a column joined into one value sooner than cell by cell. It would round fractions in joining them,
     so those come apart.
@@ -97,6 +97,6 @@ def _join_column(column: NamedColumn[Any]) -> ColumnElement[str]:
 
 def _parse_joined(column: NamedColumn[Any], joined: str) -> NDArray[Any]:
     if isinstance(column.type, Text):
-        return np.array(json.loads(joined), object)
+        return np.array(orjson.loads(joined), object)
     numbers = np.fromstring(joined, np.int64, sep=",")
     return numbers.astype(bool) if isinstance(column.type, Boolean) else numbers

@@ -154,7 +154,9 @@ class FileStore:
     def _transaction(self, mode: str) -> Iterator[Connection]:
         with self.diagnosing_errors(), transaction(self.path) as connection:
             driver = driver_of(connection)
-            driver.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA cache_size = -65536")
+            driver.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA")
+            if mode == "IMMEDIATE":  # A large cache speeds an import, but a scan is faster without one.
+                driver.execute("PRAGMA cache_size = -65536")
             driver.execute(f"BEGIN {mode}")
             if revision_of(driver, self.path) != REVISION:
                 driver.rollback()

@@ -1,9 +1,8 @@
 """Loading and saving entries. Every change to a stored one is written by `save_entries`."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count, islice
-from operator import itemgetter
+from itertools import chain, count, groupby, islice
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
@@ -26,33 +25,42 @@ def get_entry(connection: Connection, **column: int | str) -> Entry | None:
 
 
 def load_entries(connection: Connection, clause: ColumnElement[bool]) -> list[Entry]:
-    """Return any number of questions in order of id, with one query a table."""
+    return list(iter_entries(connection, clause))
 
-    def read(table: Table) -> Iterator[Any]:
-        return rows.fetch_tuples(connection, table.select().where(belongs_to(table, clause)).order_by(table.c.id))
 
-    def by(table: Table, owner: str = "question_id") -> dict[int, list[Any]]:
-        found = defaultdict(list)
-        for row in read(table):
-            found[getattr(row, owner)].append(row)
+def iter_entries(connection: Connection, clause: ColumnElement[bool]) -> Iterator[Entry]:
+    """Yield questions in order of id. One query a table runs alongside the others, so few rows are held at once."""
+
+    def by_question(table: Table) -> Callable[[int], list[Any]]:
+        order = (table.c.question_id,) if table is models.tags else (table.c.question_id, table.c.id)
+        return _group_reader(
+            rows.fetch_tuples(connection, table.select().where(belongs_to(table, clause)).order_by(*order))
+        )
+
+    asked = rows.fetch_tuples(connection, models.questions.select().where(clause).order_by(models.questions.c.id))
+    if (first := next(asked, None)) is None:
+        return
+    tables = models.forecasts, models.options, models.resolutions, models.tags, models.notes, models.corrections
+    readers = [by_question(table) for table in tables]
+    for row in chain([first], asked):
+        number = row.id
+        yield rows.to_entry(row, *[read(number) for read in readers])
+
+
+def _group_reader(sorted_rows: Iterator[Any]) -> Callable[[int], list[Any]]:
+    """Return a function that gives each question's rows, when it is called with rising ids."""
+    groups = groupby(sorted_rows, attrgetter("question_id"))
+    owner, group = next(groups, (None, ()))
+
+    def read(question_id: int) -> list[Any]:
+        nonlocal owner, group
+        found = []
+        while owner is not None and owner <= question_id:
+            found = list(group) if owner == question_id else []
+            owner, group = next(groups, (None, ()))
         return found
 
-    asked = list(read(models.questions))
-    if not asked:
-        return []
-    options, forecasts, resolutions = by(models.options, "forecast_id"), by(models.forecasts), by(models.resolutions)
-    tags, notes, corrections = by(models.tags), by(models.notes), by(models.corrections)
-    return [  # Rows are let go as they are used, so that the entries can take their room.
-        rows.to_entry(
-            row,
-            [(each, options.pop(each.id, ())) for each in forecasts.pop(row.id, ())],
-            next(iter(resolutions.pop(row.id, ())), None),
-            tags.pop(row.id, ()),
-            notes.pop(row.id, ()),
-            corrections.pop(row.id, ()),
-        )
-        for row in asked
-    ]
+    return read
 
 
 def load_by_uid(connection: Connection, uids: Iterable[str]) -> dict[str, Entry]:

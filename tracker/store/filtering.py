@@ -53,7 +53,7 @@ def covering_clause(connection: Connection, ids: Sequence[int]) -> ColumnElement
 
 
 def belongs_to(table: Table, clause: ColumnElement[bool]) -> ColumnElement[bool]:
-    """Return the rows of any table that belong to the questions that meet `which`."""
+    """Return the rows of any table that belong to the questions that meet `clause`."""
     if table is questions or clause is EVERY_QUESTION:
         return clause
     return table.c.question_id.in_(select(questions.c.id).where(clause))

@@ -1,6 +1,8 @@
 """The tables. A change here needs a migration; a test compares the two."""
 
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
 from sqlalchemy import (
@@ -35,8 +37,13 @@ class Moment(TypeDecorator[datetime]):
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
         return None if value is None else (value - EPOCH) // _MICROSECOND
 
-    def process_result_value(self, value: int | None, dialect: Dialect) -> datetime | None:
-        return None if value is None else EPOCH + value * _MICROSECOND
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[int | None], datetime | None]:
+        return _to_moment
+
+
+@lru_cache(maxsize=256)  # A row's times are often equal, and many questions close at one moment.
+def _to_moment(microseconds: int | None) -> datetime | None:
+    return None if microseconds is None else EPOCH + microseconds * _MICROSECOND
 
 
 class Model(DeclarativeBase):

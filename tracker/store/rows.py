@@ -2,12 +2,11 @@
 
 from collections import namedtuple
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
-from itertools import chain
-from operator import attrgetter
+from functools import cache, lru_cache, partial
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Executable
+from sqlalchemy import Connection, Select
 
 from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Kind
@@ -17,12 +16,23 @@ from tracker.store.models import questions
 type RowValues = dict[str, Any]
 _OWN_FIELDS = [name for name in Entry._fields if name in questions.c]
 _own_fields = attrgetter(*_OWN_FIELDS)
+_in_field_order = itemgetter(
+    *map([*_OWN_FIELDS, "forecasts", "tags", "resolution", "notes", "corrections"].index, Entry._fields)
+)
 
 
-def fetch_tuples(connection: Connection, query: Executable) -> Iterator[Any]:
-    """Return rows as named tuples, whose fields are read several times faster than those of SQLAlchemy's rows."""
-    result = connection.execute(query)
-    return map(_row_type(*result.keys())._make, chain.from_iterable(result.partitions(1_000)))
+def fetch_tuples(connection: Connection, query: Select[Any]) -> Iterator[Any]:
+    """Yield rows as named tuples, converting a column at a time. SQLAlchemy's own rows are slower to read."""
+    dialect = connection.dialect
+    converters = [each.type.dialect_impl(dialect).result_processor(dialect, None) for each in query.selected_columns]
+    with connection.execute(query) as result:
+        cursor: Any = result.cursor
+        make_row = partial(tuple.__new__, _row_type(*result.keys()))
+        while batch := cursor.fetchmany(500):
+            pairs = zip(converters, zip(*batch, strict=True), strict=True)
+            yield from map(
+                make_row, zip(*[map(convert, cells) if convert else cells for convert, cells in pairs], strict=True)
+            )
 
 
 @cache
@@ -75,31 +85,29 @@ def to_outcome(kind: Kind, row: Any) -> Any:
 
 def to_entry(
     row: Any,
-    forecasts: Iterable[tuple[Any, Iterable[Any]]],
-    resolution: Any,
-    tags: Iterable[Any],
-    notes: Iterable[Any],
-    corrections: Iterable[Any],
+    forecasts: list[Any],
+    options: list[Any],
+    resolutions: list[Any],
+    tags: list[Any],
+    notes: list[Any],
+    corrections: list[Any],
 ) -> Entry:
-    """Build an entry from its rows. `forecasts` holds pairs of a forecast row and its option rows."""
-    kind = KINDS[row.kind]
-    fields = dict(zip(_OWN_FIELDS, _own_fields(row), strict=True))
-    fields["forecasts"] = tuple(
-        [
-            Forecast(each.uid, to_belief(kind, each, options), each.made_at, each.recorded_at, each.why)
-            for each, options in forecasts
-        ]
+    """Build an entry from a question's row, and its rows in the other tables."""
+    kind, resolution = KINDS[row.kind], None
+    options_of: dict[int, list[Any]] = {}
+    for each in options:
+        options_of.setdefault(each.forecast_id, []).append(each)
+    history = [
+        Forecast(each.uid, to_belief(kind, each, options_of.get(each.id, ())), each.made_at, each.recorded_at, each.why)
+        for each in forecasts
+    ]
+    for each in resolutions:
+        resolution = Resolution(to_outcome(kind, each), each.resolved_at, each.recorded_at, each.note)
+    from_other_tables = (
+        tuple(history),
+        tuple(sorted([each.name for each in tags])),
+        resolution,
+        tuple([Note(each.text, each.made_at) for each in notes]),
+        tuple([Correction(each.field, each.old, each.new, each.made_at, each.source) for each in corrections]),
     )
-    if resolution:
-        fields["resolution"] = Resolution(
-            to_outcome(kind, resolution), resolution.resolved_at, resolution.recorded_at, resolution.note
-        )
-    if tags:
-        fields["tags"] = tuple(sorted([each.name for each in tags]))
-    if notes:
-        fields["notes"] = tuple(Note(each.text, each.made_at) for each in notes)
-    if corrections:
-        fields["corrections"] = tuple(
-            Correction(each.field, each.old, each.new, each.made_at, each.source) for each in corrections
-        )
-    return Entry(**fields)
+    return Entry._make(_in_field_order(_own_fields(row) + from_other_tables))

@@ -174,7 +174,10 @@ def replay_estimates(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
     figures, is_shown = stated.copy(), np.zeros(len(chosen), bool)
 
     for pool, needs_proof_in in _pools(analysis):
-        own, answers = np.flatnonzero(np.isin(chosen, pool, kind="table")), _known_answers(analysis, pool)
+        own = np.flatnonzero(np.isin(chosen, pool, kind="table"))
+        if not len(own):
+            continue
+        answers = _known_answers(analysis, pool)
         if needs_proof_in is not None:
             proof = answers if needs_proof_in is pool else _known_answers(analysis, needs_proof_in)
             own = own[_was_proven(proof.sample, proof.count_before(asked_at[own]), analysis.columns.tags_in_use)]
