@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import jot, press, terminal
+from tests.support import finish, jot, press, spawn, terminal
 
 MONDAY = "--at", "2027-01-04T07:00"
 
@@ -128,3 +128,39 @@ def test_review_can_undo_the_inbox(cli):
         for cue, key in (("[q] quit", "y"), ("[q] quit", "z"), ("[q] quit", "k")):
             press(child, cue, key)
     assert cli.json("list", "--all") == []
+
+
+@pytest.mark.parametrize("stamp", ["2027-01-06", "2027-01-06 12:00"])
+def test_another_outcome_for_a_reopened_question_waits(cli, inbox, stamp):
+    cli("add", "Parcel comes", 30, *MONDAY)
+    cli("resolve", 1, "no")
+    cli("reopen", 1)
+    assert "reopened" in inbox(f"{stamp} resolve parcel yes")[1][0]
+
+
+def test_a_line_that_is_repeated_on_a_bare_day_waits(cli, inbox):
+    cli("add", "Parcel comes", 30, *MONDAY)
+    assert "same words" in inbox("".join(f"2027-01-05 update parcel {each}\n" for each in (50, 70, 50)))[1][0]
+
+
+def test_a_command_for_an_earlier_period_of_a_series_waits(cli, inbox):
+    cli("add", "Gym today", 70, "--every", "day", *MONDAY)
+    assert "new period" in inbox("2027-01-06 09:00 resolve gym yes")[1][0]
+
+
+def test_a_line_taken_elsewhere_never_reaches_a_namesake(cli, travel):
+    cli("add", "Parcel comes", 30, *MONDAY)
+    jot("2027-01-04 12:00 resolve parcel yes\n")
+    for line in ("inbox inbox.md", "inbox", "edit 1 --title Box", "add Parcel late 20 --at 2027-01-04", "sync folder"):
+        cli(*line.split())
+    for line in ("sync folder", "inbox inbox.md"):
+        cli(*line.split(), "--db", "b.db")
+    assert cli.json("inbox", "--db", "b.db")["waiting"] == [] and cli.ids("list", "--db", "b.db") == [2]
+
+
+def test_two_commands_at_once_take_each_line_once(cli):
+    cli("add", "Parcel comes", 30, "--at", "2025-03-01")
+    jot("2025-03-03 11:00 Rain 50\n2025-03-03 12:00 update parcel 80\n")
+    cli("inbox", "inbox.md")
+    assert [finish(each).status for each in [spawn("inbox") for _ in range(4)]] == [0] * 4
+    assert (len(cli.json("list")), history(cli, 1)[0]) == (2, [0.3, 0.8])

@@ -171,3 +171,17 @@ def test_two_outcomes_are_called_a_dispute(cli, pair):
     run((a, "sync --manual; resolve 1 yes"), (b, "resolve 1 no"), (a, "sync"))
     assert "two computers disagree" in a("show 1", cli.words) and "snoozed" not in a("show 1", cli.words)
     assert "disputed" in a("due", cli.words) and "snoozed until" in a("snooze 1", cli.words)
+
+
+def test_restoring_a_deleted_question_keeps_what_the_other_computer_still_has(pair):
+    a, b = pair
+    run((a, "backup old.db"), (b, "note 1 Hm; resolve 1 yes"), (a, "delete 1; restore old.db; sync --keep-restored"))
+    assert [(each("show 1")["outcome"], len(each("show 1")["notes"])) for each in pair] == [("yes", 1)] * 2
+
+
+def test_keep_restored_works_with_its_own_file_cut_short(pair):
+    a, b = pair
+    run((a, "backup old.db; add Oops? 5; update 1 5"), (b, "add Snow? 10"))
+    file_of(a).write_text("")
+    run((a, "restore old.db; sync --keep-restored"))
+    assert [(each["title"], each["probability"]) for each in b("list")] == [("Rain?", 0.7), ("Snow?", 0.1)]

@@ -9,16 +9,20 @@ from tracker import clock
 from tracker.actions.options import Options, ResolveOptions, UpdateOptions
 from tracker.actions.reader import read_resolve, read_update
 from tracker.actions.types import NoteAction, ResolveAction, UpdateAction
-from tracker.errors import InputError, quoted, quoted_list
-from tracker.parsing.question_refs import LAST, parse_ids
+from tracker.errors import InputError, quoted
+from tracker.parsing.days import format_day
+from tracker.parsing.question_refs import LAST, contains_phrase, parse_ids
 from tracker.parsing.text import clean_note
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import Entry
+from tracker.questions.records import Entry, Resolution
 from tracker.questions.rules.lifecycle import has_forecast_from
+from tracker.questions.rules.recurrence import is_ready
+from tracker.questions.rules.timeline import outcome_value
 from tracker.store import entries, inbox_lines, listing
 from tracker.store.filtering import is_in
 from tracker.store.ledger import Ledger
 from tracker.store.models import questions
+from tracker.sync.arrivals import read_untold
 
 RESOLVE, UPDATE, NOTE = "resolve", "update", "note"
 _COMMAND = re.compile(rf"(?i)({RESOLVE}|{UPDATE}|{NOTE})(?::? |$)|(?=#\d)")
@@ -89,7 +93,7 @@ class CommandReader:
         if not candidates:
             raise InputError(f"{quoted(name)} names no question that was open at that time.")
         if len(candidates) > 1:
-            titles = quoted_list((each.title for each in candidates), most=4)
+            titles = ", ".join(f"{each.label} of {format_day(each.asked_on)}" for each in candidates[-4:])
             raise InputError(f"{quoted(name)} fits several questions: {titles}.")
         for command in commands:
             if command.question is candidates[0]:
@@ -121,14 +125,27 @@ class CommandReader:
 
     def _build_command(self, entry: Entry, verb: str, name: str, rest: str) -> Command:
         verb = verb or (RESOLVE if rest.partition(" ")[0].lower() in ("yes", "no", "ambiguous") else UPDATE)
-        action, doubt = self._read_action(entry, verb, rest), ""
+        action = self._read_action(entry, verb, rest)
+        return Command(
+            verb, action, entry, name, self._describe_doubt(entry, verb, name), self._has_acted(action, entry)
+        )
+
+    def _describe_doubt(self, entry: Entry, verb: str, name: str) -> str:
         if _is_an_id(name):
-            doubt = f"{quoted(name)} may be another question on another computer."
-        elif name.lower() in _FILLER_WORDS:
-            doubt = f"{quoted(name)} may not be meant as a question's name."
-        elif verb == RESOLVE and entry.was_ever_resolved and not entry.resolution:
-            doubt = "The question has been reopened."
-        return Command(verb, action, entry, name, doubt, self._has_acted(action, entry))
+            return f"{quoted(name)} may be another question on another computer."
+        if name.lower() in _FILLER_WORDS:
+            return f"{quoted(name)} may not be meant as a question's name."
+        if not contains_phrase(entry.title, name):
+            return f"{quoted(name)} is only in the question's former title."
+        if verb == RESOLVE and entry.was_ever_resolved and not entry.resolution:
+            return "The question has been reopened."
+        if is_ready(entry.every, entry.asked_on, entry.uid, clock.day_of(self._start)):
+            return "The question recurs, and a new period had begun."
+        with self._ledger.reading() as connection:
+            for former in read_untold(connection):
+                if former.status == "open" and contains_phrase(former.title, name) and former.title != entry.title:
+                    return f"It may mean {quoted(former.title)}, which was {former.change} on another computer."
+        return ""
 
     def _read_action(self, entry: Entry, verb: str, rest: str) -> CommandAction:
         at = self._when.isoformat()
@@ -157,18 +174,12 @@ class CommandReader:
                 return (action.text, action.at) in entry.notes
             case UpdateAction():
                 return has_forecast_from(entry, self._uid)
-        times = [
-            each.old["resolved_at"]
-            for each in entry.corrections
-            if each.field == "resolution" and isinstance(each.old, dict)
-        ]
-        if any(self._start <= datetime.fromisoformat(each) <= self._end for each in times):
-            return True  # It has since been reopened.
-        return (
-            entry.resolution is not None
-            and entry.resolution.resolved_at <= self._end
-            and _repeats_the_outcome(action, entry)
-        )
+        if entry.resolution:
+            return entry.resolution.resolved_at <= self._end and _repeats_the_outcome(action, entry)
+        # It may have been reopened since. Only an outcome at the line's very moment is surely the line's own.
+        outcome = KINDS[entry.kind].resolve(action.outcome, entry.belief, entry.unit)
+        as_recorded = outcome_value(Resolution(outcome, self._start, self._start))
+        return any((each.field, each.old) == ("resolution", as_recorded) for each in entry.corrections)
 
 
 def split_options[T: Options](given: T, text: str) -> tuple[list[str], T]:

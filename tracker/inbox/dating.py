@@ -32,7 +32,9 @@ def possible_dates(pending: PendingLine) -> list[Dated]:
 def _date(pending: PendingLine, stamp: Stamp) -> Dated:
     line, written_on = pending.line, pending.written_on
     if not line.day:
-        return Dated(_at_time(pending, stamp.time), stamp.words, "It has no date.")
+        return Dated(
+            _at_time(pending, stamp.time), stamp.words, "It has no date, so it would take the day that it was written."
+        )
     try:
         when = read_stamp(line.day, stamp.time, pending.seen_at)
     except InputError as error:

@@ -89,7 +89,7 @@ def _identify(file: InboxFile, state: dict[str, Any], settled: set[str]) -> Iter
     for line in parse_lines(file.text):
         key = f"inbox-{line.words_key}-{line.stamp_key}"
         if line.day:
-            yield f"{key}-{next(repeats[key]) if line.heading else 0}", line
+            yield f"{key}-{0 if line.stamp.day and line.stamp.time else next(repeats[key])}", line
             continue
         fresh = (f"{key}-{written_on:%Y%m%d}.{number}" for number in repeats[key])
         uid = remembered[key].popleft() if remembered[key] else next(each for each in fresh if each not in in_use)

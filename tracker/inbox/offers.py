@@ -1,6 +1,7 @@
 """What each waiting line is understood to be, and why it may need asking about."""
 
 import re
+from collections import defaultdict
 from contextlib import nullcontext, suppress
 from datetime import date, datetime
 from difflib import SequenceMatcher
@@ -22,7 +23,7 @@ from tracker.parsing.question_refs import contains_phrase
 from tracker.parsing.titles import without_markup
 from tracker.questions.records import Entry
 from tracker.questions.rules.postponing import PutOff, ReasonNeededError
-from tracker.store import entries, imported_rows, inbox_lines
+from tracker.store import entries, imported_rows, inbox_lines, listing
 from tracker.store.files import path_key
 from tracker.store.inbox_lines import TakenCommand
 from tracker.store.ledger import Ledger
@@ -93,9 +94,11 @@ class OfferReader:
         """Read each command against the journal as the plain lines before it would leave it."""
         found, done, in_doubt = [], [], [each for each in new if each.reason]
         with self._ledger.trial() as step:
-            for chunk in entries.chunks(each.entry for each in new if each.entry and not each.reason):
+            taken = inbox_lines.taken_uids(step.connection)  # Another command may have taken some meanwhile.
+            plain = (each.entry for each in new if each.entry and not each.reason and each.pending.uid not in taken)
+            for chunk in entries.chunks(plain):
                 step.insert(chunk)
-            for pending, dates in lines:
+            for pending, dates in (each for each in lines if each[0].uid not in taken):
                 offer = self._offer(pending, dates)
                 offer = offer.with_reason(_rival_line(offer, in_doubt))
                 # A line that only repeats another of this batch must wait until that one has really been taken.
@@ -143,7 +146,10 @@ class OfferReader:
         try:
             as_question = offer._replace(entry=_read_question(dated, pending.uid))
         except InputError as error:
-            as_question = offer.with_reason(_first_line(error))
+            is_an_outcome = re.search(r"(?i) (?:yes|no)$", dated.words)
+            as_question = offer.with_reason(
+                _first_line(error), "To resolve a question, start with resolve." if is_an_outcome else ""
+            )
         if not is_command(dated.words):
             return as_question
         offer = offer._replace(alternative=as_question if as_question.entry else None)
@@ -160,7 +166,7 @@ class OfferReader:
         )
 
     def _repeat_reason(self, pending: PendingLine) -> str:
-        if pending.line.stamp.day or not pending.is_repeated:
+        if not pending.is_repeated or (pending.line.stamp.day and pending.uid.endswith("-0")):
             return ""
         with self._ledger.reading() as connection:
             days = [each.asked_on for each in entries.load_by_uid(connection, pending.namesakes).values()]
@@ -170,15 +176,27 @@ class OfferReader:
         return "The same words have come through the inbox before."
 
     @cached_property
-    def _imported(self) -> list[Entry]:
+    def _imported(self) -> dict[float | None, list[str]]:
+        """The titles that were imported from this file, by their first probability."""
+        found = defaultdict(list)
         with self._ledger.reading() as connection:
-            records = imported_rows.load_records(connection, path_key(self._path))
-            return list(entries.load_by_uid(connection, [each.question_uid for each in records]).values())
+            uids = [each.question_uid for each in imported_rows.load_records(connection, path_key(self._path))]
+            for entry in entries.load_by_uid(connection, uids).values():
+                found[entry.forecasts[0].probability].append(entry.title)
+        return found
+
+    @cached_property
+    def _undated_rows(self) -> dict[str, date]:
+        """The day on which each title came from a file with no dates. Another computer's paths are not known here."""
+        with self._ledger.reading() as connection:
+            return listing.undated_titles(connection)
 
     def _import_reason(self, offer: Offer) -> str:
-        new = offer.entry
-        if new and any(old.forecasts[0].belief == new.belief and new.title in old.title for old in self._imported):
-            return "It was imported from this file, so taking it would add it twice."
+        if not (new := offer.entry):
+            return ""
+        is_from_this_file = any(new.title in title for title in self._imported.get(new.belief.probability, ()))
+        if is_from_this_file or self._undated_rows.get(new.title, date.min) >= new.asked_on:
+            return "It seems to have been imported already, so taking it may add it twice."
         return ""
 
     def _as_correction(self, offer: Offer) -> Offer:

@@ -105,7 +105,7 @@ def undo_or_redo(ledger: Ledger, *, undone: bool, only: undo.Step | None = None)
             if step.has_changed(number):
                 raise InputError(
                     f"A sync has changed #{number} since your last command ({step.description}).\n"
-                    "Undo would lose that, so use `edit`, `reopen` or `delete` instead."
+                    "That would be lost, so use `edit`, `reopen` or `delete` instead."
                 )
         _swap_and_track(connection, step)
     ledger.after_saving()

@@ -1,7 +1,8 @@
 """Which questions a list holds, and in what order."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from datetime import date, datetime, timedelta
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Integer, Select, func, select, text, true, tuple_, type_coerce
@@ -148,14 +149,23 @@ def find_by_title(connection: Connection, phrase: str, status: str) -> Generator
 
 
 def titled_and_open_between(connection: Connection, phrase: str, start: datetime, end: datetime) -> list[int]:
-    """Return the ids of the questions with these words that were open at some time in a period."""
+    """Return the ids of the questions with these words that were open in a period, and of any that once had them."""
     has_the_word = contains_word(_q.title, max(fold_text(phrase).split(), key=len, default=""))
     titled = select(_q.id, _q.title).where(_q.asked_at <= end)
     resolved_since = titled.where(
         _q.id.in_(select(resolutions.c.question_id).where(resolutions.c.resolved_at >= start))
     )
     rows = connection.execute(titled.where(text(IS_OPEN), has_the_word).union_all(resolved_since.where(has_the_word)))
-    return [row.id for row in rows if contains_phrase(row.title, phrase)]
+    former = connection.execute(
+        select(corrections.c.question_id, corrections.c.old).where(corrections.c.field == "title")
+    )
+    return [number for number, title in chain(rows, former) if contains_phrase(title, phrase)]
+
+
+def undated_titles(connection: Connection) -> dict[str, date]:
+    """Return the latest day on which each title was imported from a row with no date."""
+    query = select(_q.title, _q.asked_on).where(_q.batch.is_not(None)).order_by(_q.asked_on)
+    return {row.title: row.asked_on for row in connection.execute(query)}
 
 
 def newest_asked_by(connection: Connection, moment: datetime) -> list[int]:
@@ -163,12 +173,17 @@ def newest_asked_by(connection: Connection, moment: datetime) -> list[int]:
     return list(connection.scalars(query.limit(1)))
 
 
-def open_namesakes(connection: Connection, arrivals: Sequence[Entry]) -> list[tuple[int, int]]:
-    """Return the id of each arrival that has the title of another open question, and that one's."""
+def open_namesakes(
+    connection: Connection, arrivals: Sequence[Entry], closing: Iterable[Entry]
+) -> list[tuple[int, int]]:
+    """Return the id of each arrival that has the title of another open question, and that one's id.
+
+    `closing` are the questions that the same sync resolves or deletes.
+    """
     titles = {
         fold_text(each.title).rstrip("?. "): each.id for each in arrivals if not each.series and not each.resolution
     }
-    new_ids = {each.id for each in arrivals}
+    left_out = {each.id for each in (*arrivals, *closing)}
     others = connection.execute(select(_q.id, _q.title).where(text(IS_OPEN))) if titles else ()
-    keyed = ((fold_text(row.title).rstrip("?. "), row.id) for row in others if row.id not in new_ids)
+    keyed = ((fold_text(row.title).rstrip("?. "), row.id) for row in others if row.id not in left_out)
     return [(titles[title], number) for title, number in keyed if title in titles]

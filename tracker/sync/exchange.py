@@ -38,6 +38,8 @@ class JournalChanges:
 
 
 class IncomingChanges:
+    """The lines of other computers' files, and what merging them would change here."""
+
     def __init__(self, connection: Connection, link: FolderLink) -> None:
         self._connection, self._own_file = connection, link.file
         self.unused_ids = set(link.unused_ids)
@@ -101,10 +103,11 @@ class IncomingChanges:
     def _keep_restored(self, uid: str, ours: list[Version], *, is_deleted: bool) -> None:
         versions, local, own_lines = self._versions[uid], self._local_entries.get(uid), self._files.get(self._own_file)
         had = own_lines[uid][1] if own_lines and uid in own_lines else []
-        if own_lines is None and local:  # Without its own file, it cannot tell which versions it had.
+        if own_lines is None:  # Without its own file, it cannot tell which versions it had.
             had = versions
+        in_files = [version for lines in self._files.values() if uid in lines for version in lines[uid][1]]
         kept = self._versions[uid] = keep_restored(
-            self._connection, versions, [*ours, *had], local, is_deleted=is_deleted
+            self._connection, versions, [*ours, *had], in_files, local, is_deleted=is_deleted
         )
         if kept != versions:
             self.sent_uids.add(uid)
@@ -130,7 +133,7 @@ class IncomingChanges:
         else:
             is_new_conflict = bool(deletions) and result.uid in self._former_ids
         if is_new_conflict:
-            yield "it was deleted on one computer and changed on another, so it stays"
+            yield "it was deleted or taken back on one computer and changed on another, so it stays"
 
     def _assign_ids(self, arriving: list[str]) -> dict[str, int]:
         """Assign ids to arrivals. Each keeps its earlier id here, or else its id elsewhere if that is unused here."""

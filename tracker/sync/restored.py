@@ -26,11 +26,20 @@ _NAMED_FIELDS = {
 
 
 def keep_restored(
-    connection: Connection, versions: list[Version], had: list[Version], restored: Entry | None, *, is_deleted: bool
+    connection: Connection,
+    versions: list[Version],
+    had: list[Version],
+    in_files: list[Version],
+    restored: Entry | None,
+    *,
+    is_deleted: bool,
 ) -> list[Version]:
     """Return a question's versions, with one that replaces those which this computer `had`, and any deletion."""
     replaced = latest_versions([*had, *(each for each in versions if restored and not each.entry)])
-    kept = _with_others_additions(connection, restored, replaced)
+    sources = replaced
+    if restored and not merge(replaced):  # A computer that has not heard of the deletion still has what it added.
+        sources = latest_versions(each for each in in_files if each.entry)
+    kept = _with_others_additions(connection, restored, sources)
     if fingerprint(merge(replaced)) == fingerprint(kept):
         return versions
     version = next_version(replaced, kept)

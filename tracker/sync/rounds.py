@@ -74,6 +74,7 @@ class SyncRound:
         self._incoming.plan(keeps_restored=keep_restored, merge_again=self._merge_again)
         changes = self._incoming.changes
         arrivals = {"added": changes.added, "updated": changes.updated, "deleted": changes.deleted}
+        closing = [*changes.deleted, *(each for each in changes.updated if each.resolution)]
         return SyncResult(
             self.folder.path,
             self.is_first,
@@ -83,7 +84,7 @@ class SyncRound:
             deleted=len(changes.deleted),
             arrivals=[f"{each.label} {verb}" for verb, found in arrivals.items() for each in found],
             sources=list(dict.fromkeys(self._sources)),
-            namesakes=listing.open_namesakes(self.connection, changes.added),
+            namesakes=listing.open_namesakes(self.connection, changes.added, closing),
             renumbered=changes.renumbered,
             conflicts=changes.conflicts,
             passed_over=[f"{name}: {problem}" for name, problem in file_problems(link).items()],

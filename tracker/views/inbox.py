@@ -57,8 +57,8 @@ def _describe_command(command: Command, offer: Offer) -> str:
     return f"{verb} {forecast}" + (f", due {format_day(due)}" if due else "")
 
 
-def render_group(screen: Screen, offers: Sequence[Offer]) -> None:
-    screen.heading(f"In the inbox: {pluralize(len(offers), 'line')}")
+def render_group(screen: Screen, offers: Sequence[Offer], total: int) -> None:
+    screen.heading(f"In the inbox: {f'{len(offers):,} of ' if len(offers) < total else ''}{pluralize(total, 'line')}")
     for offer in offers:
         _render_understood(screen, offer)
     if offers[0].reason:
@@ -86,7 +86,7 @@ def render_taken(screen: Screen, taken: Inbox) -> None:
             if changed is taken.added:
                 _render_unused_time_words(screen, question)
     for question in taken.resolved:
-        questions.render_resolved(screen, question, explain=False)
+        questions.render_resolved(screen, question, explain=question is taken.resolved[0])
 
 
 def render_result(screen: Screen, inbox: Inbox, is_new: bool) -> None:

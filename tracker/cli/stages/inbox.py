@@ -43,7 +43,7 @@ def settle_inbox(session: Session) -> None:
         first = next((each for each in offers if not each.reason), offers[0])
         group = [each for each in offers if _can_be_grouped(each, first) and each.pending.uid not in one_at_a_time]
         if group and group[0] is first and (len(group) > 1 or not first.reason):
-            if not _ask_about_group(session, group):
+            if not _ask_about_group(session, group, len(offers)):
                 one_at_a_time.update(each.pending.uid for each in group)
         else:
             session.offer(first.pending.uid, partial(_ask_about_line, session, reader, first))
@@ -55,9 +55,9 @@ def _can_be_grouped(offer: Offer, first: Offer) -> bool:
     return offer.reason == first.reason and is_simple
 
 
-def _ask_about_group(session: Session, group: list[Offer]) -> bool:
+def _ask_about_group(session: Session, group: list[Offer], total: int) -> bool:
     """Return False if the user would rather go through them."""
-    print_view(views.render_group, group)
+    print_view(views.render_group, group, total)
     keys = {
         "y": "take them all",
         "o": "one at a time",
