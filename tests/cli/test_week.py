@@ -79,10 +79,10 @@ def test_an_idea_can_be_swapped_replaced_and_undone(cli, travel):
     with week_on("2027-01-04", "ideas", "year") as child:
         child.expect_exact("1/20")
         for line in ("", "The bus is late 30", "z", "I win a prize by March 5%", "q"):
-            child.expect_exact(["blank: ", "percent: "])
+            key = "oy"[child.expect_exact(["blank: ", "percent: "])]
             child.sendline(line)
             if len(line) > 1:
-                press(child, "[o] ", "o")
+                press(child, f"[{key}] ", key)
     assert [(each["title"], each["due"]) for each in cli.json("list")] == [("I win a prize by March", "2027-03-31")]
 
 
@@ -103,12 +103,12 @@ def test_a_second_look_hides_the_old_number_then_shows_what_is_left_of_it(cli, t
     cli("add", "We ship by 10 Jan", 64, "--at", "2027-01-02")
     travel("2027-01-06T12:00Z")  # Half of the nine days are left.
     assert cli.json("show", 1)["remaining_chance"] == pytest.approx(1 - 0.36**0.5)
-    assert "as likely on any day, your 64% is now 40%" in cli.words("show", 1)
+    assert "as likely on any day, your 64% would now be worth 40%" in cli.words("show", 1)
     with week_on("2027-01-06") as child:
         child.expect_exact("Probability today: ")
         assert "64" not in child.before
         child.sendline("64")
-        child.expect_exact("your 64% is now 40%")
+        child.expect_exact("40%")
         child.expect(["blank: ", "percent: "])
         child.sendline("q")
     assert [each["probability"] for each in cli.json("show", 1)["forecasts"]] == [0.64, 0.64]
@@ -132,7 +132,7 @@ def test_recap_goes_by_the_day_of_resolution(cli, travel):
     assert [(each["title"], each["why"], each["lessons"]) for each in recap["surprises"]] == [
         ("Miss", "A hunch", ["Ask first"])
     ]
-    assert "that helped: the score went from 0.425 to 0.260" in cli.words("recap")
+    assert "helped: the score went from 0.425 to 0.260" in cli.words("recap")
     periods = ("last month", "2026", "30d", "2027-01-05")
     assert [len(cli.json("recap", each)["settled"]) for each in periods] == [2, 2, 3, 1]
     assert Journal().recap("2026", Filter(tags="old")).came_true == 1 and "not begun" in cli.refuses("recap", "2030")

@@ -138,3 +138,9 @@ def test_a_section_label_does_not_grade_the_line_above_it(cli, write, label):
     assert "--marks correct=MEANING,incorrect=MEANING" in cli.refuses("import", "a.md")
     cli("import", "a.md", "--marks", "correct=right,incorrect=wrong")
     assert held(cli, "outcome") == [("yes",), ("no",)]
+
+
+def test_an_item_whose_number_lacks_its_percent_sign_is_named(cli, write):
+    assert "needs a % to be a probability: see line 2" in cli.words(
+        "import", write("- We move: 30%\n- A dog: 40\n", "a.md")
+    )

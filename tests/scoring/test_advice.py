@@ -88,7 +88,9 @@ def test_a_proven_bias_in_a_tag_uses_its_own_questions(cli, write):
 
 
 def test_the_line_shows_from_the_first_question_unless_the_users_band_disagrees(cli, write):
-    assert re.fullmatch(r"Estimate, from other people's records: about 8\d%\.", cli("add", "Sure?", 90).splitlines()[2])
+    assert re.fullmatch(
+        r"Estimate: worth about 8\d%, going by how other people's .*", cli("add", "Sure?", 90).splitlines()[2]
+    )
     assert cli.json("add", "Small change?", 5)["track_record"] is None
     history(cli, write, ("", 90, 10, 1), ("", 65, 60, 6))
     asked = cli.json("add", "More?", 90)

@@ -13,7 +13,7 @@ def test_the_counts_in_a_verdict_are_a_row_of_the_calibration_table(cli):
     low, high, share, came_true, count = re.search(
         r"your (\d+) to (\d+%) came true (\d+%) of the time \((\d+) of (\d+)", screen
     ).groups()
-    assert f"{low}–{high} {share} of {count} {came_true} came true" in screen
+    assert f"{low}–{high} {share} of {count} the verdict's count: {came_true} came true" in screen
 
 
 def test_the_interval_and_the_time_weighted_score_are_details(cli):

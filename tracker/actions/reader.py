@@ -46,7 +46,9 @@ class MissingForecastError(InputError):
             super().__init__("\n".join(["The range is missing.", *(advice or [RANGE_WANTED])]))
         else:
             example = f"Put it after the question, as in: {command('add', 'Will it rain tomorrow?', 70)}"
-            if options.why:
+            if number := re.search(r" (\d\d)$", action.title):
+                example = f"If {number[1]} is your forecast, and not a year or an amount, write {number[1]}%."
+            elif options.why:
                 example = "If your reason has several words, put quotes around it."
             super().__init__("\n".join(["The probability is missing.", *(advice or [example])]))
 

@@ -82,7 +82,7 @@ def _print_line(number: int, text: str) -> None:
 
 def _ask_about_bad_rows(ctx: AppContext, problems: list[str]) -> None:
     print_view(Screen.bullet_list, "Bad rows", problems)
-    if _prompt_or_leave(ctx, "Take the rest without them?", {"s": "skip them", "q": "quit, to fix the file"}) == "q":
+    if _prompt_or_leave(ctx, "What now?", {"s": "skip them, and take the rest", "q": "quit, to fix the file"}) == "q":
         raise InputError("Nothing has changed.")
     ctx.show_equivalent_command("--skip-bad")
 

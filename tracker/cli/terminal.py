@@ -65,12 +65,18 @@ def prompt_key(question: str, keys: Mapping[str, str]) -> str:
 
     print_view(offer)
     while True:
-        key = typer.getchar().replace(" ", "space")
+        key = read_key().replace(" ", "space")
         if key not in keys:
             key = key.lower()
         if key in keys:
             print_view(Screen.paragraph, f"→ {keys[key]}")
             return key
+
+
+def read_key() -> str:
+    """Wait for a key. An Enter that arrives in the same burst, as on a slow link, is left off."""
+    typed = typer.getchar()
+    return typed[0] if typed[1:] in ("\r", "\n") else typed
 
 
 def show_pages(blocks: Iterable[str], question: str, keys: Mapping[str, str]) -> str:

@@ -30,7 +30,8 @@ def week(ctx: AppContext) -> None:
     questions, then five ideas for new ones. Each answer is saved at once. With --json it changes nothing.
 
     \b
-    Example:
+    Examples:
+      tracker week
       tracker week --json
     """
     from tracker.journal import queries
@@ -57,7 +58,7 @@ def week(ctx: AppContext) -> None:
 def _show_recap(session: Session) -> None:
     from tracker.journal.recap import build_recap
 
-    recap = build_recap(session.ledger, None, EVERYTHING, views.MAX_RECAP_ROWS)
+    recap = build_recap(session.ledger, None, EVERYTHING, views.MAX_ROUND_ROWS)
     if recap.settled_count:
         print()
         print_view(views.render_recap, recap)

@@ -201,8 +201,9 @@ def describe_estimate(estimate: float, shown: TrackRecord, with_counts: bool) ->
     band = shown.band if with_counts else None
     if shown.mostly_from_others:
         counts = f" (your {band_label(band)}: {band.came_true} of {band.count})" if band else ""
-        whose = "mostly from other people" if shown.answers else "from other people's records"
-        return f"Estimate{where}, {whose}: about {format_share(estimate)}{counts}."
+        if not shown.answers:
+            return f"Estimate: worth about {format_share(estimate)}, going by how other people's forecasts fared."
+        return f"Estimate{where}, mostly from other people: about {format_share(estimate)}{counts}."
     where += " as worded" if shown.by_wording else ""
     counts = f" ({_describe_counts(band)}{_describe_doubts(band)})" if band else ", going by your record"
     return f"Estimate{where}: worth about {format_share(estimate)}{counts}."
@@ -222,8 +223,8 @@ def describe_tally(score: Score) -> str:
     )
     luck = " That may be luck." if tally.may_be_luck and ours != theirs else ""
     return (
-        f"On the {pluralize(tally.shown, 'question')} where it differs enough to be shown, "
-        f"the estimate would have scored {ours}, {than} your {theirs}.{luck}"
+        f"On the {pluralize(tally.shown, 'question')} that get an estimate, "
+        f"it would have scored {ours}, {than} your {theirs}.{luck}"
     )
 
 

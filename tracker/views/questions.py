@@ -157,7 +157,8 @@ def render_remaining_chance(screen: Screen, entry: Entry, chance: float | None) 
     said = format_share(entry.belief.probability)
     if chance is not None and format_share(chance) != said:
         screen.paragraph(
-            f"If it has not happened yet, and was as likely on any day, your {said} is now {format_share(chance)}.",
+            f"If it has not happened yet, and was as likely on any day, "
+            f"your {said} would now be worth {format_share(chance)}.",
             "accent",
         )
 

@@ -32,7 +32,7 @@ def render_card(
         typed["0-9"] = "type the number"
     elif len(answers) > 10:
         typed["e"] = "type another"
-    keys = typed | dict(answers) | ({"l": "it is late"} if is_late else {})
+    keys = typed | dict(answers) | ({"l": "it is late: NO"} if is_late else {})
     screen.keys(keys if is_first else keys | {"?": "more", "q": "quit"}, "accent")
     if is_first:
         render_other_keys(screen)

@@ -125,7 +125,7 @@ def render_calibration(screen: Screen, result: Calibration, details: bool = Fals
     else:
         _render_buckets(screen, result.buckets)
         _render_quoted_bands(screen, result)
-        screen.paragraph("│ said  ● came true  ◉ both  ── 95% interval, allowing for what is still open", "dim")
+        screen.paragraph("│ or ┼ said  ● came true  ◉ both  ── 95% interval, allowing for open ones", "dim")
     if details:
         screen.gap()
         screen.paragraph(formatting.describe_outliers(result))
@@ -164,7 +164,7 @@ def _render_quoted_bands(screen: Screen, result: Calibration) -> None:
         if band.count:
             label = conclusions.band_label(band).replace(" to ", "–")
             lead = f"{label:>{LABEL_WIDTH}} {format_share(band.share):>4} of {band.count:,}  "
-            screen.paragraph(f"{band.came_true:,} came true, in {which}: quoted above", "dim", (lead, "bold"))
+            screen.paragraph(f"the verdict's count: {band.came_true:,} came true, in {which}", "dim", (lead, "bold"))
 
 
 def _render_periods(screen: Screen, periods: list[CalibrationPeriod]) -> None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tracker.journal.queries import QuestionList
     from tracker.journal.recap import Recap
 
-MAX_RECAP_ROWS = 15
+MAX_RECAP_ROWS, MAX_ROUND_ROWS = 20, 10
 
 
 def render_first_run(screen: Screen) -> None:
@@ -34,12 +34,12 @@ def render_recap(screen: Screen, recap: Recap) -> None:
     if recap.scored:
         screen.paragraph(
             f"{recap.came_true:,} of {pluralize(recap.scored, 'yes/no question')} came true; you expected "
-            f"{recap.expected:,.1f}. Brier score {format_score(recap.brier)}, where 0 is perfect."
+            f"{recap.expected:,.1f}. Brier score {format_score(recap.brier)} (0 is perfect; saying 50% earns 0.25)."
         )
     if updated := recap.updates.questions:
         first, last = format_score(recap.updates.first_brier), format_score(recap.updates.last_brier)
         effect = "made no difference" if first == last else "helped" if last < first else "did not help"
-        screen.paragraph(f"On the {updated:,} that you updated, that {effect}: the score went from {first} to {last}.")
+        screen.paragraph(f"Updating {pluralize(updated, 'question')} {effect}: the score went from {first} to {last}.")
     if recap.surprises:
         screen.heading("Biggest surprises")
     for question, why, lessons in recap.surprises:
@@ -69,7 +69,7 @@ def render_second_look(screen: Screen, entry: Entry, is_first: bool) -> None:
 def render_both_forecasts(screen: Screen, before: Entry, after: Question, remaining_chance: float | None) -> None:
     old = before.forecasts[-1]
     then = f"{format_share(old.probability)} on {format_day(clock.day_of(old.made_at))}"
-    screen.paragraph(f"You said {then}, and {format_share(after.probability)} today.", lead="→ ")
+    screen.paragraph(f"Stored {format_share(after.probability)}. You said {then}.", lead="→ ")
     if old.why:
         screen.paragraph(f"“{old.why}”", lead="  ")
     questions.render_remaining_chance(screen, before, remaining_chance)

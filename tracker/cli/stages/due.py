@@ -68,7 +68,7 @@ class DueStage:
         actions |= dict.fromkeys(kind.update_keys, self._update)
         while True:
             typed = typer.getchar()
-            key = typed.lower()
+            key = typed.lower().rstrip("\r\n")
             if self._session.handle_shared_key(key):
                 return None
             if key in actions:

@@ -86,7 +86,7 @@ def _read_forecast(idea: Idea, title: str, text: str) -> AddAction | str:
         action = complete_forecast(_new_question(idea, title), AddOptions(unit=idea.unit), text)
     except InputError:
         own = _read_own_line(idea, text)
-        if own and prompt_key(f"Ask {quoted(own.title)} instead?", {"o": "yes, my own", "n": "no"}) == "o":
+        if own and prompt_key(f"Ask {quoted(own.title)} instead?", {"y": "yes", "n": "no"}) == "y":
             return own
         raise
     if kind_of(action.belief).name != idea.kind:

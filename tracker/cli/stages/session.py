@@ -3,10 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-import typer
-
 from tracker.cli.context import AppContext
-from tracker.cli.terminal import print_view, prompt, prompt_key
+from tracker.cli.terminal import print_view, prompt, prompt_key, read_key
 from tracker.errors import InputError, TrackerError
 from tracker.views.review import render_undo_offer
 from tracker.views.screen import Screen
@@ -115,4 +113,4 @@ class Session:
         """The last stage: a slip on the last question should be as easy to take back as any other."""
         if self._answers:
             print_view(render_undo_offer)
-            self.handle_shared_key(typer.getchar().lower())
+            self.handle_shared_key(read_key().lower())

@@ -23,7 +23,7 @@ from tracker.formats.tables.headers import NAMES
 from tracker.formats.tables.outcomes import is_outcome
 from tracker.formats.tables.table import ListLine, Table, as_cells
 from tracker.parsing.numbers import parse_probability
-from tracker.parsing.titles import without_markup
+from tracker.parsing.titles import BULLET, without_markup
 from tracker.shell import format_option
 
 MAX_CHARACTERS = 20_000_000
@@ -137,14 +137,16 @@ class ProseDocument:
 
     def remarks(self) -> Iterator[str]:
         if left_out := self.left_out():
-            yield f"Lines passed over, as they are no prediction: {len(left_out):,}."
+            yield f"Lines passed over, as no prediction was found in them: {len(left_out):,}."
         if near := [line.number for line in left_out if _has_a_percent(line.text)]:
             numbers = ", ".join(map(str, near[:_MAX_LISTED_LINES])) + ("…" if len(near) > _MAX_LISTED_LINES else "")
             yield f"Of those, {len(near):,} with a percent: line {numbers}."
+        if bare := [line.number for line in left_out if re.match(rf"{BULLET}.*[:–—-] \d\d?$", line.text)]:
+            yield f"Of those, {len(bare):,} with a number that needs a % to be a probability: see line {bare[0]}."
         if self._open_with_remarks:
             yield (
                 f"Open questions with remarks under them, which may be grades: {self._open_with_remarks:,}. "
-                "--to-sheet OUT.csv puts each remark in its row, for you to grade."
+                "To read them and fill in outcomes in a spreadsheet, add --to-sheet OUT.csv."
             )
 
 
