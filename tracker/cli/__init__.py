@@ -1,1 +1,1 @@
-"""The command line: parse the arguments, make one call, show the result."""
+"""The command line. Each command parses its arguments, calls the journal and shows the result."""

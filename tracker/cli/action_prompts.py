@@ -1,4 +1,8 @@
-"""Prompts for the parts of an action that were not typed. Every answer goes through the same reader as arguments do."""
+"""Prompts for whatever the user left out of `add`, `update`, `again` or `resolve`.
+
+Answers are parsed like command-line arguments, into an action: a plain record of one change to the journal. An `Entry`
+is a question with its whole history.
+"""
 
 from collections.abc import Callable
 from datetime import date
@@ -59,12 +63,12 @@ def prompt_deadline(default: str, at: str | date | None = None, label: str = "De
 
 
 def prompt_update(entry: Entry, options: UpdateOptions, label: str | None = None) -> UpdateAction | None:
-    """Return None if the answer is empty."""
+    """Ask for a new forecast on an open question. Return None if the answer is empty."""
     return _prompt_new_forecast(entry, label, lambda line: read_update(entry, *options.split_line(line)))
 
 
 def prompt_again(entry: Entry, options: AgainOptions, label: str) -> AgainAction | None:
-    """Return None if the answer is empty."""
+    """Ask for the forecast with which to repeat a question. Return None if the answer is empty."""
     return _prompt_new_forecast(entry, label, lambda line: read_again(entry, *options.split_line(line)))
 
 
@@ -82,9 +86,9 @@ def _prompt_new_forecast[A: (UpdateAction, AgainAction)](
 
 
 def prompt_put_off(entry: Entry, action: UpdateAction, *, has_run_out: bool) -> UpdateAction | None:
-    """Ask for the new deadline if the old one `has_run_out`, and why it is put off if that matters.
+    """Complete an update by asking for a new deadline, and why it moved, where those are needed.
 
-    Return None if the user does not know yet.
+    `has_run_out` says that the old deadline has come. Return None if the user does not know the outcome yet.
     """
     from tracker.actions.apply import new_deadline
 
@@ -105,12 +109,13 @@ def prompt_put_off(entry: Entry, action: UpdateAction, *, has_run_out: bool) -> 
 
 
 def prompt_outcome(entry: Entry, options: ResolveOptions, start: str = "") -> ResolveAction | None:
-    """Return None if the answer is empty. `start` has been typed already."""
+    """Ask what happened, or return None if the answer is empty. `start` is what was already typed of the answer."""
     read = skip_if_empty(lambda line: read_resolve(entry, *options.split_line(line)))
     return prompt(KINDS[entry.kind].outcome_prompt, read, start)
 
 
 def require_answer[T](answer: T | None) -> T:
+    """Return the answer to a prompt, or cancel the command if it was empty."""
     if answer is None:
         raise InputError("Nothing was changed.")
     return answer

@@ -1,4 +1,7 @@
-"""The commands `add` and `again`."""
+"""Defines the commands that create a question: `add` for a new one, and `again` to repeat an earlier one.
+
+A series is the set of repeats of one recurring question.
+"""
 
 from dataclasses import replace
 from typing import Annotated
@@ -63,18 +66,19 @@ def add(
 
 
 def show_new_question(
-    ctx: AppContext, asked: Question, left_to_the_title: bool, *, has_shown_series: bool = False
+    ctx: AppContext, question: Question, deadline_omitted: bool, *, has_shown_series: bool = False
 ) -> None:
+    """Show a question that was just added, then advice on it from the user's track record."""
     from tracker.journal.advice import advice_for
 
     if not ctx.as_json:
         # This is printed first, as the advice takes a moment.
-        print_view(questions.render_new_question, asked, left_to_the_title)
-    advice = advice_for(ctx.ledger, ctx.ledger.entry(asked.id))
+        print_view(questions.render_new_question, question, deadline_omitted)
+    advice = advice_for(ctx.ledger, ctx.ledger.entry(question.id))
     if ctx.as_json:
-        ctx.show_message(as_json.question_json(asked) | as_json.advice_json(advice), "")
+        ctx.show_message(as_json.question_json(question) | as_json.advice_json(advice), "")
     elif advice.track_record:
-        print_view(questions.render_advice, asked, advice.track_record, not has_shown_series)
+        print_view(questions.render_advice, question, advice.track_record, not has_shown_series)
 
 
 @app.command(cls=AgainCommand, rich_help_panel=PANEL)
@@ -111,7 +115,7 @@ def again(ctx: AppContext, question: AnyId = None, probability: Probability = No
 
 
 def prompt_next_in_series(ctx: AppContext, latest: Entry, options: AgainOptions) -> Question | None:
-    """Show how a series has gone, and take the new period's forecast unless it is skipped."""
+    """Show a recurring question's past results, and ask it for the new period. Return None if the user skips it."""
     from tracker.journal.queries import list_series
 
     print_view(questions.render_series, latest, next_period_day(latest, clock.today()), list_series(ctx.ledger, latest))

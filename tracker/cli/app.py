@@ -1,4 +1,4 @@
-"""The `tracker` command: its own options, its dashboard, and the modules that hold the others."""
+"""Builds the Typer app from the command modules, and shows the dashboard when no command is given."""
 
 from typing import Annotated
 

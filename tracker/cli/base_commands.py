@@ -1,6 +1,7 @@
-"""Command classes that add the options which many commands share, in groups.
+"""Defines the Typer command classes that add shared options, such as `--db` and the filters, to a command.
 
-A group is a dataclass with a field for each option. A command gets it with `ctx.options_group(Group)`.
+Shared options come in groups. A group is a dataclass with a field for each option, and a command reads its values with
+`ctx.options_group(Group)`.
 """
 
 import re
@@ -24,11 +25,12 @@ from tracker.parsing.days import try_parse_span
 from tracker.shell import format_option, options_part
 
 _TAKE_A_DAY = ("--by", "--due", "--at", "--since", "--until", "--due-by")
-_NOT_AN_OPTION = "\0"  # No argument can hold it.
+_NOT_AN_OPTION = "\0"  # Prefixed to an argument such as -5 while parsing. No real argument contains it.
 
 
 @cache
 def build_options(group: type) -> list[Parameter]:
+    """Convert a dataclass of options into Typer parameters, one for each field."""
     if issubclass(group, Options):
         typer_fields = [
             (name, Annotated[kind, to_typer_option(name, spec)], getattr(group, name))
@@ -41,6 +43,8 @@ def build_options(group: type) -> list[Parameter]:
 
 
 class SharedOptionsMixin(Command):
+    """Adds the global options and those in `groups` to a command, and stores their values on the context."""
+
     context_class = AppContext
     groups: ClassVar[tuple[type, ...]] = ()
 
@@ -99,7 +103,7 @@ def _remove_marker(value: Any) -> Any:
 
 
 class BaseCommand(SharedOptionsMixin, TyperCommand):
-    pass
+    """A command that takes the global options, such as `--db` and `--json`."""
 
 
 class ForecastCommand(BaseCommand):
@@ -134,7 +138,7 @@ class ScoreCommand(BaseCommand):
     groups = (FilterOptions, ImportOptions)
 
     def get_params(self, ctx: Context) -> list[Parameter]:
-        """The options for reading a file work here too, but only `import` lists them."""
+        """Accept the options for reading a file, but hide them from `--help`, as `import` lists them."""
         reading = build_options(ImportOptions)
         return [_hidden_copy(each) if each in reading else each for each in super().get_params(ctx)]
 

@@ -1,4 +1,4 @@
-"""The commands that list and show questions."""
+"""Defines `list`, `due` and `show`, the commands that display questions without changing them."""
 
 from typing import Annotated
 
@@ -21,10 +21,11 @@ Limit = Annotated[
 app, PANEL = Typer(), "Look up"
 
 
-def _parse_limit(ctx: AppContext, given: str | None) -> int | None:
-    if given is None:
+def _parse_limit(ctx: AppContext, text: str | None) -> int | None:
+    """Return the most rows to list for this `--limit`, or None for no limit."""
+    if text is None:
         return None if ctx.as_json else ROWS_ON_SCREEN
-    return parse_whole_number(given, "a limit") or None
+    return parse_whole_number(text, "a limit") or None
 
 
 @app.command("list", cls=FilterCommand, rich_help_panel=PANEL)
@@ -55,7 +56,7 @@ def list_(
     by_score = (sort or "").lower() == "score"
     status = "all" if everything else "resolved" if resolved or by_score else "open"
     with show_progress("Listing"):
-        found = ctx.journal.questions(
+        matches = ctx.journal.questions(
             ctx.options_group(FilterOptions).to_filter(*words or ()),
             status=status,
             probability=None if probability is None else parse_probability_range(probability),
@@ -64,7 +65,7 @@ def list_(
             limit=_parse_limit(ctx, limit),
         )
     if_none = "No question matches." if everything else f"No {status} question matches. --all looks at every one."
-    ctx.show_if_journal(found, lists.render_list, if_none)
+    ctx.show_if_journal(matches, lists.render_list, if_none)
 
 
 @app.command(cls=FilterCommand, rich_help_panel=PANEL)
@@ -77,9 +78,9 @@ def due(ctx: AppContext, limit: Limit = None) -> None:
     Example:
       tracker due
     """
-    found = ctx.journal.due(ctx.options_group(FilterOptions).to_filter(), limit=_parse_limit(ctx, limit))
+    matches = ctx.journal.due(ctx.options_group(FilterOptions).to_filter(), limit=_parse_limit(ctx, limit))
     ctx.show_if_journal(
-        found, lists.render_list, "Nothing is due.", f"{inline_command('review')} goes through them.", True
+        matches, lists.render_list, "Nothing is due.", f"{inline_command('review')} goes through them.", True
     )
 
 

@@ -1,4 +1,4 @@
-"""What the shell offers on Tab.
+"""Supplies tags and question ids for the shell's tab completion.
 
 Typer hands these words to zsh's `eval` and to rich's markup, so only harmless characters get through.
 """
@@ -27,14 +27,15 @@ def complete_tags(ctx: AppContext) -> list[str]:
 def id_completer(status: str) -> Callable[[AppContext], list[tuple[str, str]]]:
     def complete(ctx: AppContext) -> list[tuple[str, str]]:
         with suppress(TrackerError):
-            found = ctx.journal.questions(status=status, limit=MAX_COMPLETED_IDS)
-            return [(str(each.id), re.sub(r"[^\w?.,%/+-]+", " ", each.title)[:60].strip()) for each in found]
+            questions = ctx.journal.questions(status=status, limit=MAX_COMPLETED_IDS)
+            return [(str(each.id), re.sub(r"[^\w?.,%/+-]+", " ", each.title)[:60].strip()) for each in questions]
         return []
 
     return complete
 
 
 def patch_installers() -> None:
+    """Patch Typer's `--install-completion` to refuse PowerShell, and to work from the first Tab in zsh."""
     _completion_shared.install_powershell = _refuse_powershell
     # zsh loads Typer's script at the first Tab, when it only defines the function. It must call it too.
     first_tab = '\nif [ "$funcstack[1]" = "_%(prog_name)s" ]; then %(complete_func)s; fi'

@@ -1,4 +1,8 @@
-"""The context of a running command: its options, its journal and how it shows a result."""
+"""Defines `AppContext`, the `ctx` through which every command opens the journal, prompts and shows its result.
+
+The `Ledger` is the object that reads and writes the journal. `Journal` is the public Python interface on top of it. A
+view is a function that draws a result on a `Screen`.
+"""
 
 import sys
 from collections.abc import Callable
@@ -41,6 +45,8 @@ class GlobalOptions:
 
 
 class AppContext(typer.Context):
+    """Typer's context, extended with the global options, the lazily opened journal and helpers for output."""
+
     # A command that must leave the sync folder alone turns this off before it opens the journal.
     auto_sync_enabled = True
 
@@ -55,6 +61,7 @@ class AppContext(typer.Context):
         return replace(outer, **{name: value for name, value in vars(own).items() if value not in (None, False)})
 
     def set_printed_options(self, *, is_practice: bool = False) -> None:
+        """Make the commands that tracker suggests repeat this run's `--db` and `--practice`."""
         db, practice = self._global_options.db, self._global_options.practice or is_practice
         journal_options.set((*(("--db", db) if db else ()), *(("--practice",) if practice else ())))
 
@@ -81,7 +88,10 @@ class AppContext(typer.Context):
         return ledger
 
     def tell_of_changes(self, ledger: Ledger) -> None:
-        """Tell a terminal which questions another computer has closed or retitled. Until then, their words ask."""
+        """Tell the user, on a terminal, which questions another computer has closed or retitled.
+
+        Until the user has been told, naming such a question by words of its title asks which one is meant.
+        """
         if not (sys.stderr.isatty() and ledger.store.exists()):
             return
         from tracker.sync import arrivals
@@ -124,6 +134,7 @@ class AppContext(typer.Context):
     def show(
         self, result: object, view: Callable[..., None], *details: object, json: JsonConverter = lambda whole: whole
     ) -> None:
+        """Print `json(result)` as JSON under `--json`, and otherwise draw `view(screen, result, *details)`."""
         if self.as_json:
             from tracker.views.as_json import dumps
 
@@ -136,11 +147,11 @@ class AppContext(typer.Context):
         self.show(result, lambda screen, _: screen.path(sentence, path) if path else screen.paragraph(sentence))
 
     def show_if_journal(
-        self, result: object, view: Callable[..., None], *details: object, **shape: JsonConverter
+        self, result: object, view: Callable[..., None], *details: object, **json_options: JsonConverter
     ) -> None:
         """Show a result, or how to get started if there is no journal yet."""
         if self.as_json or self.ledger.store.exists():
-            self.show(result, view, *details, **shape)
+            self.show(result, view, *details, **json_options)
         elif self._global_options.practice:
             print_view(Screen.paragraph, f"No practice yet. {inline_command('practice')} asks a round.")
         else:
@@ -149,21 +160,21 @@ class AppContext(typer.Context):
             print_view(render_no_journal, self.journal.doctor())
 
     def show_equivalent_command(self, option: str) -> None:
-        """Print the command that would have needed none of the prompts answered so far."""
+        """Record the option that a prompt's answer stands for, and print the command with all such options so far."""
         answers = self.meta.setdefault("answers", [])
         answers.append(option)
         print_view(Screen.path, "The same so far, in one go:", rerun_command(self.obj, " ".join(answers)))
 
-    def clarified[T](self, work: Callable[[list[str], str | None], T], words: list[str], by: str | None) -> T:
-        """Call `work(words, by)`. If a deadline in either is ambiguous, ask about it on a terminal and try again."""
+    def clarified[T](self, operation: Callable[[list[str], str | None], T], words: list[str], by: str | None) -> T:
+        """Return `operation(words, by)`. If a deadline is ambiguous, ask about it on a terminal and try again."""
         try:
-            return work(words, by)
+            return operation(words, by)
         except AmbiguousTextError as error:
             if not self.is_interactive:
                 raise
             if by and error.typed in by:
-                return self.clarified(work, words, clarify(by, error))
-            return self.clarified(work, clarify("\0".join(words), error).split("\0"), by)
+                return self.clarified(operation, words, clarify(by, error))
+            return self.clarified(operation, clarify("\0".join(words), error).split("\0"), by)
 
     def clarified_deadline(self, by: str | None) -> str | None:
         """Return a typed deadline, having asked about it on a terminal if it is ambiguous."""
@@ -181,25 +192,26 @@ class AppContext(typer.Context):
         return apply_action(self.ledger, action)
 
     def require_terminal(self, missing: str) -> None:
+        """Raise an error that names the `missing` argument, unless there is a terminal on which to prompt for it."""
         if not self.is_interactive:
             raise InputError(f"{missing} is missing. `{self.command_path} --help` has an example.")
 
-    def require_argument[T](self, given: str | None, name: str, parse: Callable[[str], T]) -> T:
+    def require_argument[T](self, text: str | None, name: str, parse: Callable[[str], T]) -> T:
         """Parse a required argument, prompting for it if it is missing and there is a terminal."""
-        if given is not None:
-            return parse(given)
+        if text is not None:
+            return parse(text)
         self.require_terminal(f"The {name}")
         return prompt(name.capitalize(), parse)
 
 
-def run_with_confirmation[T](ctx: AppContext, work: Callable[[bool], T], force: bool) -> T:
-    """Call `work(force)`. If it needs confirming, ask on a terminal and call `work(True)`."""
+def run_with_confirmation[T](ctx: AppContext, operation: Callable[[bool], T], force: bool) -> T:
+    """Call `operation(force)`. If it needs confirming, ask on a terminal and call `operation(True)`."""
     try:
-        return work(force)
-    except UnconfirmedError as doubt:
+        return operation(force)
+    except UnconfirmedError as error:
         if not ctx.is_interactive:
             raise
-        print_view(Screen.paragraph, doubt.cause)
-        if prompt(f"{doubt.to_do.capitalize()}? [y/N]", str.strip).lower() not in ("y", "yes"):
-            raise InputError("Nothing was changed.") from doubt
-    return work(True)
+        print_view(Screen.paragraph, error.cause)
+        if prompt(f"{error.to_do.capitalize()}? [y/N]", str.strip).lower() not in ("y", "yes"):
+            raise InputError("Nothing was changed.") from error
+    return operation(True)

@@ -1,4 +1,4 @@
-"""`tracker demo`."""
+"""Defines `tracker demo`, which shows the main screens on an invented journal that is held in memory."""
 
 from typing import Annotated
 

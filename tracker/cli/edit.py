@@ -1,4 +1,4 @@
-"""The commands that correct the journal."""
+"""Defines the commands that correct the journal: `edit`, `note`, `delete`, `tags`, `undo` and `redo`."""
 
 from functools import partial
 from typing import Annotated, Any

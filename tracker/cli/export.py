@@ -1,4 +1,4 @@
-"""`export`."""
+"""Defines `tracker export`, which writes the journal as JSON, CSV or a calendar."""
 
 import sys
 from typing import Annotated
@@ -41,8 +41,8 @@ def export(
         return
     if ctx.as_json and (format or "json").lower() != "json":
         raise InputError(f"--json and --format {format} both want standard output. Drop one, or add -o FILE.")
-    is_shown = sys.stdout.isatty()
+    is_terminal = sys.stdout.isatty()
     with show_progress("Reading"):
         pieces = ctx.journal.export(format or "json", ctx.options_group(FilterOptions).to_filter())
     for piece in pieces:
-        sys.stdout.buffer.write((escape_lines(piece) if is_shown else piece).encode())
+        sys.stdout.buffer.write((escape_lines(piece) if is_terminal else piece).encode())

@@ -1,4 +1,4 @@
-"""`tracker help`, the short `tracker --help`, and the suggestion for an unknown command."""
+"""Defines `tracker help`, the short `tracker --help`, and the suggestion for an unknown command."""
 
 from collections import defaultdict
 from difflib import get_close_matches
@@ -34,8 +34,10 @@ app, PANEL = Typer(), "Try it"
 
 
 class MainGroup(SharedOptionsMixin, TyperGroup):
+    """The top-level `tracker` command, with its own help layout and "Did you mean" suggestions."""
+
     def format_help(self, ctx: Context, formatter: HelpFormatter) -> None:
-        """Fit one screen. Typer's own layout would also load rich, which triples the time of --help."""
+        """Write help that fits one screen. Typer's own layout would load rich, which triples the time of --help."""
         formatter.write_usage(ctx.command_path, "[COMMAND] [OPTIONS]")
         self.format_help_text(ctx, formatter)
         with formatter.section("Everyday commands"):

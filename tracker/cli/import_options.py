@@ -1,4 +1,7 @@
-"""The options that say how to read a file."""
+"""Declares the options that say how to parse a file, for `import` and for the scoring commands' `--file`.
+
+`ImportOptions` holds them as typed, and converts them to the `Reading` that the file parsers take.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -50,28 +53,29 @@ class ImportOptions:
         marks = _parse_pairs([pair for text in self.marks or () for pair in text.split(",")], "--marks", "struck=no")
         return replace(Reading(**vars(self)), map=_parse_pairs(self.map or (), "--map", "title=Question"), marks=marks)
 
-    def read[T](self, ctx: AppContext, work: Callable[[Reading], T]) -> T:
-        """Do `work` with these options. On a terminal, ask about what they leave open and do it again."""
+    def read[T](self, ctx: AppContext, operation: Callable[[Reading], T]) -> T:
+        """Call `operation` with these options. If the file is ambiguous, ask about it on a terminal and try again."""
         from tracker.cli.import_prompts import prompt_for_reading
 
         reading = self.to_reading()
         while True:
             try:
-                return work(reading)
-            except (WhoseForecastsError, AmbiguousFileError, BadRowsError) as doubt:
+                return operation(reading)
+            except (WhoseForecastsError, AmbiguousFileError, BadRowsError) as error:
                 if not ctx.is_interactive:
                     raise
-                if isinstance(doubt, WhoseForecastsError):
-                    print_view(Screen.paragraph, f"The file has forecasts by {quoted_list(doubt.names, most=100)}.")
-                    return prompt("Which is you", partial(_run_as_forecaster, work, reading))
-                reading = prompt_for_reading(ctx, reading, doubt)
+                if isinstance(error, WhoseForecastsError):
+                    print_view(Screen.paragraph, f"The file has forecasts by {quoted_list(error.names, most=100)}.")
+                    return prompt("Which is you", partial(_run_as_forecaster, operation, reading))
+                reading = prompt_for_reading(ctx, reading, error)
 
 
-def _run_as_forecaster[T](work: Callable[[Reading], T], reading: Reading, name: str) -> T:
-    return work(replace(reading, me=name))
+def _run_as_forecaster[T](operation: Callable[[Reading], T], reading: Reading, name: str) -> T:
+    return operation(replace(reading, me=name))
 
 
 def _parse_pairs(texts: Iterable[str], option: str, example: str) -> dict[str, str]:
+    """Parse NAME=VALUE texts into a dict. `option` and `example` are for the error message."""
     pairs = {}
     for text in texts:
         name, equals, value = text.partition("=")

@@ -1,4 +1,8 @@
-"""Asking on a terminal, one key at a time, about what a file leaves open."""
+"""Asks the user to settle whatever is unclear in a file that is being imported, with one key for each answer.
+
+A `Reading` holds the options for parsing the file. A mark is a sign on a line of a list, such as a tick or a
+strikethrough, that may give its outcome. A `Doubt` is a row that may be a question already in the journal.
+"""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -23,34 +27,36 @@ class SheetRequestedError(Exception):
     """The user would rather correct the file in a spreadsheet than answer questions about it."""
 
 
-def _prompt_or_leave(ctx: AppContext, question: str, keys: dict[str, str]) -> str:
+def _prompt_key_or_sheet(ctx: AppContext, question: str, keys: dict[str, str]) -> str:
+    """Ask for one of the keys. `import` also offers to write a sheet, which raises `SheetRequestedError`."""
     key = prompt_key(question, _TO_SHEET | keys if ctx.command.name == "import" else keys)
     if key in _TO_SHEET:
         raise SheetRequestedError
     return key
 
 
-def prompt_for_reading(ctx: AppContext, reading: Reading, doubt: AmbiguousFileError | BadRowsError) -> Reading:
+def prompt_for_reading(ctx: AppContext, reading: Reading, error: AmbiguousFileError | BadRowsError) -> Reading:
     """Return `reading` with the user's answers added. Re-raise an error that no single key can settle."""
     from tracker.formats.reading import OPTION_CHOICES
 
-    if isinstance(doubt, UnknownMarksError | BadRowsError) and doubt.marks:
-        return replace(reading, marks={**reading.marks, **_ask_about_marks(ctx, doubt.marks)})
-    if isinstance(doubt, BadRowsError):
-        _ask_about_bad_rows(ctx, doubt.problems)
+    if isinstance(error, UnknownMarksError | BadRowsError) and error.marks:
+        return replace(reading, marks={**reading.marks, **_ask_about_marks(ctx, error.marks)})
+    if isinstance(error, BadRowsError):
+        _ask_about_bad_rows(ctx, error.problems)
         return replace(reading, skip_bad=True)
-    blank, cause = next(iter(doubt.by_option.items()))
-    name = blank.split()[0]
+    option_usage, cause = next(iter(error.by_option.items()))
+    name = option_usage.split()[0]
     field = name.removeprefix("--").replace("-", "_")
     if field not in OPTION_CHOICES or getattr(reading, field):
-        raise doubt
+        raise error
     keys = {choice[0]: choice for choice in OPTION_CHOICES[field]}
-    answer = keys[_prompt_or_leave(ctx, cause, keys)]
+    answer = keys[_prompt_key_or_sheet(ctx, cause, keys)]
     ctx.show_equivalent_command(format_option(name, answer))
     return replace(reading, **{field: answer})  # type: ignore[arg-type]
 
 
 def _ask_about_marks(ctx: AppContext, marks: list[ListMark]) -> dict[str, str]:
+    """Ask what each mark means. Return the meanings by mark, or by line number where they differ by line."""
     shown = [f"{mark.name}: {mark.example}" for mark in marks]
     print_view(Screen.bullet_list, "Marks, which authors mean differently", shown)
     print_view(Screen.paragraph, "The answer `plain` reads a line as if it had no such mark.", "dim")
@@ -59,7 +65,9 @@ def _ask_about_marks(ctx: AppContext, marks: list[ListMark]) -> dict[str, str]:
         has_own_lines = 1 < len(lines) == len(dict(lines))
         _print_line(*lines[0])
         question = "What of the lines with no mark?" if name == "plain" else f"What does {name} mean?"
-        key = _prompt_or_leave(ctx, question, _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS)
+        key = _prompt_key_or_sheet(
+            ctx, question, _MEANINGS | {"e": "ask for each line"} if has_own_lines else _MEANINGS
+        )
         if key != "e":
             meanings[name] = _MEANINGS[key]
             continue
@@ -67,7 +75,7 @@ def _ask_about_marks(ctx: AppContext, marks: list[ListMark]) -> dict[str, str]:
         for number, text in lines:
             if str(number) not in meanings:
                 _print_line(number, text)
-                meanings[str(number)] = keys[_prompt_or_leave(ctx, "How did it turn out?", keys)]
+                meanings[str(number)] = keys[_prompt_key_or_sheet(ctx, "How did it turn out?", keys)]
     ctx.show_equivalent_command(
         format_option("--marks", ",".join(f"{mark}={meaning}" for mark, meaning in meanings.items()))
     )
@@ -82,7 +90,10 @@ def _print_line(number: int, text: str) -> None:
 
 def _ask_about_bad_rows(ctx: AppContext, problems: list[str]) -> None:
     print_view(Screen.bullet_list, "Bad rows", problems)
-    if _prompt_or_leave(ctx, "What now?", {"s": "skip them, and take the rest", "q": "quit, to fix the file"}) == "q":
+    if (
+        _prompt_key_or_sheet(ctx, "What now?", {"s": "skip them, and take the rest", "q": "quit, to fix the file"})
+        == "q"
+    ):
         raise InputError("Nothing has changed.")
     ctx.show_equivalent_command("--skip-bad")
 
@@ -91,33 +102,34 @@ def ask_about_rows(doubts: list[Doubt]) -> dict[str, str]:
     """Ask which stored question each doubtful row is. Return that question's uid, or NEW, by the row's uid."""
     from tracker.importing.plan import NEW
 
-    answers = _accept_plain_pairs([each for each in doubts if each.is_plain])
+    answers = _confirm_obvious_matches([each for each in doubts if each.is_plain])
     doubts = [each for each in doubts if each.row.uid not in answers]
-    for_all = ""
+    key_for_all = ""
     for index, (row, candidates, _) in enumerate(doubts, 1):
-        free = [each for each in candidates if each.uid not in answers.values()][:9]
-        key = for_all
-        if not key or (key == "s" and len(free) != 1):
-            print_view(import_plan.render_doubt, row, free, f"{index}/{len(doubts)}")
+        unmatched = [each for each in candidates if each.uid not in answers.values()][:9]
+        key = key_for_all
+        if not key or (key == "s" and len(unmatched) != 1):
+            print_view(import_plan.render_doubt, row, unmatched, f"{index}/{len(doubts)}")
             same = (
                 {"s": "the same"}
-                if len(free) == 1
-                else {str(at): f"it is #{each.id}" for at, each in enumerate(free, 1)}
+                if len(unmatched) == 1
+                else {str(at): f"it is #{each.id}" for at, each in enumerate(unmatched, 1)}
             )
             keys = same | {"n": "new", "k": "skip"}
             if index < len(doubts):
                 keys |= {key.upper(): f"{meaning}, for all" for key, meaning in keys.items() if key.isalpha()}
             key = prompt_key("Which is it? If it is the same, the question is corrected from the file.", keys)
             if key.isupper():
-                key = for_all = key.lower()
+                key = key_for_all = key.lower()
         if key == "n":
             answers[row.uid] = NEW
         elif key != "k":
-            answers[row.uid] = free[0 if key == "s" else int(key) - 1].uid
+            answers[row.uid] = unmatched[0 if key == "s" else int(key) - 1].uid
     return answers
 
 
-def _accept_plain_pairs(doubts: list[Doubt]) -> dict[str, str]:
+def _confirm_obvious_matches(doubts: list[Doubt]) -> dict[str, str]:
+    """Offer to accept all the obvious matches at once. Return each accepted question's uid by its row's uid."""
     if not doubts:
         return {}
     question = "Is each row the question beside it? They differ by a new outcome at most."

@@ -1,4 +1,7 @@
-"""`tracker inbox`."""
+"""Defines `tracker inbox`, which chooses the inbox file or takes its new lines into the journal.
+
+The inbox is a text file of forecasts and commands that the user jots down, usually on a phone.
+"""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The commands `update`, `resolve`, `reopen` and `snooze`."""
+"""Defines the commands that act on a question after it is asked: `update`, `resolve`, `reopen` and `snooze`."""
 
 from dataclasses import replace
 from functools import partial

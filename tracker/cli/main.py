@@ -1,4 +1,4 @@
-"""The entry point, and the one place where a refusal becomes a message and an exit status."""
+"""Runs the command line, and turns any exception into a message and an exit status."""
 
 import errno
 import gc
@@ -29,8 +29,9 @@ def main() -> NoReturn:
 
 
 def run(arguments: list[str]) -> int:
+    """Run one command and return its exit status."""
     try:
-        return copy_context().run(_dispatch, arguments)  # So that nothing outlasts the run.
+        return copy_context().run(_dispatch, arguments)  # No context variable outlasts the run.
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -40,16 +41,18 @@ def run(arguments: list[str]) -> int:
             raise
         notes = getattr(error, "__notes__", [])
         if isinstance(error, AmbiguousFileError):
-            return _refuse("\n".join([error.causes, *notes, f"Run: {rerun_command(arguments, error.options)}"]))
+            return _print_error("\n".join([error.causes, *notes, f"Run: {rerun_command(arguments, error.options)}"]))
         if isinstance(error, TrackerError):
-            return _refuse("\n".join([str(error), *notes]))
+            return _print_error("\n".join([str(error), *notes]))
         if isinstance(error, MemoryError):
-            return _refuse("There is not enough memory for that. Split the file, or narrow it with filters.")
+            return _print_error("There is not enough memory for that. Split the file, or narrow it with filters.")
         if isinstance(error, OSError) and os.name == "nt" and (error.errno, error.filename) == (errno.EINVAL, None):
-            return PIPE_CLOSED  # Windows has no other word for it.
+            return PIPE_CLOSED  # Windows reports a closed pipe as EINVAL.
         if isinstance(error, OSError):
-            return _refuse(f"{error.strerror or error}. Check {error.filename or 'where the output goes'}.")
-        return _refuse(f"Something unexpected went wrong ({type(error).__name__}). Run it with --debug to see what.")
+            return _print_error(f"{error.strerror or error}. Check {error.filename or 'where the output goes'}.")
+        return _print_error(
+            f"Something unexpected went wrong ({type(error).__name__}). Run it with --debug to see what."
+        )
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -69,21 +72,22 @@ def _dispatch(arguments: list[str]) -> int:
     except typer.TyperException as misuse:
         context = getattr(misuse, "ctx", None)
         message = " ".join(misuse.format_message().split())
-        if message.startswith("No such command") and _looks_like_an_entry(arguments):
-            _refuse(f"{message}\nTo log it as a forecast, run: {rerun_command(['add', *arguments])}")
+        if message.startswith("No such command") and _looks_like_a_forecast(arguments):
+            _print_error(f"{message}\nTo log it as a forecast, run: {rerun_command(['add', *arguments])}")
             return MISUSED
         advice = "Put quotes around text that has spaces. " if "extra argument" in message else ""
-        _refuse(f"{message}\n{advice}See `{context.command_path if context else 'tracker'} --help`.")
+        _print_error(f"{message}\n{advice}See `{context.command_path if context else 'tracker'} --help`.")
         return MISUSED
     sys.stdout.flush()
     return status if isinstance(status, int) else 0
 
 
-def _looks_like_an_entry(arguments: list[str]) -> bool:
+def _looks_like_a_forecast(arguments: list[str]) -> bool:
     return any(" " in each for each in arguments) or (len(arguments) > 3 and arguments[-1][:1].isdigit())
 
 
-def _refuse(message: str) -> int:
+def _print_error(message: str) -> int:
+    """Print a message to standard error, and return the exit status for a refused command."""
     from tracker.views.screen import escape_lines
 
     print(escape_lines(message), file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The commands `backup`, `restore`, `doctor` and `purge`."""
+"""Defines the commands that look after the journal's file: `backup`, `restore`, `doctor` and `purge`."""
 
 from typing import Annotated
 
@@ -61,11 +61,11 @@ def restore(
     ctx.auto_sync_enabled = False
     source = ctx.require_argument(file, "backup file", str)
 
-    def work(is_sure: bool) -> maintenance.Restored:
+    def restore_backup(is_confirmed: bool) -> maintenance.Restored:
         with show_progress("Restoring"):
-            return maintenance.restore_journal(ctx.ledger, source, force=is_sure)
+            return maintenance.restore_journal(ctx.ledger, source, force=is_confirmed)
 
-    ctx.show(run_with_confirmation(ctx, work, force), files.render_restored)
+    ctx.show(run_with_confirmation(ctx, restore_backup, force), files.render_restored)
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)
@@ -107,13 +107,15 @@ def purge(
         backups += f", including {', '.join(result.manual_backups)},"
     if not force:
         raise InputError(f"purge forgets every undo step and removes {backups} for good.\nTo go ahead, add --force.")
-    said = f"Forgot all undo steps, and replaced {backups} with a fresh one."
+    message = f"Forgot all undo steps, and replaced {backups} with a fresh one."
     if result.sync and not ctx.as_json:
         print_view(sync.render_sync_result, result.sync)
         if others := result.sync.deleted_text_in:
-            said += f" Deleted text is still in {', '.join(others)}: purge on those computers too, or remove the files."
+            message += (
+                f" Deleted text is still in {', '.join(others)}: purge on those computers too, or remove the files."
+            )
     from tracker.inbox.settings import file_of
 
     if inbox := file_of(ctx.ledger):
-        said += f" tracker never writes to the inbox, so {inbox.name} is yours to clear."
-    ctx.show_message(result, said)
+        message += f" tracker never writes to the inbox, so {inbox.name} is yours to clear."
+    ctx.show_message(result, message)

@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share. A dataclass becomes one option for each field."""
+"""Declares the Typer arguments and options that several commands share, including the filters."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -49,6 +49,8 @@ def join_words(words: TextList) -> str | None:
 
 @dataclass
 class FilterOptions:
+    """The options that choose which questions a command lists, scores or exports."""
+
     tag: Annotated[TextList, tag_option("--tag", "-t", description="Only with this tag. Repeatable: any of them.")] = (
         None
     )

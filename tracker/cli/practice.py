@@ -1,4 +1,4 @@
-"""`tracker practice`."""
+"""Defines `tracker practice`, a quiz of questions with known answers, which is saved in a separate journal."""
 
 from functools import partial
 from itertools import islice
@@ -73,4 +73,5 @@ def practice(
 
 
 def _parse_answer(practice_question: PracticeQuestion, text: str) -> Belief | None:
+    """Return the forecast that was typed, or None if the user quits."""
     return None if text.strip().lower() in ("q", "quit") else practice_question.read(text)

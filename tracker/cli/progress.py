@@ -1,4 +1,4 @@
-"""A sign of life on a terminal, for work that turns out to be long."""
+"""Shows a progress line on the terminal for work that takes more than a second."""
 
 import sys
 import threading
@@ -8,19 +8,22 @@ from itertools import count
 
 
 @contextmanager
-def show_progress(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """Show the elapsed time on a terminal, and the share done if the block reports it. The block must not prompt."""
-    is_done, share = threading.Event(), ""
+def show_progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Show the elapsed time while the `with` block runs. The block must not prompt.
+
+    The block may call the yielded function with `(done, total)` to show a percentage too.
+    """
+    is_done, percent_text = threading.Event(), ""
 
     def report(done: int, total: int) -> None:
-        nonlocal share
-        share = f", {done / max(total, 1):.0%}"
+        nonlocal percent_text
+        percent_text = f", {done / max(total, 1):.0%}"
 
     def show() -> None:
         for seconds in count(1):
             if is_done.wait(1):
                 break
-            print(f"{doing}: {seconds} s{share}".ljust(30), end="\r", file=sys.stderr, flush=True)
+            print(f"{label}: {seconds} s{percent_text}".ljust(30), end="\r", file=sys.stderr, flush=True)
         if seconds > 1:
             print(" " * 30, end="\r", file=sys.stderr, flush=True)
 

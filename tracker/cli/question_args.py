@@ -1,4 +1,4 @@
-"""Arguments that name questions, and acting on one or several of them."""
+"""Declares the ID argument of commands, finds the questions that it names, and applies a change to each."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -27,19 +27,19 @@ ResolvedIds = Annotated[str | None, _id_argument("resolved", _SEVERAL)]
 AnyIds = Annotated[str | None, _id_argument("all", _SEVERAL)]
 
 
-def select_questions(ctx: AppContext, given: str | None, status: str, **options: bool) -> list[QuestionRef]:
+def select_questions(ctx: AppContext, id_text: str | None, status: str, **options: bool) -> list[QuestionRef]:
     """Return the questions that an ID argument names, among those of this status. Prompt if several match."""
     from tracker.journal.lookup import find_ids
 
-    name = ctx.require_argument(given, "question's id", str)
+    name = ctx.require_argument(id_text, "question's id", str)
     ledger = ctx.ledger
     try:
         return list(find_ids(ledger, name, status, **options))
-    except SeveralQuestionsError as several:
+    except SeveralQuestionsError as error:
         if not ctx.is_interactive:
             raise
-        offered = {number: ledger.entry(number) for number in several.titles if number not in several.deleted}
-        print_view(Screen.paragraph, "\n".join([several.cause, *several.lines()]))
+        offered = {number: ledger.entry(number) for number in error.titles if number not in error.deleted}
+        print_view(Screen.paragraph, "\n".join([error.cause, *error.lines()]))
 
     def choose(text: str) -> QuestionRef:
         ids = parse_ids(text) or []
@@ -50,8 +50,8 @@ def select_questions(ctx: AppContext, given: str | None, status: str, **options:
     return [prompt("Which id", choose)]
 
 
-def select_question(ctx: AppContext, given: str | None, status: str, **options: bool) -> QuestionRef:
-    first, *others = select_questions(ctx, given, status, **options)
+def select_question(ctx: AppContext, id_text: str | None, status: str, **options: bool) -> QuestionRef:
+    first, *others = select_questions(ctx, id_text, status, **options)
     if others:
         raise InputError(f"`{ctx.command_path}` takes one question at a time. Give one id.")
     return first
@@ -59,20 +59,23 @@ def select_question(ctx: AppContext, given: str | None, status: str, **options: 
 
 def apply_to_each(
     ctx: AppContext,
-    given: str | None,
+    id_text: str | None,
     chosen: list[QuestionRef],
     change: Callable[[QuestionRef], Question],
     view: Callable[..., None] = questions.render_echo,
     *details: object,
 ) -> None:
-    """Apply a change to every chosen question as one undo step, and show the results."""
+    """Apply a change to every chosen question as one undo step, and show the results.
+
+    `id_text` is the ID argument as it was typed. `details` are passed on to `view`.
+    """
     with ctx.ledger.step() as step:
-        changed = [change(which) for which in chosen]
+        changed = [change(reference) for reference in chosen]
         if len(chosen) > 1:
-            step.description = f"{ctx.info_name} {given}"
+            step.description = f"{ctx.info_name} {id_text}"
 
     def each(screen: Screen, _: object) -> None:
         for question in changed:
             view(screen, question, *details)
 
-    ctx.show(changed if is_id_list(given or "") or len(changed) > 1 else changed[0], each)
+    ctx.show(changed if is_id_list(id_text or "") or len(changed) > 1 else changed[0], each)

@@ -1,4 +1,7 @@
-"""`tracker review`."""
+"""Defines `tracker review`, which asks for the outcome of each question that is due.
+
+It runs the stages, or parts of an interactive session, that are in `stages/`.
+"""
 
 from typer import Typer
 

@@ -1,4 +1,4 @@
-"""The commands that score the journal, or a file."""
+"""Defines `score`, `calibration`, `history`, `distribution` and `report`, which score the journal or a file."""
 
 import os
 import sys
@@ -38,9 +38,10 @@ app, PANEL = Typer(), "See how you are doing"
 
 
 def _read_file(ctx: AppContext, file: str | None, needs: str | None = "outcome") -> FileContents | None:
-    how = ctx.options_group(ImportOptions)
+    """Parse the file given with `--file`, or return None without one. `needs` is the field that it must have."""
+    import_options = ctx.options_group(ImportOptions)
     if file is None:
-        if any(vars(how).values()):
+        if any(vars(import_options).values()):
             raise InputError("Options such as --map say how to read a file. Add --file FILE, or leave them out.")
         return None
     from tracker.formats.catalog import read_file
@@ -49,7 +50,7 @@ def _read_file(ctx: AppContext, file: str | None, needs: str | None = "outcome")
         with show_progress("Reading"):
             return read_file(file, reading, needs)
 
-    contents = how.read(ctx, read)
+    contents = import_options.read(ctx, read)
     if not ctx.as_json or contents.bad_rows:
         screen = Screen()
         import_plan.render_reading(screen, contents)
@@ -60,22 +61,23 @@ def _read_file(ctx: AppContext, file: str | None, needs: str | None = "outcome")
 def _score_and_show(
     ctx: AppContext,
     contents: FileContents | None,
-    work: Callable[[Columns], object],
+    compute: Callable[[Columns], object],
     view: Callable[..., None],
     *details: object,
-    **shape: JsonConverter,
+    **json_options: JsonConverter,
 ) -> None:
+    """Compute a result from a file's `contents`, or from the journal if they are None, and show it."""
     where = ctx.options_group(FilterOptions).to_filter()
     if contents:
         from tracker.importing.file_columns import columns_of
 
         with show_progress("Scoring"):
-            result = work(columns_of(contents, where))
-        ctx.show(result, view, *details, **shape)
+            result = compute(columns_of(contents, where))
+        ctx.show(result, view, *details, **json_options)
     else:
         with show_progress("Scoring"):
-            result = work(ctx.ledger.columns(where))
-        ctx.show_if_journal(result, view, *details, **shape)
+            result = compute(ctx.ledger.columns(where))
+        ctx.show_if_journal(result, view, *details, **json_options)
 
 
 @app.command(cls=ScoreCommand, rich_help_panel=PANEL)
@@ -178,13 +180,13 @@ def distribution(
     from tracker.scoring import results
     from tracker.scoring.distribution import fit_distribution
 
-    fewest = parse_whole_number(min_bettors, "a number of bettors")
+    minimum = parse_whole_number(min_bettors, "a number of bettors")
     contents = _read_file(ctx, file, needs=None)
     if contents and contents.markets is not None:
         if ctx.options_group(FilterOptions).any_given:
             raise InputError("Filters choose among your questions, not among markets. Leave them out.")
         ctx.show(
-            fit_distribution([price for price, bettors in contents.markets if bettors >= fewest]),
+            fit_distribution([price for price, bettors in contents.markets if bettors >= minimum]),
             scores.render_distribution,
         )
         return

@@ -1,4 +1,4 @@
-"""`tracker sync`."""
+"""Defines `tracker sync`, which exchanges changes with other computers through a shared folder."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -54,11 +54,11 @@ def sync(
     if ctx.is_interactive and not (dry_run or keep_restored):
         keep_restored = _prompt_keep_restored(ctx, folder)
 
-    def work(is_sure: bool) -> SyncResult:
+    def run_sync(is_confirmed: bool) -> SyncResult:
         with show_progress("Syncing"):
-            return ctx.journal.sync(folder, dry_run=dry_run, force=is_sure, keep_restored=keep_restored)
+            return ctx.journal.sync(folder, dry_run=dry_run, force=is_confirmed, keep_restored=keep_restored)
 
-    result = run_with_confirmation(ctx, work, force or dry_run)
+    result = run_with_confirmation(ctx, run_sync, force or dry_run)
     for mode in modes:
         set_mode(ctx.ledger, mode)
     ctx.show(result, views.render_sync_result, manual)
@@ -67,10 +67,11 @@ def sync(
 
 
 def _prompt_keep_restored(ctx: AppContext, folder: str | None) -> bool:
+    """If sync was paused by a restore, ask whether the restored journal should win over the folder's changes."""
     from tracker.sync.auto import sync_status
 
-    now = sync_status(ctx.ledger, check_folder=False)
-    if not now or now.mode != "paused":
+    status = sync_status(ctx.ledger, check_folder=False)
+    if not status or status.mode != "paused":
         return False
     arrivals = ctx.journal.sync(folder, dry_run=True, force=True).arrivals
     if not arrivals:

@@ -1,4 +1,4 @@
-"""Printing to the terminal, and prompting on it."""
+"""Prints views and reads lines or single keys on the terminal. A view is a function that draws on a `Screen`."""
 
 import shutil
 import sys
@@ -18,13 +18,17 @@ def print_notice(message: str) -> None:
 
 
 def print_view(view: Callable[..., None], *results: object) -> None:
+    """Call `view(screen, *results)` on a new screen, and print what it drew."""
     screen = Screen()
     view(screen, *results)
     print(screen.text().rstrip("\n"), flush=True)
 
 
 def prompt[T](label: str, parse: Callable[[str], T], start: str = "") -> T:
-    """Ask until `parse` takes the answer. `start` is already typed. The up arrow recalls a refused one."""
+    """Ask for a line until `parse` accepts it, and return the parsed value.
+
+    `start` is what the user has already typed of the answer. The up arrow recalls a refused answer.
+    """
     with suppress(ImportError):
         import_module("readline")  # Loading it gives `input` line editing.
     if width_of(label) > Screen().width - 20:
@@ -57,7 +61,7 @@ def clarify(text: str, error: AmbiguousTextError) -> str:
 
 
 def prompt_key(question: str, keys: Mapping[str, str]) -> str:
-    """Wait for one of the keys."""
+    """Ask a question, and return which key the user presses. `keys` maps each allowed key to its meaning."""
 
     def offer(screen: Screen) -> None:
         screen.paragraph(question, "bold")
@@ -80,7 +84,7 @@ def read_key() -> str:
 
 
 def show_pages(blocks: Iterable[str], question: str, keys: Mapping[str, str]) -> str:
-    """Print rendered blocks a screen at a time, and ask the question under each. Space shows the next."""
+    """Print blocks of text a page at a time, with the question under each page. Return the key that answers it."""
     height, used = shutil.get_terminal_size().lines - 4, 0
     for block in blocks:
         if used and used + block.count("\n") >= height:

@@ -1,4 +1,4 @@
-"""A patch to Typer that shortens start-up. docs/speed.md says what it saves."""
+"""Patches Typer to shorten start-up. docs/speed.md says how much it saves."""
 
 from types import SimpleNamespace
 
@@ -6,5 +6,5 @@ import typer.core
 
 
 def skip_coercion() -> None:
-    """Every value is a flag, or text that our own parsers read, so Typer need not import pydantic to coerce it."""
+    """Turn off Typer's conversion of values, which imports pydantic. Ours are all flags or plain text."""
     vars(typer.core)["build_runtime_param"] = lambda _: SimpleNamespace(coerce=lambda value, **_: value)

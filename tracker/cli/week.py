@@ -1,4 +1,7 @@
-"""The weekly round, and its stages that are commands too: `week`, `recap` and `ideas`."""
+"""Defines `week`, the guided weekly session, and `recap` and `ideas`, which each run one part of it.
+
+A stage is one part of an interactive session (see `session.py`).
+"""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,6 +68,7 @@ def _show_recap(session: Session) -> None:
 
 
 def _run_round(ctx: AppContext, stages: list[Stage]) -> None:
+    """Run the stages as one session, then list the questions that fall due next."""
     from tracker.cli.stages.session import Session
     from tracker.journal import queries
 

@@ -1,4 +1,9 @@
-"""Going through what is due, one key an answer, and then the recurring questions whose new period has begun."""
+"""Asks for the outcome of each due question, then for new forecasts on recurring questions.
+
+A stage is one part of an interactive session (see `session.py`). A card is the display of one question with its keys.
+An idle question has no deadline and has lain untouched for a month. A series is the set of repeats of one recurring
+question. An `Entry` is a question with its whole history.
+"""
 
 import re
 from collections.abc import Callable
@@ -30,12 +35,14 @@ BAD_MISS_BRIER = 0.6  # This is the score of about 80% on what did not happen.
 
 
 class DueStage:
+    """The stage that goes through the due, idle and recurring questions that match a filter."""
+
     def __init__(self, where: Filter) -> None:
         self._where = where
         self._queue: list[int] = []
         self._idle: list[int] = []
-        self._ready: list[int] = []  # The latest of each series whose new period has begun.
-        self._shown: dict[int, Entry] = {}  # Known by uid from then on, in case the journal's file is replaced.
+        self._ready: list[int] = []  # The latest question's id in each series whose new period has begun.
+        self._shown: dict[int, Entry] = {}  # Reloaded by uid, in case the journal's file is replaced.
 
     def __call__(self, session: Session) -> None:
         self._session, self._ledger, self._ctx = session, session.ledger, session.ctx
@@ -43,27 +50,28 @@ class DueStage:
         self._idle = self._idle or [each.id for each in queries.list_idle(self._ledger, self._where, MAX_IDLE)]
         self._queue = list(dict.fromkeys([*self._queue, *due, *self._idle]))  # An undo keeps the numbering.
         self._ready = [each.id for each in queries.list_ready(self._ledger, self._where)]
-        for position, number in enumerate(self._queue, 1):
-            session.offer(number, partial(self._show_card, number, position))
-        for number in self._ready:
-            self._ask_next_in_series(number)
+        for position, question_id in enumerate(self._queue, 1):
+            session.offer(question_id, partial(self._show_card, question_id, position))
+        for question_id in self._ready:
+            self._ask_next_in_series(question_id)
 
-    def _show_card(self, number: int, position: int) -> None:
+    def _show_card(self, question_id: int, position: int) -> None:
+        """Show one question, wait for a key and act on it."""
         try:
-            entry = self._shown[number] = self._ledger.entry(self._shown.get(number, number))
+            entry = self._shown[question_id] = self._ledger.entry(self._shown.get(question_id, question_id))
         except UnknownQuestionError, InputError:
             entry = None
         if entry is None or entry.resolution:  # Another window has dealt with it meanwhile.
-            self._session.handled.add(number)
+            self._session.handled.add(question_id)
             return None
         kind = KINDS[entry.kind]
         answers = kind.answer_keys(entry.belief) | {"a": AMBIGUOUS}
         is_late = can_be_missed(entry) and has_run_out(entry, clock.now())
         place = f"{position}/{len(self._queue)}"
-        print_view(views.render_card, entry, place, number in self._idle, answers, is_late, len(self._shown) == 1)
+        print_view(views.render_card, entry, place, question_id in self._idle, answers, is_late, len(self._shown) == 1)
         actions: dict[str, Callable[[Entry], None]] = {"s": self._snooze, "u": self._update, "t": self._note}
         actions |= {"?": lambda _: print_view(views.render_other_keys)} | dict.fromkeys("k ", self._skip)
-        actions |= {"l": self._late} if is_late else {}
+        actions |= {"l": self._resolve_as_late} if is_late else {}
         actions |= dict.fromkeys(kind.outcome_keys, partial(self._type_outcome, start=""))
         actions |= dict.fromkeys(kind.update_keys, self._update)
         while True:
@@ -91,18 +99,19 @@ class DueStage:
         if entry.id in self._ready:
             self._ask_next_in_series(entry.id)
 
-    def _ask_next_in_series(self, number: int) -> None:
-        session, item = self._session, ("series", number)
+    def _ask_next_in_series(self, question_id: int) -> None:
+        session, item = self._session, ("series", question_id)
 
         def ask() -> None:
             session.handled.add(item)
-            if asked := prompt_next_in_series(self._ctx, self._ledger.entry(number), AgainOptions()):
+            if asked := prompt_next_in_series(self._ctx, self._ledger.entry(question_id), AgainOptions()):
                 session.asked.add(asked.id)
                 session.record(item)
 
         session.offer(item, ask)
 
     def _ask_for_lesson(self, entry: Entry, resolved: Question) -> None:
+        """After a badly wrong forecast, ask what the user missed and save that as a note."""
         if (resolved.brier or 0) < BAD_MISS_BRIER:
             return
         text = prompt("What did you miss? (Enter skips)", _read_lesson)
@@ -116,7 +125,8 @@ class DueStage:
         print_view(views.render_still_open, self._ctx.journal.snooze(entry))
         self._session.record(entry.id)
 
-    def _late(self, entry: Entry) -> None:
+    def _resolve_as_late(self, entry: Entry) -> None:
+        """Resolve a question NO because it missed its deadline, and ask it again with a new one."""
         print_view(Screen.paragraph, "That makes this one NO. Now ask it again.", "dim")
         by = prompt_deadline("1w", label="New deadline") or "1w"
         if action := prompt_update(entry, UpdateOptions(late=True), "Probability by then"):

@@ -1,4 +1,8 @@
-"""New questions from ideas: fill in the blank and give a number, type a line of your own, or ask for another."""
+"""Suggests ideas for new questions, and adds those that the user gives a forecast for.
+
+An idea is a ready-made title, which may have a blank to fill in. The user may also type a question of their own, or ask
+for another idea. A stage is one part of an interactive session (see `session.py`).
+"""
 
 from contextlib import suppress
 from functools import partial
@@ -27,9 +31,11 @@ _PROMPTS = {
 
 
 class IdeasStage:
+    """The stage that offers ideas for one `horizon`: "week", "month" or "year"."""
+
     def __init__(self, horizon: str) -> None:
         self._horizon = horizon
-        self._ideas: list[Idea] = []  # Those that are shown come first, one for each place.
+        self._ideas: list[Idea] = []  # Those that are shown come first, and the rest are spares.
         self._count = 0
 
     def __call__(self, session: Session) -> None:
@@ -39,12 +45,13 @@ class IdeasStage:
             self._count = min(COUNTS[self._horizon], len(self._ideas))
             if self._ideas:
                 print_view(views.render_ideas_legend)
-        for place in range(self._count):
-            session.offer(("idea", place), partial(self._ask, place))
+        for index in range(self._count):
+            session.offer(("idea", index), partial(self._ask, index))
 
-    def _ask(self, place: int) -> None:
-        idea, item = self._ideas[place], ("idea", place)
-        print_view(views.render_idea, idea, f"{place + 1}/{self._count}")
+    def _ask(self, index: int) -> None:
+        """Show one idea and act on the answer. An empty answer swaps in a spare idea."""
+        idea, item = self._ideas[index], ("idea", index)
+        print_view(views.render_idea, idea, f"{index + 1}/{self._count}")
         answer: AddAction | str | None = idea.text
         if BLANK in idea.text:
             answer = self._session.prompt_line("Fill in the blank", partial(_read_blank, idea))
@@ -60,7 +67,7 @@ class IdeasStage:
         elif answer == SKIP or len(self._ideas) == self._count:
             self._session.handled.add(item)
         else:
-            self._ideas[place] = self._ideas.pop(self._count)
+            self._ideas[index] = self._ideas.pop(self._count)
             self._ideas.append(idea)
 
 
@@ -68,26 +75,32 @@ def _read_blank(idea: Idea, text: str) -> AddAction | str:
     """Return the title with its blank filled. If the text has a forecast too, ask what it is meant for."""
     if text.strip().lower() == SKIP:
         return SKIP
-    title, own = clean_title(idea.text.replace(BLANK, text.strip())), _read_own_line(idea, text)
-    if not own:
+    title, own_question = clean_title(idea.text.replace(BLANK, text.strip())), _read_own_line(idea, text)
+    if not own_question:
         return title
-    forecast = kind_of(own.belief).describe(own.belief, own.unit)
-    filled = _new_question(idea, idea.text.replace(BLANK, own.title))._replace(belief=own.belief, why=own.why)
-    keys = {"f": f"{quoted(filled.title)}, {forecast}"} if kind_of(own.belief).name == idea.kind else {}
-    keys |= {"o": f"my own: {quoted(own.title)}, {forecast}", "b": f"it all goes in the blank: {quoted(title, 45)}"}
-    choices: dict[str, AddAction | str] = {"f": filled, "o": own, "b": title}
+    forecast = kind_of(own_question.belief).describe(own_question.belief, own_question.unit)
+    filled = _new_question(idea, idea.text.replace(BLANK, own_question.title))._replace(
+        belief=own_question.belief, why=own_question.why
+    )
+    keys = {"f": f"{quoted(filled.title)}, {forecast}"} if kind_of(own_question.belief).name == idea.kind else {}
+    keys |= {
+        "o": f"my own: {quoted(own_question.title)}, {forecast}",
+        "b": f"it all goes in the blank: {quoted(title, 45)}",
+    }
+    choices: dict[str, AddAction | str] = {"f": filled, "o": own_question, "b": title}
     return choices[prompt_key("Which do you mean?", keys)]
 
 
 def _read_forecast(idea: Idea, title: str, text: str) -> AddAction | str:
+    """Parse the forecast for an idea into the question to add, or return SKIP."""
     if text.strip().lower() == SKIP:
         return SKIP
     try:
         action = complete_forecast(_new_question(idea, title), AddOptions(unit=idea.unit), text)
     except InputError:
-        own = _read_own_line(idea, text)
-        if own and prompt_key(f"Ask {quoted(own.title)} instead?", {"y": "yes", "n": "no"}) == "y":
-            return own
+        own_question = _read_own_line(idea, text)
+        if own_question and prompt_key(f"Ask {quoted(own_question.title)} instead?", {"y": "yes", "n": "no"}) == "y":
+            return own_question
         raise
     if kind_of(action.belief).name != idea.kind:
         raise InputError(f"This is a {KINDS[idea.kind].noun} question. {_PROMPTS[idea.kind]}.")
@@ -99,7 +112,10 @@ def _new_question(idea: Idea, title: str) -> AddAction:
 
 
 def _read_own_line(idea: Idea, text: str) -> AddAction | None:
-    """Read a whole entry, which falls due with the idea unless it says when. Return None if it is no entry."""
+    """Parse text as the user's own question with its forecast, or return None if it is not one.
+
+    The question takes the idea's deadline unless it has its own.
+    """
     with suppress(InputError):
         action = read_add(*AddOptions().split_line(text))
         has_a_deadline = (

@@ -1,4 +1,9 @@
-"""Going through the inbox: the plain lines with one key, then those that need asking about."""
+"""Asks the user to confirm, correct or drop each new line of the inbox.
+
+The inbox is a text file of forecasts and commands that the user jots down, usually on a phone. An `Offer` is one line
+with what tracker understood of it; its `reason`, if any, says why it needs checking. To take a line is to save it in
+the journal.
+"""
 
 from functools import partial
 
@@ -16,7 +21,7 @@ _LEAVE_THE_REST = "leave the rest"
 
 
 def settle_inbox_if_any(session: Session) -> None:
-    """An inbox that cannot be read must not hold up the stages after it."""
+    """Go through the inbox if there is one. If it cannot be read, only warn, so that the session goes on."""
     try:
         if settings.file_of(session.ledger):
             settle_inbox(session)
@@ -25,6 +30,7 @@ def settle_inbox_if_any(session: Session) -> None:
 
 
 def settle_inbox(session: Session) -> None:
+    """Go through the waiting lines, confirming similar ones together and the others one at a time."""
     ledger, path = session.ledger, settings.require_file(session.ledger)
     inbox = settings.open_inbox(ledger, path)
     for name in inbox.neighbours:
@@ -50,13 +56,13 @@ def settle_inbox(session: Session) -> None:
 
 
 def _can_be_grouped(offer: Offer, first: Offer) -> bool:
-    """Lines that share one doubt are confirmed together, except those that need a choice of their own."""
+    """Return whether a line can be confirmed with `first`: it has the same reason and needs no choice of its own."""
     is_simple = not offer.reason or (offer.is_readable and not (offer.replaces or offer.alternative))
     return offer.reason == first.reason and is_simple
 
 
 def _ask_about_group(session: Session, group: list[Offer], total: int) -> bool:
-    """Return False if the user would rather go through them."""
+    """Ask what to do with several lines at once. Return False if the user would rather see them one at a time."""
     print_view(views.render_group, group, total)
     keys = {
         "y": "take them all",
@@ -111,6 +117,7 @@ def _keys_for(offer: Offer) -> dict[str, str]:
 
 
 def _record(session: Session, taken: taking.Inbox, uid: str | None = None) -> None:
+    """Show what was saved, and add it to the session's undo stack."""
     print_view(views.render_taken, taken)
     session.record(uid, is_finished=uid is not None, resolved=len(taken.resolved))
 

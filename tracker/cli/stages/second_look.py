@@ -1,4 +1,7 @@
-"""A second look at open questions whose forecasts have aged. The old number stays hidden until the new one is in."""
+"""Asks for a fresh forecast on open questions whose last one is old, and only then shows the old one.
+
+This "second look" is one stage, or part, of the `week` session. An `Entry` is a question with its whole history.
+"""
 
 from functools import partial
 

@@ -1,4 +1,8 @@
-"""A run of stages on a terminal, with one undo stack. Each answer is saved at once, and no lock is held meanwhile."""
+"""Runs an interactive session, such as `review`, as a list of stages that share the keys to undo and quit.
+
+A stage is a callable that takes the `Session` and asks the user about some items, such as the due questions. Each
+answer is saved at once, and the journal is not locked while the user thinks.
+"""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,6 +22,8 @@ type Stage = Callable[[Session], None]
 
 
 class _SavedAnswer(NamedTuple):
+    """One answer on the undo stack: its stage's index, its item, its undo step and how many questions it resolved."""
+
     stage: int
     item: Hashable
     step: Step | None
@@ -32,7 +38,11 @@ class _LeaveStageError(Exception):
 
 
 class Session:
-    """A stage offers each of its items that is not yet `handled`. Undo takes one out, and starts its stage again."""
+    """Runs stages in order, and tracks which of their items have been answered.
+
+    An item is any key that a stage chooses, such as a question's id, and stages pass over those in `handled`. Undo
+    removes the last item from `handled` and starts its stage again.
+    """
 
     def __init__(self, ctx: AppContext, stages: Sequence[Stage]) -> None:
         self.ctx, self.ledger, self._stages = ctx, ctx.ledger, stages
@@ -54,22 +64,26 @@ class Session:
     def resolved_count(self) -> int:
         return sum(each.resolved for each in self._answers)
 
-    def offer(self, item: Hashable, card: Callable[[], None]) -> None:
-        """Show an item's card until it is handled. An answer that is refused is explained, and asked for again."""
+    def offer(self, item: Hashable, ask_user: Callable[[], None]) -> None:
+        """Call `ask_user` until the item is in `handled`. If an answer is refused, show why and ask again."""
         while item not in self.handled:
             self.has_shown_anything = True
             try:
-                card()
+                ask_user()
             except TrackerError as error:
                 print_view(Screen.paragraph, str(error), "warn")
 
     def record(self, item: Hashable, *, is_finished: bool = True, resolved: int = 0) -> None:
-        """Put the step that was just saved on the undo stack."""
+        """Put the change that was just saved on the undo stack, and mark the item handled if `is_finished`.
+
+        `resolved` is how many questions the change resolved.
+        """
         self._answers.append(_SavedAnswer(self._index, item, self.ledger.last_step, resolved))
         if is_finished:
             self.handled.add(item)
 
     def prompt_key(self, question: str, keys: Mapping[str, str], quit_label: str = "quit") -> str:
+        """Ask for one of the keys, and offer undo and quit beside them."""
         self.has_shown_anything = True
         while True:
             key = prompt_key(question, {**keys, **({UNDO: "undo"} if self._answers else {}), QUIT: quit_label})
@@ -77,7 +91,7 @@ class Session:
                 return key
 
     def prompt_line[T](self, label: str, parse: Callable[[str], T]) -> T | None:
-        """Ask for a line, on which the shared keys work too. Return None if it is empty."""
+        """Ask for a line of text, which may also be the key to undo or quit. Return None if it is empty."""
 
         def read(text: str) -> T | None:
             if self.handle_shared_key(text.strip().lower()):
@@ -87,7 +101,10 @@ class Session:
         return prompt(label, read)
 
     def handle_shared_key(self, key: str) -> bool:
-        """Undo or quit, which leaves the stage. Return whether the key was one of those."""
+        """Act on the undo or quit key, by raising an exception that leaves the stage.
+
+        Return True if the key was undo but nothing could be undone, and False for any other key.
+        """
         if key == QUIT:
             raise _LeaveStageError(len(self._stages))
         if key == UNDO:
@@ -110,7 +127,7 @@ class Session:
         raise _LeaveStageError(answer.stage)
 
     def offer_last_undo(self) -> None:
-        """The last stage: a slip on the last question should be as easy to take back as any other."""
+        """Give the user a chance to undo the final answer. Commands run this as their last stage."""
         if self._answers:
             print_view(render_undo_offer)
             self.handle_shared_key(read_key().lower())
