@@ -1,1 +1,4 @@
-"""Results as terminal text, JSON, HTML and Markdown."""
+"""Renders results as terminal text, JSON, HTML and Markdown.
+
+A `render_` function for the terminal draws on the `Screen` that it is given, and a `describe_` function returns text.
+"""

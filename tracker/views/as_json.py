@@ -1,6 +1,7 @@
-"""Results as JSON. Scripts rely on these keys: add to them, and never take one away.
+"""Converts results to JSON for `--json`. Scripts rely on these keys: add to them, and never take one away.
 
-A record gives its fields. One that gives more or less has a function here, which its command names.
+By default a dataclass or named tuple becomes an object of its public fields. A result that needs other keys has a
+function here, which its command passes to `ctx.show`.
 """
 
 import json
@@ -55,10 +56,10 @@ def _public_fields(record: Any) -> JsonObject:
     return {name: getattr(record, name) for name in names if not name.startswith("_")}
 
 
-def question_json(shown: Question) -> JsonObject:
-    own = shown._asdict()
-    belief: JsonObject = own.pop("belief").as_json()
-    return {key: own.pop(key) for key in ("id", "title", "kind")} | {"status": shown.status} | belief | own
+def question_json(question: Question) -> JsonObject:
+    values = question._asdict()
+    belief: JsonObject = values.pop("belief").as_json()
+    return {key: values.pop(key) for key in ("id", "title", "kind")} | {"status": question.status} | belief | values
 
 
 def _entry_preview(entry: Entry) -> JsonObject:
@@ -66,20 +67,20 @@ def _entry_preview(entry: Entry) -> JsonObject:
     return own | entry.belief.as_json() | {"outcome": entry.resolution and entry.resolution.outcome}
 
 
-def timeline_json(shown: Timeline) -> JsonObject:
-    entry = shown.entry
+def timeline_json(timeline: Timeline) -> JsonObject:
+    entry = timeline.entry
     forecasts = [
         each.belief.as_json()
         | {"made_at": each.made_at, "recorded_at": each.recorded_at, "why": each.why, "uncounted": reason}
-        for each, reason in zip(entry.forecasts, shown.uncounted, strict=True)
+        for each, reason in zip(entry.forecasts, timeline.uncounted, strict=True)
     ]
     rest = {key: getattr(entry, key) for key in ("uid", "asked_at", "criteria", "amended", "resolution", "notes")}
     changes = [correction_json(entry, each) for each in entry.corrections]
     return (
-        question_json(shown.question)
+        question_json(timeline.question)
         | {"forecasts": forecasts}
         | rest
-        | {"corrections": changes, "remaining_chance": shown.remaining_chance}
+        | {"corrections": changes, "remaining_chance": timeline.remaining_chance}
     )
 
 
@@ -88,8 +89,8 @@ def recap_json(recap: Recap) -> JsonObject:
     return _public_fields(recap) | {"surprises": surprises}
 
 
-def advice_json(given: Advice) -> JsonObject:
-    return {"adjusted": given.adjusted, "track_record": given.track_record}
+def advice_json(advice: Advice) -> JsonObject:
+    return {"adjusted": advice.adjusted, "track_record": advice.track_record}
 
 
 def score_json(result: Score) -> JsonObject:

@@ -1,4 +1,9 @@
-"""Conclusions in plain words, the same in the terminal and on the page. Each quotes counts, then advises."""
+"""Puts the conclusions of scoring into sentences, for both the terminal and the report.
+
+A finding says whether some forecasts are biased, and its verdict names the bias. A band is a range of stated
+probabilities, with how often those came true. An estimate is what a stated probability is worth, going by the track
+record. A series is the set of repeats of one recurring question. Other questions are one-offs.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -49,7 +54,7 @@ MANY_FOR_TOO_EARLY = 150
 
 
 def describe_verdict(result: Score | Calibration, *, with_text: bool = True, brief: bool = False) -> str:
-    """Describe the verdict.
+    """Say whether the forecasts are biased, and what to do about it.
 
     Without `with_text` no tag or title is named, and `brief` omits how long a verdict takes.
     """
@@ -105,9 +110,9 @@ def _describe_one_offs(result: Score | Calibration, with_text: bool, brief: bool
     return " ".join(sentences)
 
 
-def _describe_finding(finding: Finding, worth: Estimator, brief: bool) -> str:
+def _describe_finding(finding: Finding, estimator: Estimator, brief: bool) -> str:
     if finding.is_biased:
-        bias = _describe_bias(finding, worth)
+        bias = _describe_bias(finding, estimator)
         if not finding.moved:
             return bias
         return f"{bias} Here, a question that was not true by its first deadline is a miss."
@@ -134,25 +139,26 @@ def _describe_too_early(finding: Finding, brief: bool) -> str:
     return f"{sentence}. A large bias typically shows after 100 unrelated questions, and a mild one after 350."
 
 
-def _describe_bias(finding: Finding | TagFinding | SeriesFinding, worth: Estimator, where: str = "") -> str:
+def _describe_bias(finding: Finding | TagFinding | SeriesFinding, estimator: Estimator, prefix: str = "") -> str:
     name, band = finding.verdict, finding.band
     present, past, advice = _BIASES[name]
     if finding.mended:
-        return _capitalize(f"{where}{past}, but that no longer shows in your later forecasts.")
+        return _capitalize(f"{prefix}{past}, but that no longer shows in your later forecasts.")
     assert band
-    feel = min(max(round(band.mean * 20) / 20, band.low), band.high)
-    think = worth(feel)
+    stated = min(max(round(band.mean * 20) / 20, band.low), band.high)
+    estimate = estimator(stated)
     # The estimate may not follow a bias that is old, or that lies in one band alone.
     share = band.judged_share
     mostly_fails, gap = share < 0.45 if band.mean > 0.5 else share > 0.55, share - band.mean
-    if (think - feel) * gap > gap**2 / 4 and not (mostly_fails and (think - 0.5) * (share - 0.5) <= 0):
-        advice = f"When you feel {format_share(feel)}, think {format_share(think)}."
+    if (estimate - stated) * gap > gap**2 / 4 and not (mostly_fails and (estimate - 0.5) * (share - 0.5) <= 0):
+        advice = f"When you feel {format_share(stated)}, think {format_share(estimate)}."
     elif not advice or (name == "overconfident" and mostly_fails):  # Halfway back is no cure for that.
         advice = f"When you would say that, go well {'lower' if gap < 0 else 'higher'}."
-    return _capitalize(f"{where}{present}: {describe_band(band)}. {advice}")
+    return _capitalize(f"{prefix}{present}: {describe_band(band)}. {advice}")
 
 
 def _describe_suspicion(finding: Finding, name: str) -> str:
+    """Describe a bias that open questions or moved deadlines leave unproven."""
     condition = "If the settled questions are a fair sample"
     remedies = []
     if finding.open:
@@ -196,20 +202,21 @@ def _describe_doubts(band: Band) -> str:
     return doubts
 
 
-def describe_estimate(estimate: float, shown: TrackRecord, with_counts: bool) -> str:
-    where = f" on #{shown.tag}" if shown.tag else ""
-    band = shown.band if with_counts else None
-    if shown.mostly_from_others:
+def describe_estimate(estimate: float, record: TrackRecord, with_counts: bool) -> str:
+    where = f" on #{record.tag}" if record.tag else ""
+    band = record.band if with_counts else None
+    if record.mostly_from_others:
         counts = f" (your {band_label(band)}: {band.came_true} of {band.count})" if band else ""
-        if not shown.answers:
+        if not record.answers:
             return f"Estimate: worth about {format_share(estimate)}, going by how other people's forecasts fared."
         return f"Estimate{where}, mostly from other people: about {format_share(estimate)}{counts}."
-    where += " as worded" if shown.by_wording else ""
+    where += " as worded" if record.by_wording else ""
     counts = f" ({_describe_counts(band)}{_describe_doubts(band)})" if band else ", going by your record"
     return f"Estimate{where}: worth about {format_share(estimate)}{counts}."
 
 
 def describe_tally(score: Score) -> str:
+    """Compare the score that the estimates would have earned with the user's own. Return "" if there are too few."""
     tally = score.adjusted
     if tally.questions < MIN_TALLIED or tally.shown_brier is None or tally.shown_own_brier is None:
         return ""
@@ -228,9 +235,9 @@ def describe_tally(score: Score) -> str:
     )
 
 
-def describe_range_record(shown: TrackRecord) -> str:
-    held = f"Your latest ranges held the truth {shown.came_true} of {shown.count} times."
-    return f"{held} {_describe_pace(shown.factor)}" if shown.factor else held
+def describe_range_record(record: TrackRecord) -> str:
+    held = f"Your latest ranges held the truth {record.came_true} of {record.count} times."
+    return f"{held} {_describe_pace(record.factor)}" if record.factor else held
 
 
 def _describe_pace(factor: float) -> str:
@@ -284,7 +291,7 @@ def describe_dates(result: DateSummary) -> str:
 
 
 def _describe_coverage(result: RangeSummary, lesson: str | None, below: str, above: str) -> str:
-    """Describe how ranges fared. A lean explains the misses, so narrowness is not mentioned beside one."""
+    """Say how often ranges held the truth. A `lesson` on which way they miss replaces the remark on their width."""
     held, under, over = (round((each or 0) * result.questions) for each in (result.inside, result.below, result.above))
     counts = (
         f"Of {pluralize(result.questions, 'range')} at {format_share(result.stated)}, {held:,} held the truth; "

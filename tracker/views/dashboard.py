@@ -1,4 +1,4 @@
-"""Bare `tracker`: today at a glance, or how to start."""
+"""Draws the dashboard that `tracker` shows with no command, or a welcome if the journal is empty."""
 
 from typing import TYPE_CHECKING
 
@@ -49,10 +49,10 @@ def render_dashboard(screen: Screen, dashboard: Dashboard) -> None:
         return
     screen.line((format_day(clock.today()), "dim"))
     _render_inbox(screen, dashboard)
-    for title, found in (("Due", dashboard.due), ("Coming up", dashboard.coming)):
-        if found:
-            screen.heading(f"{title} ({found.total:,})")
-            lists.render_rows(screen, found, are_due=found is dashboard.due)
+    for title, questions in (("Due", dashboard.due), ("Coming up", dashboard.coming)):
+        if questions:
+            screen.heading(f"{title} ({questions.total:,})")
+            lists.render_rows(screen, questions, are_due=questions is dashboard.due)
     if dashboard.ready:
         screen.heading(f"Ready for a new forecast ({dashboard.ready.total:,})")
         for each in dashboard.ready[:5]:

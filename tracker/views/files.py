@@ -1,4 +1,4 @@
-"""The screens of `import` and `doctor`."""
+"""Draws the results of `import`, `doctor` and `restore` in the terminal."""
 
 from typing import TYPE_CHECKING
 

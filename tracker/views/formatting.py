@@ -1,4 +1,4 @@
-"""Figures in plain words, the same in the terminal and on the page."""
+"""Formats scores and other figures as text, for both the terminal and the report."""
 
 import math
 from collections.abc import Callable
@@ -41,6 +41,7 @@ def format_share(value: float | None) -> str:
 
 
 def format_signed(value: float | None) -> str:
+    """Format a share as a whole percent with its sign, such as +12%."""
     return NO_VALUE if value is None else f"{round(value * 100):+,}%".replace("+0%", "0%")
 
 
@@ -62,6 +63,7 @@ def describe_scored(result: Score | Calibration) -> str:
 
 
 def secondary_scores(score: Score) -> list[str]:
+    """Return a sentence on the score of choice questions, unless the main score covers them."""
     choices = score.choices
     if not choices.questions or score.kind == "choice" or score.method == "fatebook":
         return []
@@ -122,16 +124,17 @@ def decomposition_rows(parts: Decomposition) -> list[tuple[str, str, str]]:
     ]
 
 
-def describe_marks(spread: Distribution) -> str:
-    own = "" if spread.own_brier is None else f" Your own score is {format_score(spread.own_brier)}."
+def describe_marks(distribution: Distribution) -> str:
+    """Say what Brier score to expect from these probabilities, beside that of a constant forecast."""
+    own = "" if distribution.own_brier is None else f" Your own score is {format_score(distribution.own_brier)}."
     return (
-        f"If these probabilities are right, the Brier score to expect is {format_score(spread.expected_brier)}. "
-        f"Always saying {format_share(spread.best_constant)}, their average, would then earn "
-        f"{format_score(spread.best_constant_brier)}.{own} Lower is better."
+        f"If these probabilities are right, the Brier score to expect is {format_score(distribution.expected_brier)}. "
+        f"Always saying {format_share(distribution.best_constant)}, their average, would then earn "
+        f"{format_score(distribution.best_constant_brier)}.{own} Lower is better."
     )
 
 
-def describe_fit(spread: Distribution) -> str:
-    shape = f"μ={format_score(spread.mu)}, σ={format_score(spread.sigma)}"
-    dropped = f" Left out as below 1% or above 99%: {spread.dropped:,}." if spread.dropped else ""
-    return f"Logit-normal fit to {pluralize(spread.count, 'forecast')}: {shape}.{dropped}"
+def describe_fit(distribution: Distribution) -> str:
+    shape = f"μ={format_score(distribution.mu)}, σ={format_score(distribution.sigma)}"
+    dropped = f" Left out as below 1% or above 99%: {distribution.dropped:,}." if distribution.dropped else ""
+    return f"Logit-normal fit to {pluralize(distribution.count, 'forecast')}: {shape}.{dropped}"

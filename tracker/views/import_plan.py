@@ -1,4 +1,8 @@
-"""What was read from a file, and what importing it would do."""
+"""Draws the preview of an import: how the file was parsed, and which questions it would add or change.
+
+A `Plan` lists those changes. A `Doubt` is a row that may be a question already in the journal. An `Entry` is a question
+with its whole history.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
@@ -18,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def render_reading(screen: Screen, result: Imported | FileContents) -> None:
+    """Show the file's format, which column gave each field, and which rows were skipped."""
     screen.paragraph(f"Read as {result.format}.")
     width = max(map(len, result.columns), default=0)
     for field, column in result.columns.items():
@@ -53,6 +58,7 @@ def plan_blocks(plan: Plan, contents: FileContents) -> Iterator[str]:
 
 
 def pair_blocks(doubts: Sequence[Doubt]) -> Iterator[str]:
+    """Yield blocks of text that show each doubtful row beside the questions that it may be."""
     for index, (row, candidates, _) in enumerate(doubts):
         yield from _rendered(_render_pair, row, candidates, not index)
         yield ""
@@ -102,8 +108,8 @@ def _render_pair(screen: Screen, row: Entry, candidates: Sequence[Entry], with_h
     )
     if with_header:
         screen.line((f"{pad('In the file', width)}   In the journal", "bold"))
-    for ours, theirs in zip_longest(wrap(left, width), wrap(right, width), fillvalue=""):
-        screen.line(pad(ours, width), (" | ", "dim"), theirs)
+    for left_line, right_line in zip_longest(wrap(left, width), wrap(right, width), fillvalue=""):
+        screen.line(pad(left_line, width), (" | ", "dim"), right_line)
 
 
 def _facts_of(entry: Entry) -> list[str]:

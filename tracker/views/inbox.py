@@ -1,4 +1,8 @@
-"""The inbox on screen."""
+"""Draws the lines of the inbox, and what was saved from them, in the terminal.
+
+The inbox is a text file of forecasts and commands that the user jots down, usually on a phone. An `Offer` is one line
+with what tracker understood of it; its `reason`, if any, says why it needs checking.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -40,6 +44,7 @@ def _render_understood(screen: Screen, offer: Offer) -> None:
 
 
 def _render_unused_time_words(screen: Screen, question: Entry | Question) -> None:
+    """Warn if the title seems to name a time, but the question has no deadline."""
     if not question.due and (words := find_time_words(question.title)):
         screen.paragraph(f"{quoted(words)} set no deadline.", "warn", "    ")
 
@@ -66,6 +71,7 @@ def render_group(screen: Screen, offers: Sequence[Offer], total: int) -> None:
 
 
 def render_card(screen: Screen, offer: Offer) -> None:
+    """Show one line as it was written and as it was understood."""
     screen.line()
     screen.paragraph(offer.pending.line.text, lead=("Inbox: ", "dim"))
     if offer.reason:
@@ -77,6 +83,7 @@ def render_card(screen: Screen, offer: Offer) -> None:
 
 
 def render_taken(screen: Screen, taken: Inbox) -> None:
+    """Show the questions that the inbox added, updated and resolved."""
     for verb, changed in (("Added", taken.added), ("Updated", taken.updated)):
         if len(changed) > _MAX_ECHOED:
             screen.paragraph(f"{verb} {pluralize(len(changed), 'question')}.")
@@ -90,6 +97,7 @@ def render_taken(screen: Screen, taken: Inbox) -> None:
 
 
 def render_result(screen: Screen, inbox: Inbox, is_new: bool) -> None:
+    """Show the result of `tracker inbox`. `is_new` says that its file has just been chosen."""
     if is_new:
         screen.path("The inbox is", inbox.file)
         screen.paragraph(f"{pluralize(len(inbox.waiting), 'line')} waiting. {inline_command('inbox')} takes them.")

@@ -1,4 +1,7 @@
-"""Lists of questions. One may run to 100,000 rows, so each distinct cell is laid out only once."""
+"""Draws lists of questions in the terminal.
+
+A list may run to 100,000 rows, so each distinct cell is laid out only once.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -23,15 +26,17 @@ WIDEST_BELIEF, WIDEST_STATE = 17, 15
 HIDDEN = "?"
 
 
-def render_list(screen: Screen, found: QuestionList, if_none: str, hint: str = "", are_due: bool = False) -> None:
-    if not found:
-        screen.paragraph(if_none)
+def render_list(
+    screen: Screen, questions: QuestionList, empty_message: str, hint: str = "", are_due: bool = False
+) -> None:
+    if not questions:
+        screen.paragraph(empty_message)
         return
-    render_rows(screen, found, header=True, are_due=are_due)
-    if more := found.total - len(found):
+    render_rows(screen, questions, header=True, are_due=are_due)
+    if more := questions.total - len(questions):
         screen.paragraph(f"… and {more:,} more. --limit 0 shows all.", "dim")
     today = clock.today()
-    if not are_due and any(each.is_due(today) for each in found):
+    if not are_due and any(each.is_due(today) for each in questions):
         screen.paragraph(
             f"{HIDDEN} hides the forecast of a due question, until you answer it in {inline_command('review')}.", "dim"
         )
@@ -39,14 +44,14 @@ def render_list(screen: Screen, found: QuestionList, if_none: str, hint: str = "
         screen.paragraph(hint, "dim")
 
 
-def render_rows(screen: Screen, found: Sequence[Question], *, header: bool = False, are_due: bool = False) -> None:
+def render_rows(screen: Screen, questions: Sequence[Question], *, header: bool = False, are_due: bool = False) -> None:
     """Draw one line a question, or two on a narrow screen. The forecasts of due questions are hidden."""
-    facts = [("", *each[1:]) for each in _row_cells(found)] if are_due else list(_row_cells(found))
-    distinct = set(facts)
+    cells = [("", *each[1:]) for each in _row_cells(questions)] if are_due else list(_row_cells(questions))
+    distinct = set(cells)
     beliefs, states, scores, styles = map(set, zip(*distinct, strict=True))
     state_title = "Due" if "" not in styles else "Outcome" if styles == {""} else "Due/outcome"
-    said_title = "First" if any(each.scored not in (None, each.belief) for each in found) else "Said"
-    id_width = len(str(max(each.id for each in found))) + 1
+    said_title = "First" if any(each.scored not in (None, each.belief) for each in questions) else "Said"
+    id_width = len(str(max(each.id for each in questions))) + 1
     belief_width = min(max(map(width_of, {said_title, *beliefs})), WIDEST_BELIEF)
     state_width = min(max(map(width_of, {state_title, *states})), WIDEST_STATE)
     score_width = 7 if any(scores) else 0
@@ -71,14 +76,14 @@ def render_rows(screen: Screen, found: Sequence[Question], *, header: bool = Fal
         title, free = fit_to_width(question.title, room)
         return f"{f'#{question.id}':>{id_width}}{middle}{title}{tags_within(question.tags, free)}"
 
-    screen.add_styled_lines(map(line, found, map(middles.__getitem__, facts), strict=True))
+    screen.add_styled_lines(map(line, questions, map(middles.__getitem__, cells), strict=True))
 
 
-def _row_cells(found: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
+def _row_cells(questions: Sequence[Question]) -> Iterator[tuple[str, str, str, str]]:
     """Yield each question's forecast, deadline or outcome, score and style."""
     today = clock.today()
     when, as_decimal = cache(partial(_describe_due, today)), cache(format_score)
-    for each in found:
+    for each in questions:
         kind = KINDS[each.kind]
         said = HIDDEN if each.is_due(today) else kind.abbreviate(each.scored or each.belief)
         if each.outcome is None:

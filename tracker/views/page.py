@@ -1,4 +1,4 @@
-"""The report as one HTML page, with no script and no request to anywhere, or as Markdown."""
+"""Renders the report from Jinja templates, as Markdown or as one HTML page with no scripts or external requests."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,7 @@ from tracker.scoring.activity import Activity
 from tracker.views import conclusions, formatting, svg_charts
 from tracker.views.screen import escape_lines
 
-# How an earlier report is known, which a new one may replace.
+# Every HTML report starts with this. A file that does so may be replaced without --force.
 REPORT_SIGNATURE = "<!doctype html><!-- tracker report -->\n"
 
 

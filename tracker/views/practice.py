@@ -1,4 +1,4 @@
-"""The screens of `practice`."""
+"""Draws the questions, answers and summary of `practice`, the quiz with known answers."""
 
 from collections import defaultdict
 from statistics import median
@@ -44,6 +44,10 @@ def render_practice_answer(
 
 
 def render_round_summary(screen: Screen, answered: list[Question], widths: list[float], so_far: Score) -> None:
+    """Show the results of this round, then of all practice so far.
+
+    `widths` has, for each range that was given, the share of all such answers that it would have held.
+    """
     screen.line()
     screen.paragraph("This round", "bold")
     if briers := [each.brier for each in answered if each.brier is not None]:

@@ -1,4 +1,7 @@
-"""Questions in the terminal: what a write understood, and a timeline."""
+"""Draws one question in the terminal: the confirmation after a change, or its full timeline for `show`.
+
+An `Entry` is a question with its whole history. A `Question` is a summary of one.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
@@ -66,7 +69,7 @@ def describe_score(question: Question, explain: bool = True) -> str:
 
 
 def render_echo(screen: Screen, question: Question, verb: str = "") -> None:
-    """Show what the journal now holds, so that a misreading is seen at once."""
+    """Show a question after a change, so that the user sees at once if their input was misread."""
     state = describe_deadline(question) if question.outcome is None else f"resolved {describe_outcome(question)}"
     screen.paragraph(f"{verb} #{question.id} {describe_forecast(question)}, {state}".strip(), "bold")
     screen.paragraph(f"{question.title}  {hashtags(question.tags)}", lead="  ")
@@ -78,9 +81,9 @@ def render_forecast(screen: Screen, question: Question, verb: str = "") -> None:
         screen.paragraph("0% and 100% claim certainty: a miss earns the worst possible score.", "dim")
 
 
-def render_new_question(screen: Screen, question: Question, left_to_the_title: bool) -> None:
+def render_new_question(screen: Screen, question: Question, deadline_omitted: bool) -> None:
     render_forecast(screen, question)
-    if left_to_the_title and not question.due and (words := find_time_words(question.title)):
+    if deadline_omitted and not question.due and (words := find_time_words(question.title)):
         screen.paragraph(f"{quoted(words)} set no deadline. To set one:", "warn")
         screen.line((command(f"edit {question.id} --by DAY"), "warn"))
 
@@ -94,6 +97,7 @@ def render_advice(screen: Screen, question: Question, record: TrackRecord, with_
 
 
 def render_series(screen: Screen, latest: Entry, day: date, past: Sequence[Question]) -> None:
+    """Show the title and past results of a recurring question that is about to be asked for `day`."""
     screen.line()
     period = (latest.every or "").replace("weekday", "day")
     when = f"A new {period}" if day == clock.today() else f"The next {period}, {format_day(day)}"
@@ -126,14 +130,14 @@ def render_deleted(screen: Screen, question: Question) -> None:
     screen.paragraph(f"{inline_command('undo')} brings it back.", "dim")
 
 
-def render_timeline(screen: Screen, shown: Timeline, record: TrackRecord | None) -> None:
-    question, entry = shown.question, shown.entry
+def render_timeline(screen: Screen, timeline: Timeline, record: TrackRecord | None) -> None:
+    question, entry = timeline.question, timeline.entry
     screen.paragraph(question.title, "bold", (f"#{question.id} ", "bold"))
     screen.paragraph(f"{question.status.title()}, {describe_deadline(question)}  {hashtags(question.tags)}", "dim")
     if entry.criteria:
         screen.paragraph(entry.criteria, lead=("Criteria: ", "dim"))
     screen.gap()
-    for moment, event, marks, text in sorted(_timeline_events(entry, shown.uncounted), key=lambda each: each[0]):
+    for moment, event, marks, text in sorted(_timeline_events(entry, timeline.uncounted), key=lambda each: each[0]):
         stamp = f"{clock.to_local(moment):%Y-%m-%d %H:%M}"
         if screen.is_narrow:
             screen.line((stamp, "dim"))
@@ -145,7 +149,7 @@ def render_timeline(screen: Screen, shown: Timeline, record: TrackRecord | None)
     if record:
         screen.gap()
         render_advice(screen, question, record)
-    render_remaining_chance(screen, entry, shown.remaining_chance)
+    render_remaining_chance(screen, entry, timeline.remaining_chance)
     if question.outcome is not None:
         screen.gap()
         screen.paragraph(describe_score(question))
@@ -166,6 +170,7 @@ def render_remaining_chance(screen: Screen, entry: Entry, chance: float | None) 
 def _timeline_events(
     entry: Entry, uncounted: list[str | None]
 ) -> Iterator[tuple[datetime, str, list[str], str | None]]:
+    """Yield the time, heading, remarks and text of each event. `uncounted` says why each forecast is not scored."""
     kind = KINDS[entry.kind]
 
     def late(moment: datetime, recorded_at: datetime) -> str:

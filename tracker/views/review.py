@@ -1,4 +1,8 @@
-"""The screens of `review`. A card shows nothing of what the user forecast."""
+"""Draws the screens of `review`, which asks for the outcomes of due questions.
+
+A card shows one question and the keys that answer it, but hides the user's forecast. An `Entry` is a question with its
+whole history.
+"""
 
 from collections.abc import Mapping
 
@@ -13,15 +17,22 @@ _ACTIONS = {"s": "I don't know yet", "u": "update", "t": "note", "k": "skip", "z
 
 
 def render_card(
-    screen: Screen, entry: Entry, place: str, is_idle: bool, answers: Mapping[str, str], is_late: bool, is_first: bool
+    screen: Screen,
+    entry: Entry,
+    position: str,
+    is_idle: bool,
+    answers: Mapping[str, str],
+    is_late: bool,
+    is_first: bool,
 ) -> None:
+    """Show a question and its keys. `position` is like "2/5", and `answers` maps each key to an outcome."""
     when = f"asked {format_day(entry.asked_on)}" + (f", due {format_day(entry.due)}" if entry.due else "")
     if is_idle:
         when += ", idle"
     if entry.is_disputed:
         when += f", {questions.DISPUTED}"
     screen.line()
-    screen.paragraph(f"{place}  #{entry.id}, {when}  {questions.hashtags(entry.tags)}", "dim")
+    screen.paragraph(f"{position}  #{entry.id}, {when}  {questions.hashtags(entry.tags)}", "dim")
     screen.paragraph(f"{entry.title} ({entry.unit})" if entry.unit else entry.title, "bold")
     if entry.criteria:
         screen.paragraph(entry.criteria, lead=("Criteria: ", "dim"))

@@ -1,4 +1,7 @@
-"""The screens of `score`, `calibration`, `history`, `distribution` and `tags`."""
+"""Draws the results of `score`, `calibration`, `history`, `distribution` and `tags` in the terminal.
+
+A bucket holds the forecasts near one probability. A band is the range of probabilities that the verdict on bias cites.
+"""
 
 from typing import TYPE_CHECKING
 

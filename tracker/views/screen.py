@@ -1,4 +1,7 @@
-"""Lines of terminal text. Everything goes in through here, so no one's words can act as an escape code."""
+"""Defines `Screen`, which builds wrapped and styled terminal text, and helpers that measure text in columns.
+
+All text is escaped on its way in, so that a title or a note cannot act as a terminal escape code.
+"""
 
 import os
 import re
@@ -22,7 +25,7 @@ def escape_controls(text: str) -> str:
     """Show control characters, and those that reorder a line, as `\\x1b` and the like."""
     if text.isprintable():
         return text
-    return _UNSAFE.sub(lambda found: " " if found[0] == "\t" else ascii(found[0])[1:-1], text)
+    return _UNSAFE.sub(lambda match: " " if match[0] == "\t" else ascii(match[0])[1:-1], text)
 
 
 def escape_lines(text: str) -> str:
@@ -30,7 +33,7 @@ def escape_lines(text: str) -> str:
 
 
 class _Cells(dict[int, str]):
-    """A `str.translate` table that gives each character one place for each column, which is faster than measuring."""
+    """A `str.translate` table after which a text's length is its width in columns, which is faster than measuring."""
 
     def __missing__(self, code: int) -> str:
         from rich.cells import get_character_cell_size
@@ -44,6 +47,7 @@ _CELLS = _Cells()
 
 
 def width_of(text: str) -> int:
+    """Return how many terminal columns the text takes up."""
     cells = text if text.isascii() else text.translate(_CELLS)
     if _JOINING not in cells:
         return len(cells)
@@ -98,6 +102,8 @@ def wrap(text: str, width: int) -> Iterator[str]:
 
 
 class Screen:
+    """A buffer of lines that views draw on. A style is "bold", "dim", "warn", "accent", or "" for none."""
+
     def __init__(self) -> None:
         self.width = max(shutil.get_terminal_size().columns, 32)
         self.prose_width = min(self.width, PROSE_WIDTH)
@@ -118,6 +124,7 @@ class Screen:
         self._lines += lines
 
     def gap(self) -> None:
+        """Add a blank line, unless the screen is empty or already ends in one."""
         if self._lines and self._lines[-1]:
             self._lines.append("")
 
@@ -141,6 +148,7 @@ class Screen:
             self.line(str(path))
 
     def keys(self, keys: Mapping[str, str], style: str) -> None:
+        """Add a legend of keys and their meanings, such as `[y] yes  [n] no`."""
         # No-break spaces keep a key on the same line as its meaning.
         items = (truncate(f"[{key}] {meaning}", self.prose_width).replace(" ", "\xa0") for key, meaning in keys.items())
         for line in wrap("  ".join(items), self.prose_width):
@@ -177,6 +185,7 @@ class Screen:
             self.line(("  ".join(cells), "dim" if row is header else ""))
 
     def paint(self, text: str, style: str) -> str:
+        """Return the text escaped, and in the style if the terminal shows colour."""
         return (
             f"\x1b[{_STYLES[style]}m{escape_controls(text)}\x1b[0m"
             if self._in_colour and style and text

@@ -1,4 +1,7 @@
-"""The report's charts as inline SVG. They hold none of the user's words, and take their colours from the page."""
+"""Draws the report's charts with matplotlib, as inline SVG.
+
+They hold none of the user's words, and take their colours from the page.
+"""
 
 import io
 import re
@@ -129,12 +132,13 @@ def brier_chart(axes: Axes, points: Sequence[HistoryPoint], baseline: float) -> 
 
 @_svg_chart(4.6, 3.6, left=0.3)
 def ranges_chart(axes: Axes, landings: Sequence[float], ends: tuple[str, str]) -> None:
+    """Plot where each outcome fell against its range. In `landings`, 0 is the low end and 1 is the high end."""
     rows = range(len(landings))
     axes.hlines(rows, 0, 1, color=BLUE, linewidth=min(8, 110 / len(rows)), alpha=0.35)
-    for row, index in enumerate(landings):
-        marker = "<" if index < -2 else ">" if index > 3 else "o"
-        colour = BLUE if 0 <= index <= 1 else ORANGE
-        axes.plot(min(max(index, -2), 3), row, marker, color=colour, markersize=5)
+    for row, position in enumerate(landings):
+        marker = "<" if position < -2 else ">" if position > 3 else "o"
+        colour = BLUE if 0 <= position <= 1 else ORANGE
+        axes.plot(min(max(position, -2), 3), row, marker, color=colour, markersize=5)
     axes.set(xlim=(-2.1, 3.1), ylim=(len(rows), -1), yticks=[], ylabel="Oldest to newest")
     axes.set_xticks([-1, 0.5, 2], [ends[0], "Your range", ends[1]])
     axes.grid(False)

@@ -1,4 +1,7 @@
-"""What a sync did, and how the journal stands with its folder."""
+"""Describes what a sync did, and whether the journal is up to date with its sync folder.
+
+An arrival is a change that came from another computer.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -64,31 +67,33 @@ def describe_arrivals(result: SyncResult) -> Iterator[str]:
     yield from (f"Changed on two computers: {each}." for each in result.conflicts)
 
 
-def render_sync_status(screen: Screen, shown: SyncStatus | None) -> None:
+def render_sync_status(screen: Screen, status: SyncStatus | None) -> None:
     """Show a line on the dashboard if sync needs attention."""
-    if not shown:
+    if not status:
         return
-    for sentence in describe_unheard(shown):
+    for sentence in describe_unheard(status):
         screen.paragraph(sentence, "warn", ("Sync   ", "bold"))
-    if shown.mode in ("paused", "elsewhere"):
-        sentence = MODE_DESCRIPTIONS[shown.mode]
-    elif shown.away_since:
-        sentence = f"Out of step since {_format_time(shown.away_since)}."
-    elif shown.to_send and shown.to_fetch:
+    if status.mode in ("paused", "elsewhere"):
+        sentence = MODE_DESCRIPTIONS[status.mode]
+    elif status.away_since:
+        sentence = f"Out of step since {_format_time(status.away_since)}."
+    elif status.to_send and status.to_fetch:
         sentence = "There is something to send and fetch."
-    elif shown.to_send or shown.to_fetch:
-        sentence = f"There is something to {'send' if shown.to_send else 'fetch'}."
+    elif status.to_send or status.to_fetch:
+        sentence = f"There is something to {'send' if status.to_send else 'fetch'}."
     else:
         return
     screen.paragraph(f"{sentence} See {inline_command('sync')}.", lead=("Sync   ", "bold"))
 
 
 def describe_unheard(status: SyncStatus) -> Iterator[str]:
+    """Yield a warning for each computer whose sync file cannot be read."""
     for each in status.unheard:
         yield f"Not hearing from {each.computer}. Check {each.file}: {each.problem}."
 
 
 def describe_untold(untold: Sequence[FormerQuestion]) -> str:
+    """Describe the changes from other computers that the user has not been told of yet."""
     shown = [f"#{each.id} {quoted(each.title)} was {each.change}" for each in untold[-MAX_NAMED_CHANGES:]]
     more = f", and {len(untold) - len(shown):,} more" if len(untold) > len(shown) else ""
     return f"On another computer, {'; '.join(shown)}{more}."

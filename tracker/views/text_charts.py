@@ -1,4 +1,4 @@
-"""Charts drawn in characters. Each reads without colour."""
+"""Draws charts for the terminal out of Unicode characters. Each can be read without colour."""
 
 import math
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ def day_bars(counts: Sequence[int]) -> str:
 
 
 def interval_bar(stated: float, observed: float, low: float, high: float, width: int) -> str:
+    """Draw a line from `low` to `high` on a scale of 0 to 1, and mark the stated and the observed probability."""
     cells = [" "] * width
     start, end, said, seen = (round(value * (width - 1)) for value in (low, high, stated, observed))
     cells[start : end + 1] = "─" * (end - start + 1)
@@ -28,6 +29,7 @@ def interval_bar(stated: float, observed: float, low: float, high: float, width:
 
 
 def axis(left: str, middle: str, right: str, width: int) -> str:
+    """Return a line of `width` characters with a label at each end and one in the middle."""
     return left + middle.center(width)[len(left) : width - len(right)] + right
 
 

@@ -1,4 +1,8 @@
-"""The screens of the weekly round: the recap, second looks and ideas."""
+"""Draws the screens of `week`, `recap` and `ideas`.
+
+A recap sums up the questions resolved in a period. A second look asks for a fresh forecast on an open question. An idea
+is a suggested new question.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -82,9 +86,9 @@ def render_ideas_legend(screen: Screen) -> None:
     screen.keys({"Enter": "another idea", "k Enter": "skip", "z Enter": "undo", "q Enter": "quit"}, "dim")
 
 
-def render_idea(screen: Screen, idea: Idea, place: str) -> None:
+def render_idea(screen: Screen, idea: Idea, position: str) -> None:
     screen.line()
-    screen.paragraph(idea.text, "bold", (f"{place}  ", "dim"))
+    screen.paragraph(idea.text, "bold", (f"{position}  ", "dim"))
 
 
 def render_ideas(screen: Screen, ideas: Sequence[Idea]) -> None:
