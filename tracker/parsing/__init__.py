@@ -1,1 +1,1 @@
-"""What people type, read strictly. These modules are told the date and never read the clock."""
+"""Parses what people type: days, numbers, ranges and titles. Callers pass the date in; nothing reads the clock."""

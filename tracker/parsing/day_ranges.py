@@ -1,4 +1,4 @@
-"""A range of days, such as `10 Jan..25 Jan` or `tomorrow..next friday`."""
+"""Parses a range of days, such as `10 Jan..25 Jan`, and tells one from a range of numbers."""
 
 import re
 from datetime import date, datetime, timedelta
@@ -42,14 +42,14 @@ def parse_any_range(text: str, now: datetime, title: str = "", unit: str | None 
         if "is not a" not in str(error):
             raise
         raise InputError(f"{error}\nFor days, give {_EXAMPLE} or 1w..3w, in quotes if it has spaces.") from None
-    named = unit or unit_in(text)
+    range_unit = unit or unit_in(text)
     if (
-        named
-        and named not in CURRENCIES
-        and ((re.match(r"(?i)when\b", title) and not unit) or re.fullmatch("(?i)[ap]m", named))
+        range_unit
+        and range_unit not in CURRENCIES
+        and ((re.match(r"(?i)when\b", title) and not unit) or re.fullmatch("(?i)[ap]m", range_unit))
     ):
         raise InputError(f"{quoted(text)} is not a range of days. Give one such as {_EXAMPLE} or 1w..3w.")
-    return low, high, named
+    return low, high, range_unit
 
 
 def asks_for_amount(title: str) -> bool:
@@ -62,11 +62,14 @@ def _is_an_amount_of_time(typed: str, title: str, unit: str | None) -> bool:
 
 
 def parse_day_range(text: str, now: datetime) -> tuple[date, date]:
-    """Parse a range of days. The late end is read as a deadline, and the early end as the last such day before it."""
+    """Return the first and last day of a range.
+
+    The late end is counted forward from now. An early end such as `10 Jan` is the last such day up to the late end.
+    """
     if re.fullmatch(_LENGTHS, text[:400].lower()):  # In "3-8 days", one unit serves both ends.
         first, last, length = re.findall(r"[\d.]*\d|[a-z]+$", text.lower().replace("..", " "))
         text = f"{first} {length}..{last} {length}"
-    early, late = _split(text)
+    early, late = _split_ends(text)
     high = parse_span(late, now, FORWARD).last
     if early.removeprefix("this ") in WEEKDAYS and late.removeprefix("this ") in WEEKDAYS:
         low = parse_span(early, now, FORWARD).first
@@ -87,7 +90,7 @@ def parse_day_range(text: str, now: datetime) -> tuple[date, date]:
     return low, high
 
 
-def _split(text: str) -> tuple[str, str]:
+def _split_ends(text: str) -> tuple[str, str]:
     typed = re.sub(r"^(?:from|between) ", "", " ".join(text[:400].lower().split()))
     for between in (r"\.\.| to | and ", r" [-–] |–", "-"):
         ends = [end.strip() for end in re.split(between, typed)]

@@ -1,4 +1,7 @@
-"""A small closed grammar of days and periods. Whatever it does not know, it refuses."""
+"""Parses phrases for days and periods, such as `next friday`, `2w` or `March`, and refuses any others.
+
+`_REPHRASINGS` normalize a phrase. The first pattern in `_RULES` that matches it then gives its `Span` of days.
+"""
 
 import re
 from collections.abc import Callable
@@ -71,12 +74,14 @@ _YEAR = r"(?: (?P<year>\d{4}))?"
 
 
 class Span(NamedTuple):
+    """A run of days, including both ends."""
+
     first: date
     last: date
 
 
 class _RuleMatch(NamedTuple):
-    """The words that a rule matched, and the local time and direction to count from."""
+    """A rule's regex match (`words`), with the local time to count from and the direction to count in."""
 
     words: re.Match[str]
     now: datetime
@@ -105,106 +110,107 @@ def _monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def _in_nearest_year(found: _RuleMatch, span_in: Callable[[int], Span]) -> Span:
+def _in_nearest_year(match: _RuleMatch, span_in: Callable[[int], Span]) -> Span:
     """Return the span in the stated year, or else in the nearest year in the search direction."""
-    if year := found.words["year"]:
+    if year := match.words["year"]:
         return span_in(int(year))
     for distance in range(9):  # Leap days can be eight years apart.
         try:
-            span = span_in(found.today.year + distance * found.direction)
+            span = span_in(match.today.year + distance * match.direction)
         except ValueError:
             continue
-        if span.last >= found.today if found.direction == FORWARD else span.first <= found.today:
+        if span.last >= match.today if match.direction == FORWARD else span.first <= match.today:
             return span
     raise ValueError
 
 
-def _read_nearby_day(found: _RuleMatch) -> Span:
-    return _one_day(found.today + timedelta(days=_SHIFTS[found.words[0]]))
+def _read_nearby_day(match: _RuleMatch) -> Span:
+    return _one_day(match.today + timedelta(days=_SHIFTS[match.words[0]]))
 
 
-def _read_weekday(found: _RuleMatch) -> Span:
-    which, weekday, today = found.words["which"], WEEKDAYS[found.words["name"]], found.today
+def _read_weekday(match: _RuleMatch) -> Span:
+    which, weekday, today = match.words["which"], WEEKDAYS[match.words["name"]], match.today
     if which == "next":
-        return _read_weekday_of_week(found)
+        return _read_weekday_of_week(match)
     if which == "last":
         return _one_day(today - timedelta(days=(today.weekday() - weekday) % 7 or 7))
-    return _one_day(today + timedelta(days=(weekday - today.weekday()) * found.direction % 7 * found.direction))
+    return _one_day(today + timedelta(days=(weekday - today.weekday()) * match.direction % 7 * match.direction))
 
 
-def _read_weekday_of_week(found: _RuleMatch) -> Span:
-    return _one_day(_monday_of(found.week_day) + timedelta(days=WEEKDAYS[found.words["name"]]))
+def _read_weekday_of_week(match: _RuleMatch) -> Span:
+    return _one_day(_monday_of(match.week_day) + timedelta(days=WEEKDAYS[match.words["name"]]))
 
 
-def _read_distance(found: _RuleMatch) -> Span:
-    count = _COUNTS.get(found.words["count"]) or int(found.words["count"])
-    direction = BACKWARD if found.words["ago"] else FORWARD if found.words["ahead"] else found.direction
-    unit = found.words["unit"]
+def _read_distance(match: _RuleMatch) -> Span:
+    """Read a length of time from now, such as `2w` or `3 days ago`."""
+    count = _COUNTS.get(match.words["count"]) or int(match.words["count"])
+    direction = BACKWARD if match.words["ago"] else FORWARD if match.words["ahead"] else match.direction
+    unit = match.words["unit"]
     step = _STEPS["min" if unit.startswith("min") else unit[0]]
-    return _one_day((found.now + step * (count * direction)).date())
+    return _one_day((match.now + step * (count * direction)).date())
 
 
-def _read_time_of_day(found: _RuleMatch) -> Span:
-    """Return the next day on which the clock shows it, or the last."""
-    words = found.words
+def _read_time_of_day(match: _RuleMatch) -> Span:
+    """Return the day on which a time such as 5pm next occurs, or last occurred if looking backward."""
+    words = match.words
     if words["hour"] and not 1 <= int(words["hour"]) <= 12:
         raise ValueError
     hour = int(words["hour"]) % 12 + 12 * (words["half"] == "p") if words["hour"] else int(words["hour24"] or 12)
     minute = int(words[0][-2:] if words["hour24"] else words["minute"] or 0)
-    is_to_come = words[0] == "midnight" or time(hour, minute) >= found.now.time()
-    return _one_day(found.today + timedelta(days=(found.direction == FORWARD) - is_to_come))
+    is_to_come = words[0] == "midnight" or time(hour, minute) >= match.now.time()
+    return _one_day(match.today + timedelta(days=(match.direction == FORWARD) - is_to_come))
 
 
-def _read_day_of_month(found: _RuleMatch) -> Span:
+def _read_day_of_month(match: _RuleMatch) -> Span:
     """Return the nearest day with this number, such as the 25th, in the search direction."""
-    days = (found.today + timedelta(days=distance * found.direction) for distance in range(62))
-    if day := next((day for day in days if day.day == int(found.words["day"])), None):
+    days = (match.today + timedelta(days=distance * match.direction) for distance in range(62))
+    if day := next((day for day in days if day.day == int(match.words["day"])), None):
         return _one_day(day)
     raise ValueError
 
 
-def _read_relative_period(found: _RuleMatch) -> Span:
-    unit = found.words["unit"]
-    day = found.today + _STEPS[unit[0]] * _SHIFTS[found.words["which"] or "this"]
+def _read_relative_period(match: _RuleMatch) -> Span:
+    unit = match.words["unit"]
+    day = match.today + _STEPS[unit[0]] * _SHIFTS[match.words["which"] or "this"]
     if unit[0] == "w":
-        monday = _monday_of(day if unit == "weekend" else found.week_day)
+        monday = _monday_of(day if unit == "weekend" else match.week_day)
         return Span(monday + timedelta(days=5 if unit == "weekend" else 0), monday + timedelta(days=6))
     length = {"m": 1, "q": 3, "y": 12}[unit[0]]
     return _whole_months(date(day.year, (day.month - 1) // length * length + 1, 1), length)
 
 
-def _read_month(found: _RuleMatch) -> Span:
-    month = MONTHS.get(found.words["month"]) or int(found.words["month"])
-    return _in_nearest_year(found, lambda year: _whole_months(date(year, month, 1), 1))
+def _read_month(match: _RuleMatch) -> Span:
+    month = MONTHS.get(match.words["month"]) or int(match.words["month"])
+    return _in_nearest_year(match, lambda year: _whole_months(date(year, month, 1), 1))
 
 
-def _read_quarter(found: _RuleMatch) -> Span:
-    month = int(found.words["quarter"]) * 3 - 2
-    return _in_nearest_year(found, lambda year: _whole_months(date(year, month, 1), 3))
+def _read_quarter(match: _RuleMatch) -> Span:
+    month = int(match.words["quarter"]) * 3 - 2
+    return _in_nearest_year(match, lambda year: _whole_months(date(year, month, 1), 3))
 
 
-def _read_year(found: _RuleMatch) -> Span:
-    return _whole_months(date(int(found.words[0]), 1, 1), 12)
+def _read_year(match: _RuleMatch) -> Span:
+    return _whole_months(date(int(match.words[0]), 1, 1), 12)
 
 
-def _read_date(found: _RuleMatch) -> Span:
-    month = MONTHS.get(found.words["month"]) or int(found.words["month"])
-    span = _in_nearest_year(found, lambda year: _one_day(date(year, month, int(found.words["day"]))))
-    weekday = found.words.groupdict().get("weekday")
+def _read_date(match: _RuleMatch) -> Span:
+    month = MONTHS.get(match.words["month"]) or int(match.words["month"])
+    span = _in_nearest_year(match, lambda year: _one_day(date(year, month, int(match.words["day"]))))
+    weekday = match.words.groupdict().get("weekday")
     if weekday and WEEKDAYS[weekday] != span.first.weekday():
         raise InputError(f"{format_day(span.first)} is not a {weekday.title()}. Check the date or the weekday.")
     return span
 
 
-def _read_numeric_date(found: _RuleMatch) -> Span:
-    first, second = int(found.words["first"]), int(found.words["second"])
+def _read_numeric_date(match: _RuleMatch) -> Span:
+    first, second = int(match.words["first"]), int(match.words["second"])
     if first != second and 0 < first <= 12 and 0 < second <= 12:
         raise InputError(
-            f"{quoted(found.words[0])} is ambiguous: the day or the month could come first. "
+            f"{quoted(match.words[0])} is ambiguous: the day or the month could come first. "
             "Spell the month, or write YYYY-MM-DD."
         )
     month, day = sorted((first, second))
-    return _in_nearest_year(found, lambda year: _one_day(date(year, month, day)))
+    return _in_nearest_year(match, lambda year: _one_day(date(year, month, day)))
 
 
 # Compiled on first use by `re`, so a short phrase pays only for the rules that it reaches.

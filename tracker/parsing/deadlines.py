@@ -1,4 +1,7 @@
-"""The deadline that a title plainly states. In doubt, it states none."""
+"""Finds the deadline in a question's title, such as "by Friday". If the wording is unclear, it finds none.
+
+A phrase is a run of the title's words that `days.py` can parse, and its cue is its first word, such as "by".
+"""
 
 import re
 from datetime import date, datetime, timedelta
@@ -96,7 +99,7 @@ class _Phrase(NamedTuple):
 
     @property
     def stands_free(self) -> bool:
-        """Return whether nothing that follows makes it part of something else."""
+        """Return whether the next word leaves the phrase complete, unlike "votes" in "by 2030 votes"."""
         return not self.before or bool(re.match(_ENDS, _join_lower(self.after)))
 
 
@@ -113,17 +116,18 @@ def find_time_words(title: str) -> str | None:
 
 
 def _find_words(pattern: str, title: str) -> str | None:
-    found = re.search(pattern, re.sub(r"(?i)\b(birth|holi|some|every|work)day", "", title), re.IGNORECASE)
-    return found[0] if found else None
+    match = re.search(pattern, re.sub(r"(?i)\b(birth|holi|some|every|work)day", "", title), re.IGNORECASE)
+    return match[0] if match else None
 
 
 def deadline_in_title(title: str, now: date) -> date | None:
     """Return the one deadline that `title` plainly states, unless it has passed. `now` is a day or the local time."""
-    found = locate_deadline(title, now)
-    return found.day if found else None
+    deadline = locate_deadline(title, now)
+    return deadline.day if deadline else None
 
 
 def locate_deadline(title: str, now: date) -> TitleDeadline | None:
+    """Return the deadline that a title states and where it does so, or None if it states none or several."""
     today = now.date() if isinstance(now, datetime) else now
     # Quotations and the dot in "Dec. 1" are blanked out, in a way that keeps every word's position.
     plain = re.sub(r'"[^"]*"|“[^”]*”', lambda quotation: '"'.ljust(len(quotation[0])), title)
@@ -143,10 +147,10 @@ def locate_deadline(title: str, now: date) -> TitleDeadline | None:
             extent = tokens[position].start(), tokens[position + len(phrase.words) - 1].end()
             (times if re.fullmatch(TIME_OF_DAY, phrase.rest) else days).setdefault(phrase.span.last, []).append(extent)
         position += len(phrase.words) if phrase else 1
-    found = days or ({} if _find_words(_ABOUT_DAYS, title) else times)
-    if len(found) != 1:
+    candidates = days or ({} if _find_words(_ABOUT_DAYS, title) else times)
+    if len(candidates) != 1:
         return None
-    deadline, years = TitleDeadline(*found.popitem()), re.findall(r"(?i)\b(?:in|of|during) (20\d\d)\b", title)
+    deadline, years = TitleDeadline(*candidates.popitem()), re.findall(r"(?i)\b(?:in|of|during) (20\d\d)\b", title)
     return None if deadline.day < today or any(deadline.day.year < int(year) for year in years) else deadline
 
 
@@ -157,11 +161,11 @@ def _longest_phrase(words: list[str], start: int, now: date) -> _Phrase | None:
                 span := try_parse_span(_join_lower(words[start:end]), now)
             ):
                 phrase = _Phrase(words[:start], words[start:end], words[end:], span)
-                return phrase if _is_cued(phrase) else None
+                return phrase if _starts_like_a_deadline(phrase) else None
     return None
 
 
-def _is_cued(phrase: _Phrase) -> bool:
+def _starts_like_a_deadline(phrase: _Phrase) -> bool:
     """Return whether a phrase starts like a deadline. "As", for example, does so only in "as of"."""
     needed = {
         "as": r"of (?!today)",
@@ -184,6 +188,7 @@ def _join_lower(words: list[str]) -> str:
 
 
 def _is_a_fragment(phrase: _Phrase) -> bool:
+    """Return whether the phrase is only part of a longer date, or names a start rather than an end."""
     after = _join_lower(phrase.after)
     continues = re.match(_CONTINUES, after) and not re.match(rf"(?:, )?(?:{TIME_OF_DAY})", after)
     return bool(continues or re.search(_BEGAN, _join_lower([*phrase.before, phrase.words[0]])))

@@ -1,4 +1,4 @@
-"""Probabilities and whole numbers as people type them, and as they are said back."""
+"""Parses, validates and formats probabilities and whole numbers."""
 
 import math
 import re
@@ -73,13 +73,14 @@ def check_number(value: object) -> float:
     return float(value) + 0.0  # Turns -0.0 into 0.0.
 
 
-def parse_whole_number(text: str, what: str) -> int:
+def parse_whole_number(text: str, description: str) -> int:
     if not re.fullmatch(r"#?\d{1,15}", text.strip()):
-        raise InputError(f"{quoted(text)} is not {what}. Give a whole number, such as 12.")
+        raise InputError(f"{quoted(text)} is not {description}. Give a whole number, such as 12.")
     return int(text.strip().removeprefix("#"))
 
 
 def split_range(text: str, example: str) -> list[str]:
+    """Split a range such as `4..9` into the text of its two ends. `example` is for the error message."""
     ends = re.split(r"\.\.| to ", re.sub(r"(?i)^between (.*) and ", r"\1..", text))
     if len(ends) == 1:
         ends = re.split(rf"(?<=[\da-z%°{CURRENCIES}])(?<!\de) ?[-–] ?(?=[\d.{CURRENCIES}])", text, flags=re.I)

@@ -1,4 +1,7 @@
-"""Amounts and ranges of them, with their units, as people write them and as they are said back."""
+"""Parses and formats amounts and ranges with units, such as `£2m` or `4-9 hours`.
+
+An amount's scale is its multiplier, such as `k` or `million`.
+"""
 
 import re
 from decimal import Decimal
@@ -134,10 +137,10 @@ def _split_amount(text: str, is_money: bool) -> tuple[str, str, str]:
     """Split an amount into its digits, its scale in lower case, and its unit."""
     bare, signs = re.subn(rf"^(-?)[{CURRENCIES}] ?| ?[{CURRENCIES}]$", r"\1", text.strip().replace("−", "-"))
     scale = _SCALE_OF_MONEY if is_money or signs else _SCALE
-    found = re.fullmatch(rf"({_FIGURES})({scale}(?![^\W\d]))? ?({_UNIT})?", bare[:200])
-    if not found:
+    match = re.fullmatch(rf"({_FIGURES})({scale}(?![^\W\d]))? ?({_UNIT})?", bare[:200])
+    if not match:
         raise InputError(f"{quoted(text)} is not a number. Try one like 11.5 or -3.")
-    return found[1], (found[2] or "").strip().lower(), found[3] or ""
+    return match[1], (match[2] or "").strip().lower(), match[3] or ""
 
 
 def _names_a_scale(unit: str) -> bool:

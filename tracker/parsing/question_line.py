@@ -1,7 +1,7 @@
-"""A whole entry as loose words: a title, and perhaps a probability, a deadline and tags.
+"""Splits a typed line such as `Will it rain 70 by friday +home` into a title, forecast, deadline, tags and reason.
 
-Without quotes, a number at the end may belong to the question. It is taken for the probability only where the
-word before it could not be leading up to a figure.
+Without quotes, a number at the end may belong to the question. It is taken for the probability only where the word
+before it could not be leading up to a figure.
 """
 
 import re
@@ -104,14 +104,14 @@ def parse_question_line(arguments: Sequence[str], today: date, *, has_forecast: 
         if with_reason := _parse_with_reason(words, tags, today):
             has_second_reading = _parse_last_number(words, today) and not _is_quoted(words[0])
             return QuestionLine(" ".join(words), tags=clean_tags(tags)) if has_second_reading else with_reason
-        _refuse_options(words, tags)
+        _refuse_loose_choice(words, tags)
         if with_range := _parse_with_range(words, tags, today):
             return with_range
     return _parse_with_probability(words, tags, today, has_forecast=has_forecast)
 
 
 def doubtful_readings(arguments: Sequence[str], today: date) -> list[QuestionLine]:
-    """For a line in which no forecast was found, return the readings in which one of its numbers is the forecast."""
+    """For a line with no clear forecast, return the ways to parse it that take one of its numbers as the forecast."""
     words, tags = _split_tag_arguments(arguments)
     text, title_tags = split_tags(" ".join(words))
     words, tags = text.split(), [*tags, *title_tags]
@@ -244,13 +244,13 @@ def _is_a_deadline(words: Sequence[str], today: date) -> bool:
 
 def _parse_last_number(words: list[str], today: date) -> QuestionLine | None:
     """Take the last number for the probability whatever word comes before it, unless it is a day of a month."""
-    for start, end, found in _probability_candidates(words):
+    for start, end, match in _probability_candidates(words):
         if end < len(words) and not _is_a_deadline(words[end:], today):
             continue
-        figure = float((found["figure"] or "0").replace(",", "."))
-        is_a_day = re.fullmatch(MONTH, words[start - 1].lower()) and not found["percent"] and 1 <= figure <= _SMALL
+        figure = float((match["figure"] or "0").replace(",", "."))
+        is_a_day = re.fullmatch(MONTH, words[start - 1].lower()) and not match["percent"] and 1 <= figure <= _SMALL
         if 0 <= figure <= 100 and not is_a_day:
-            return QuestionLine(" ".join(words[:start]), found["chance"], " ".join(words[end:]) or None)
+            return QuestionLine(" ".join(words[:start]), match["chance"], " ".join(words[end:]) or None)
     return None
 
 
@@ -268,18 +268,18 @@ def _is_a_range(text: str, title: str, today: date) -> bool:
     return not (isinstance(low, date) and asks_for_amount(title)) and normalize_unit(unit or "m") in USUAL_UNITS
 
 
-def _refuse_options(words: list[str], tags: list[str]) -> None:
+def _refuse_loose_choice(words: list[str], tags: list[str]) -> None:
     """Refuse a choice typed as loose words, such as `Who wins Arsenal 40 City 35`."""
     text = " ".join(words)
     if len(words) < 5 or not re.match(r"(?i)(?:who|which|what|where)\b", text):
         return
-    found = re.search(rf"(?<= )[^\d\s]+ {_SHARE}(?: (?:[^\d\s]+ ){{1,3}}{_SHARE})+$", text)
-    if found:
-        pairs = re.findall(r"(\D+?) ([\d.]+)%?,? ?", found[0])
+    match = re.search(rf"(?<= )[^\d\s]+ {_SHARE}(?: (?:[^\d\s]+ ){{1,3}}{_SHARE})+$", text)
+    if match:
+        pairs = re.findall(r"(\D+?) ([\d.]+)%?,? ?", match[0])
         options = [part for name, share in pairs for part in ("--option", f"{name.strip(':')}={share}")]
         raise RephraseError(
             "That looks like a choice, which takes an --option for each answer:",
-            [text[: found.start()].strip(), *options, *(f"+{tag}" for tag in tags)],
+            [text[: match.start()].strip(), *options, *(f"+{tag}" for tag in tags)],
         )
 
 
@@ -288,35 +288,36 @@ def _match_probability(words: Sequence[str]) -> re.Match[str] | None:
 
 
 def _is_quoted(word: str) -> bool:
+    """Return whether an argument has a space in it, and so must have been typed in quotes."""
     return " " in word.strip()
 
 
 def _split_start(words: list[str]) -> tuple[str | None, list[str]]:
     """Return the probability that comes before the title, if any, and the other words."""
     for size in range(min(_MAX_PROBABILITY_WORDS, len(words) - 1), 0, -1):
-        if found := _match_probability(words[:size]):
+        if match := _match_probability(words[:size]):
             following = words[size]
             is_whole_title = _is_quoted(following) or (size + 1 == len(words) and not _match_probability([following]))
-            opens = re.fullmatch(_OPENS_A_QUESTION, following.lower()) or (found["percent"] and following.istitle())
-            is_a_year = float((found["figure"] or "0").replace(",", ".")) > 100
+            opens = re.fullmatch(_OPENS_A_QUESTION, following.lower()) or (match["percent"] and following.istitle())
+            is_a_year = float((match["figure"] or "0").replace(",", ".")) > 100
             if (is_whole_title or opens) and not is_a_year:
-                return found["chance"], words[size:]
+                return match["chance"], words[size:]
     return None, words
 
 
 def _split_ending(words: list[str], today: date, *, is_needed: bool) -> tuple[list[str], str | None, str | None]:
     """Return the title's words, the probability after them, and the deadline after that."""
-    for start, end, found in _probability_candidates(words):
+    for start, end, match in _probability_candidates(words):
         rest = " ".join(words[end:])
         if start == 1 and (_is_quoted(words[0]) or not rest):  # Nothing can run on from a title in quotes.
-            return [words[0] if " " in words[0] else words[0].removesuffix(":")], found["chance"], rest or None
-        if (not rest or _is_a_deadline(words[end:], today)) and _is_set_apart(
-            words[start - 1], found, is_last=not rest
+            return [words[0] if " " in words[0] else words[0].removesuffix(":")], match["chance"], rest or None
+        if (not rest or _is_a_deadline(words[end:], today)) and _is_separate_from_title(
+            words[start - 1], match, is_last=not rest
         ):
-            title, set_off = split_probability(" ".join(words[:end]))
-            has_punctuation = set_off == found["chance"] and not _is_quoted(words[start - 1])
+            title, after_punctuation = split_probability(" ".join(words[:end]))
+            has_punctuation = after_punctuation == match["chance"] and not _is_quoted(words[start - 1])
             title_end = start - 1 if start > 1 and words[start - 1].lower() in _PROBABILITY_CUES else start
-            return [title] if has_punctuation else words[:title_end], found["chance"], rest or None
+            return [title] if has_punctuation else words[:title_end], match["chance"], rest or None
         if not rest:
             break
     # Whatever follows a whole title was meant as its probability, and is refused as one if need be.
@@ -331,21 +332,22 @@ def _probability_candidates(words: Sequence[str]) -> Iterator[tuple[int, int, re
     nearest = max(1, len(words) - _MAX_PROBABILITY_WORDS - _MAX_DEADLINE_WORDS)
     for start in dict.fromkeys([1, *range(nearest, len(words))]):
         for end in range(min(start + _MAX_PROBABILITY_WORDS, len(words)), start, -1):
-            if found := _match_probability(words[start:end]):
-                yield start, end, found
+            if match := _match_probability(words[start:end]):
+                yield start, end, match
 
 
 def precedes_a_number(word: str) -> bool:
     return bool(re.fullmatch(_BEFORE_A_NUMBER, word.lower()))
 
 
-def _is_set_apart(before: str, found: re.Match[str], *, is_last: bool) -> bool:
+def _is_separate_from_title(before: str, match: re.Match[str], *, is_last: bool) -> bool:
+    """Return whether a number is the forecast rather than part of the title, judging by the word `before` it."""
     if before.endswith("?") or (_is_quoted(before) and is_last):
         return True
-    figure = float((found["figure"] or "-1").replace(",", "."))
-    if not 0 <= figure <= 100 or found["rough"] or precedes_a_number(before):
+    figure = float((match["figure"] or "-1").replace(",", "."))
+    if not 0 <= figure <= 100 or match["rough"] or precedes_a_number(before):
         return False
-    if found["percent"]:
+    if match["percent"]:
         return not re.fullmatch(_BEFORE_A_PERCENT, before.lower())
     if re.fullmatch(MONTH, before.lower().rstrip(".")):
         return figure > _SMALL

@@ -1,4 +1,4 @@
-"""The ways to name a question: ids, `last`, or words of its title."""
+"""Parses the ways to name a question on the command line: ids, `last`, or words of its title."""
 
 import re
 
@@ -12,7 +12,7 @@ _SPACED_LETTER = r"[^\W\u2e80-\U0010ffff]"  # Chinese and Japanese put no spaces
 
 
 def parse_ids(text: str) -> list[int] | None:
-    """Read `12`, `#12` or `1,2,5-9`. None if the text is words."""
+    """Parse `12`, `#12` or `1,2,5-9` into ids. Return None if the text is anything else."""
     ids: list[int] = []
     for part in text.strip().strip(",").split(","):
         run = re.fullmatch(_RUN, part.strip())

@@ -1,4 +1,4 @@
-"""Titles, notes and tags: their limits and their normalization."""
+"""Validates and normalizes the user's text: titles, notes and tags."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ MAX_TITLE = 1_000
 MAX_NOTE = 100_000
 MAX_NAME = 200
 MAX_TAGS = 100
-MAX_MERGED = 10_000  # Of tags or options. Merging the work of several computers can pass the limits on typing.
+MAX_MERGED = 10_000  # The most tags or options after a sync, whose merge can exceed the usual limits.
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _BREAKS = re.compile(r"[\t\r\n\xa0]+")
@@ -18,20 +18,21 @@ _ASCII_REPLACEMENTS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "
 _FOLDED = re.compile(f"[\u0300-\u036f{''.join(_ASCII_REPLACEMENTS)}]")  # It also matches combining accents.
 
 
-def _validate_and_strip(text: str, what: str, limit: int) -> str:
+def _validate_and_strip(text: str, field_name: str, limit: int) -> str:
     if not isinstance(text, str):
-        raise InputError(f"The {what} must be text, not {quoted(text)}.")
+        raise InputError(f"The {field_name} must be text, not {quoted(text)}.")
     if len(text) > limit:
-        raise InputError(f"The {what} has {len(text):,} characters. Shorten it to {limit:,} or fewer.")
+        raise InputError(f"The {field_name} has {len(text):,} characters. Shorten it to {limit:,} or fewer.")
     if _UNSTORABLE.search(text):
-        raise InputError(f"The {what} holds bytes that are not text. Check its encoding and type it again.")
+        raise InputError(f"The {field_name} holds bytes that are not text. Check its encoding and type it again.")
     return text.strip()
 
 
-def clean_line(text: str, what: str, limit: int = MAX_NAME) -> str:
-    line = _validate_and_strip(text, what, limit)
+def clean_line(text: str, field_name: str, limit: int = MAX_NAME) -> str:
+    """Trim text and put it on one line. Refuse it if it is empty or too long, calling it `field_name`."""
+    line = _validate_and_strip(text, field_name, limit)
     if not line:
-        raise InputError(f"The {what} is empty. Give it a word or two.")
+        raise InputError(f"The {field_name} is empty. Give it a word or two.")
     return line if line.isprintable() else _BREAKS.sub(" ", line)
 
 
@@ -39,9 +40,9 @@ def clean_title(text: str) -> str:
     return clean_line(text, "title", MAX_TITLE)
 
 
-def clean_note(text: str | None, what: str = "note") -> str | None:
+def clean_note(text: str | None, field_name: str = "note") -> str | None:
     """Check and trim free text. Return None if it is empty."""
-    return (_validate_and_strip(text, what, MAX_NOTE).replace("\r\n", "\n") or None) if text else None
+    return (_validate_and_strip(text, field_name, MAX_NOTE).replace("\r\n", "\n") or None) if text else None
 
 
 def clean_tags(tags: str | Iterable[str], most: int = MAX_TAGS) -> tuple[str, ...]:
@@ -59,6 +60,6 @@ def fold_text(text: str) -> str:
     if text.isascii():
         return text.lower()
     plain = _FOLDED.sub(
-        lambda found: _ASCII_REPLACEMENTS.get(found[0], ""), unicodedata.normalize("NFKD", text).casefold()
+        lambda match: _ASCII_REPLACEMENTS.get(match[0], ""), unicodedata.normalize("NFKD", text).casefold()
     )
     return unicodedata.normalize("NFC", plain)

@@ -1,4 +1,7 @@
-"""What a title plainly says besides the question: its tags, and a probability that punctuation sets off."""
+"""Extracts tags and a probability from a title, and strips list markup from it.
+
+A probability is extracted only if punctuation separates it from the question, as in "It rains: 70%".
+"""
 
 import re
 import unicodedata
@@ -14,7 +17,7 @@ _ANY = rf"(?:{_MARKED}|100|\d\d?(?:\.\d+)?)"
 _DASH = r"(?: -{1,2} | ?[–—] ?| ?(?:-+>|=+>|[→⇒⟶➔]) ?)"
 _CHANCE = r"(?: (?:chance|likely|sure|confident|confidence))?"
 # Each has the probability as `chance`, and the rest of the title as `title`.
-_SET_OFF = (
+_PROBABILITY_PATTERNS = (
     rf"(?P<title>.*\?) +(?P<chance>{_ANY}|\d+ ?(?:[/:]|in|out of) ?\d+){_CHANCE}\.?",
     rf"(?P<title>.*?\S)(?:(?<=\D): ?| ?: |{_DASH}| = )(?P<chance>{_MARKED}|100|\d?[05]|[3-9]\d){_CHANCE}\.?",
     rf"(?P<title>.*\S)[,;] (?P<chance>{_PERCENT}){_CHANCE}\.?",
@@ -53,17 +56,20 @@ def split_tags(typed: str) -> tuple[str, tuple[str, ...]]:
 
 @lru_cache(maxsize=8)  # A list's line is tried whole, and up to each of its figures.
 def split_probability(title: str, *, in_list: bool = False) -> tuple[str, str | None]:
-    """Return the title without a probability that is set off at its end or its start, and that probability as typed."""
-    for pattern in _set_off():
-        found = pattern.fullmatch(title)
-        if found and not _may_be_a_range(title[: found.start("chance")], found["chance"], in_list):
-            return found["title"], found["chance"]
+    """Return the title without its probability, and that probability as typed, or None if it has none.
+
+    `in_list` says that the title is a line of an imported list.
+    """
+    for pattern in _compiled_probability_patterns():
+        match = pattern.fullmatch(title)
+        if match and not _may_be_a_range(title[: match.start("chance")], match["chance"], in_list):
+            return match["title"], match["chance"]
     return title, None
 
 
 @cache
-def _set_off() -> list[re.Pattern[str]]:
-    return [re.compile(pattern, re.IGNORECASE) for pattern in _SET_OFF]
+def _compiled_probability_patterns() -> list[re.Pattern[str]]:
+    return [re.compile(pattern, re.IGNORECASE) for pattern in _PROBABILITY_PATTERNS]
 
 
 def _may_be_a_range(before: str, chance: str, in_list: bool) -> bool:
@@ -90,7 +96,7 @@ def without_markup(title: str) -> str:
 
 
 def normalize_title(title: str) -> str:
-    """Return a title for comparison, without the marks and numbering that an earlier release left in some."""
+    """Return a title for comparison, without the symbols and numbering that imported titles may have."""
     title = unicodedata.normalize("NFC", title)
     if (
         not _MAY_HAVE_MARKUP.search(title)

@@ -1,4 +1,7 @@
-"""The three ways of wording a question, in which people overstate YES by different amounts."""
+"""Classifies a title as plain, stating a deadline, or negated.
+
+People overstate YES by a different amount for each wording, so advice on a forecast takes it into account.
+"""
 
 import re
 from enum import IntEnum
@@ -26,7 +29,7 @@ class Wording(IntEnum):
 
 
 def wording_of(title: str) -> Wording:
-    """Sort a title. A score reads thousands, so most are ruled out by substrings, which is several times faster."""
+    """Classify a title. Scoring reads thousands, so cheap substring tests come before the regexes."""
     title = title.lower()
     if ("no" in title or "nt" in title or "ne" in title or "'" in title or "’" in title) and _NEGATION.search(title):
         return Wording.NEGATED
