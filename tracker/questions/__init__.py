@@ -1,1 +1,1 @@
-"""What a question is, and what may happen to it. Nothing here knows of a file or a screen."""
+"""Defines what a question is and the rules for changing one. Nothing here touches a file or the screen."""

@@ -1,4 +1,4 @@
-"""The one set of filters that serves every command that lists, scores or exports."""
+"""Defines the filter by tag, words, date and kind that every command uses to list, score or export questions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""The plain records that pass between the journal, its files and its views. None is ever changed in place."""
+"""Defines the immutable records that the rest of the package passes around.
+
+An `Entry` is a question with its whole history, and a `Question` is a summary of one for a list. A `Forecast` is a
+`Belief` (a probability, options or a range) with its time and reason. An `id` is a question's number on this computer,
+while a `uid` is the same on every computer.
+"""
 
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
@@ -15,7 +20,7 @@ type Outcome = str | RangePoint  # As text: "yes", "no", "ambiguous", "other" or
 
 
 class BeliefParts(TypedDict, total=False):
-    """The keywords with which Python states anything but a plain probability."""
+    """The keyword arguments with which the Python interface gives a forecast that is not a plain probability."""
 
     options: Mapping[str, float] | None
     range: tuple[RangePoint, RangePoint] | None
@@ -90,7 +95,7 @@ class Resolution(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A note never changes, so its text and time identify it."""
+    """A remark on a question. It never changes, so its text and time identify it."""
 
     text: str
     made_at: datetime
@@ -117,7 +122,7 @@ class Entry(NamedTuple):
     forecasts: tuple[Forecast, ...]  # Oldest first.
     id: int = 0  # Its number on this computer, once it is saved.
     due: date | None = None
-    closes_at: datetime | None = None
+    closes_at: datetime | None = None  # When the day `due` ends, in the time zone where it was set.
     snoozed_until: date | None = None
     criteria: str | None = None
     unit: str | None = None
@@ -125,9 +130,9 @@ class Entry(NamedTuple):
     # None: questions asked on one day go together. Rows that came without dates carry a number instead,
     # which related rows share, or NO_BATCH.
     batch: int | None = None
-    amended: bool = False
-    every: str | None = None  # How often it comes round.
-    series: str | None = None  # The title under which it first did, in lower case.
+    amended: bool = False  # Whether a forecast changed after the answer was known.
+    every: str | None = None  # How often it recurs: "day", "weekday", "week" or "month".
+    series: str | None = None  # Shared by all repeats of a recurring question: its first title, in lower case.
     resolution: Resolution | None = None
     notes: tuple[Note, ...] = ()
     corrections: tuple[Correction, ...] = ()

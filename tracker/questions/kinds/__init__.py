@@ -1,4 +1,8 @@
-"""The kinds of question. Each says how it is typed, checked, shown and reviewed, and which measure scores it."""
+"""Lists the kinds of question: yes/no, choice, range and date.
+
+Each `Kind` says how its forecasts and outcomes are validated, shown and scored. A `Belief` is what one forecast says: a
+probability, options or a range.
+"""
 
 from tracker.errors import InputError
 from tracker.questions.kinds.base import Kind
@@ -11,9 +15,9 @@ from tracker.questions.records import Belief
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (BinaryKind(), ChoiceKind(), RangeKind(), DateKind())}
 
 
-def kind_of(given: Belief) -> Kind:
+def kind_of(belief: Belief) -> Kind:
     """Return the kind of question that a first forecast makes."""
-    kinds = [kind for kind in KINDS.values() if kind.matches(given)]
+    kinds = [kind for kind in KINDS.values() if kind.matches(belief)]
     if len(kinds) != 1:
         ways = ", or ".join(kind.how_to_forecast for kind in KINDS.values())
         problem = "That mixes kinds of forecast" if kinds else "The forecast is missing"

@@ -1,4 +1,8 @@
-"""What every kind of question must be able to do."""
+"""Defines `Kind`, the base class of the kinds of question: yes/no, choice, range and date.
+
+A `Belief` is what one forecast says: a probability, options or a range. An `Entry` is a question with its whole
+history.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -11,7 +15,7 @@ from tracker.questions.records import Belief, Entry, Outcome, RangePoint
 
 
 class Measure(IntEnum):
-    """How a kind is scored. Scoring takes a question only by naming its measure."""
+    """How a kind of question is scored. Each scoring module selects its questions by their measure."""
 
     CHANCE = 0  # The Brier score of one probability.
     OPTIONS = 1  # The Brier score over all the options.
@@ -20,6 +24,8 @@ class Measure(IntEnum):
 
 
 class Kind(ABC):
+    """Validates, describes and resolves the forecasts of one kind of question."""
+
     name: str
     measure: Measure
     noun: str
@@ -34,23 +40,25 @@ class Kind(ABC):
     outcome_keys: Mapping[str, str] = {}
     update_keys: Mapping[str, str] = {}
 
-    def matches(self, given: Belief) -> bool:
-        return any(getattr(given, field) is not None for field in self.fields)
+    def matches(self, stated: Belief) -> bool:
+        """Return whether a first forecast with these fields makes a question of this kind."""
+        return any(getattr(stated, field) is not None for field in self.fields)
 
-    def complete_belief(self, given: Belief, current: Belief | None = None) -> Belief:
-        """Return `given` validated, with its missing fields taken from the `current` belief."""
-        own = sum(getattr(given, field) is not None for field in self.fields)
-        if not own or own != len(given) - given.count(None):
+    def complete_belief(self, stated: Belief, current: Belief | None = None) -> Belief:
+        """Return `stated` validated, with its missing fields taken from the `current` belief."""
+        own = sum(getattr(stated, field) is not None for field in self.fields)
+        if not own or own != len(stated) - stated.count(None):
             raise InputError(f"This is a {self.noun} question. Give it {self.how_to_forecast}.")
-        return self._fill_missing_fields(given, current)
+        return self._fill_missing_fields(stated, current)
 
-    def validate_first(self, given: Belief) -> Belief:
-        belief = self.complete_belief(given)
+    def validate_first(self, stated: Belief) -> Belief:
+        """Validate a new question's first forecast, and return it with its defaults filled in."""
+        belief = self.complete_belief(stated)
         self.check_history([belief])
         return belief
 
     def repeat_belief(self, history: Sequence[Belief], since: timedelta) -> Belief:
-        """Return the belief to start with when the question is asked again, `since` this long after."""
+        """Return the default forecast for a repeat of the question. `since` is how long ago the original was asked."""
         return history[0]._replace(crowd=None)
 
     def resolve(self, typed: Outcome, belief: Belief, unit: str | None = None) -> Outcome:
@@ -60,9 +68,9 @@ class Kind(ABC):
         return self._parse_outcome(typed, belief, unit)
 
     def check_history(self, beliefs: Sequence[Belief], options_held: int = 0) -> None:  # noqa: B027
-        """Refuse a run of beliefs, oldest first, that do not make one question.
+        """Raise `InputError` if these beliefs, oldest first, cannot all belong to one question.
 
-        `options_held` may exceed the limit after a merge.
+        `options_held` is how many options it has already, which may exceed the usual limit after a sync.
         """
 
     def repair_after_merge(self, entry: Entry) -> Entry:
@@ -94,7 +102,7 @@ class Kind(ABC):
         return {}
 
     @abstractmethod
-    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief: ...
+    def _fill_missing_fields(self, stated: Belief, current: Belief | None) -> Belief: ...
 
     @abstractmethod
     def _parse_outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome: ...

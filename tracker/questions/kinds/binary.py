@@ -1,4 +1,7 @@
-"""Yes/no questions."""
+"""Defines the yes/no kind of question, whose forecast (its `Belief`) is one probability.
+
+A forecast may also record the `crowd`: the probability that a market or a friend gives.
+"""
 
 from tracker.errors import InputError, quoted
 from tracker.parsing.numbers import check_probability, format_percent
@@ -18,11 +21,11 @@ class BinaryKind(Kind):
     scale_hint = "0 is perfect; saying 50% earns 0.25"
     can_be_late = True
 
-    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief:
-        if given.probability is None:
+    def _fill_missing_fields(self, stated: Belief, current: Belief | None) -> Belief:
+        if stated.probability is None:
             raise InputError("A crowd figure needs your own probability beside it. Add one, such as 70.")
-        crowd = None if given.crowd is None else check_probability(given.crowd)
-        return Belief(check_probability(given.probability), crowd)
+        crowd = None if stated.crowd is None else check_probability(stated.crowd)
+        return Belief(check_probability(stated.probability), crowd)
 
     def _parse_outcome(self, typed: Outcome, belief: Belief, unit: str | None) -> Outcome:
         if isinstance(typed, bool):

@@ -1,4 +1,7 @@
-"""Choice questions: one option wins, and what the options leave over goes to "other"."""
+"""Defines the choice kind of question, whose forecast (its `Belief`) gives each option a probability.
+
+One option wins. Whatever probability the options leave over goes to "other".
+"""
 
 import math
 import re
@@ -53,10 +56,10 @@ class ChoiceKind(Kind):
     prompt = "Options (name=60; name=30)"
     outcome_prompt = "Outcome (an option, other or ambiguous)"
 
-    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief:
+    def _fill_missing_fields(self, stated: Belief, current: Belief | None) -> Belief:
         options = dict(current.options or {}) if current else {}
         spellings, earlier, named = {name.casefold(): name for name in options}, set(options), set()
-        for typed, chance in (given.options or {}).items():
+        for typed, chance in (stated.options or {}).items():
             name = clean_line(typed, "option's name")
             name = spellings.setdefault(name.casefold(), name)
             if name.casefold() in RESERVED:
@@ -93,9 +96,9 @@ class ChoiceKind(Kind):
         spellings: dict[str, str] = {}
         forecasts = []
         for forecast in entry.forecasts:
-            given = dict(forecast.belief.options or {})
-            chances = {name.casefold(): chance for name, chance in given.items()}
-            for name in given:
+            own_options = dict(forecast.belief.options or {})
+            chances = {name.casefold(): chance for name, chance in own_options.items()}
+            for name in own_options:
                 spellings.setdefault(name.casefold(), name)
             if winner and forecast is entry.forecasts[-1]:
                 spellings.setdefault(winner.casefold(), winner)

@@ -1,4 +1,4 @@
-"""Date questions: something will happen between two days, with a stated confidence."""
+"""Defines the date kind of question, whose forecast (its `Belief`) is a range of days and a confidence."""
 
 import re
 from collections.abc import Sequence
@@ -29,8 +29,8 @@ class DateKind(RangeKind):
     outcome_keys = MappingProxyType({"y": "it happened: give the day"})
     update_keys = MappingProxyType({"n": "not yet: give a new range"})
 
-    def matches(self, given: Belief) -> bool:
-        return isinstance(given.low, date)
+    def matches(self, stated: Belief) -> bool:
+        return isinstance(stated.low, date)
 
     def deadline(self, belief: Belief) -> date:
         return self._validate_bound(belief.high)

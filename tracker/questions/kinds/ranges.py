@@ -1,4 +1,4 @@
-"""Range questions: a quantity will fall between two ends, with a stated confidence."""
+"""Defines the range kind of question, whose forecast (its `Belief`) is a range of numbers and a confidence."""
 
 import re
 from datetime import date
@@ -27,12 +27,12 @@ class RangeKind(Kind):
     prompt = "Range (4..9, or 4..9 at 90%)"
     outcome_prompt = "Outcome (a number, or ambiguous)"
 
-    def matches(self, given: Belief) -> bool:
-        return super().matches(given) and not isinstance(given.low, date)
+    def matches(self, stated: Belief) -> bool:
+        return super().matches(stated) and not isinstance(stated.low, date)
 
-    def _fill_missing_fields(self, given: Belief, current: Belief | None) -> Belief:
+    def _fill_missing_fields(self, stated: Belief, current: Belief | None) -> Belief:
         before = current or Belief(confidence=DEFAULT_CONFIDENCE)
-        ends = before if given.low is None and given.high is None else given
+        ends = before if stated.low is None and stated.high is None else stated
         if ends.low is None or ends.high is None:
             raise InputError("A confidence needs a range. Add one, such as --range 4..9.")
         low, high = self._validate_bound(ends.low), self._validate_bound(ends.high)
@@ -40,7 +40,7 @@ class RangeKind(Kind):
             raise InputError(
                 f"The range is reversed. Put the low end first: {self._format_bound(high)}..{self._format_bound(low)}."
             )
-        confidence = check_probability(before.confidence if given.confidence is None else given.confidence)
+        confidence = check_probability(before.confidence if stated.confidence is None else stated.confidence)
         if not confidence:
             raise InputError("A range with 0% confidence says nothing. Give one such as 80.")
         return Belief(low=low, high=high, confidence=confidence)
@@ -84,6 +84,7 @@ class RangeKind(Kind):
 
 
 def outcome_position(belief: Belief, outcome: Outcome | None) -> str:
+    """Return whether the outcome fell "below", "inside" or "above" the forecast range."""
     low, high, truth = map(as_number, (belief.low, belief.high, outcome))
     return "below" if truth < low else "above" if truth > high else "inside"
 

@@ -1,1 +1,4 @@
-"""Everything that can happen to a question, as pure functions from one entry to the next."""
+"""The rules for changing a question, as functions that take an `Entry` and return a changed copy.
+
+An `Entry` is a question with its whole history.
+"""

@@ -1,4 +1,8 @@
-"""Building a new question, or a repeat of an earlier one."""
+"""Builds the `Entry` for a new question, or for a repeat of an earlier one, without saving it.
+
+An `Entry` is a question with its whole history. A `Belief` is what one forecast says: a probability, options or a
+range. A series is the set of repeats of one recurring question.
+"""
 
 import secrets
 from collections.abc import Iterable
@@ -26,6 +30,7 @@ def build_question(
     unit: str | None = None,
     every: str | None = None,
 ) -> Entry:
+    """Validate a new question and build its entry. The keywords are the options of `tracker add`."""
     kind, now = kind_of(belief), clock.now()
     belief = kind.validate_first(belief)
     title, title_tags = split_tags(title)

@@ -1,4 +1,8 @@
-"""Corrections, which keep the old value in the timeline, and notes."""
+"""Corrects a question's text, deadline, forecasts or tags, and adds notes to it.
+
+Each function returns a changed copy of an `Entry`, which is a question with its whole history. A correction keeps the
+old value in that history, and its `source` says whether an import or a sync made it.
+"""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -36,8 +40,8 @@ def move_deadline(entry: Entry, due: date | None, now: datetime, source: str | N
 def correct_forecast(entry: Entry, index: int, stated: Belief, now: datetime, source: str | None = None) -> Entry:
     """Correct the forecast at `index`. Parts that `stated` leaves out stay as they are."""
     old = entry.forecasts[index]
-    given = {field: value for field, value in stated._asdict().items() if value is not None}
-    new = old._replace(belief=KINDS[entry.kind].complete_belief(old.belief._replace(**given), old.belief))
+    changed_fields = {field: value for field, value in stated._asdict().items() if value is not None}
+    new = old._replace(belief=KINDS[entry.kind].complete_belief(old.belief._replace(**changed_fields), old.belief))
     if new == old:
         return entry
     require_range_not_past(entry.kind, new.belief, new.made_at)
@@ -64,4 +68,5 @@ def add_note(entry: Entry, text: str, now: datetime) -> Entry:
 
 
 def with_notes(entry: Entry, notes: Iterable[Note]) -> Entry:
+    """Return the entry with these notes in place of its own, in order of time and without duplicates."""
     return entry._replace(notes=tuple(sorted(dict.fromkeys(notes), key=lambda each: each.made_at)))

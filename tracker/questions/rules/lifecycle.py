@@ -1,4 +1,8 @@
-"""Asking, updating, resolving and reopening. The rules of an honest record are here and nowhere else."""
+"""Holds the rules for asking, updating, resolving, snoozing and reopening a question.
+
+An `Entry` is a question with its whole history. It is never changed in place, so each rule returns a copy. A `Belief`
+is what one forecast says: a probability, options or a range.
+"""
 
 import secrets
 from collections.abc import Iterable
@@ -16,7 +20,7 @@ from tracker.questions.records import Belief, Entry, Forecast, Outcome, Resoluti
 from tracker.questions.rules.timeline import outcome_value, record_correction
 from tracker.shell import inline_command
 
-_BETWEEN_REDATED = timedelta(minutes=2)  # Any closer, and one would pass for a slip.
+_GAP_BETWEEN_REDATED = timedelta(minutes=2)  # Any closer, and scoring would take one for a corrected typo.
 
 
 def new_entry(uid: str, title: str, kind: str, forecasts: tuple[Forecast, ...], **rest: Any) -> Entry:
@@ -32,6 +36,7 @@ def deadline_fields(due: date | None) -> dict[str, Any]:
 
 
 def refuse_explicit_deadline(kind: str, belief: Belief) -> None:
+    """Refuse `--by` for a date question, whose forecast sets its deadline."""
     if KINDS[kind].deadline(belief):
         raise InputError("A date question falls due at the late end of its range. Give --range, and leave --by out.")
 
@@ -59,13 +64,15 @@ def has_forecast_from(entry: Entry, source: str) -> bool:
 
 def forecasts_with_stable_uids(stated: Iterable[tuple[Belief, datetime, datetime, str | None]]) -> tuple[Forecast, ...]:
     """Build forecasts, oldest first, with uids that follow from their times, so that two computers agree on them."""
-    found: list[Forecast] = []
+    forecasts: list[Forecast] = []
     ties = 0
     for belief, made_at, recorded_at, why in stated:
-        ties = ties + 1 if found and found[-1].made_at == made_at else 0
-        uid = f"{ties:04}" if not found or made_at == found[0].made_at else f"{ties:04}-{made_at:%Y%m%d%H%M%S%f}"
-        found.append(Forecast(uid, belief, made_at, recorded_at, why))
-    return tuple(found)
+        ties = ties + 1 if forecasts and forecasts[-1].made_at == made_at else 0
+        uid = (
+            f"{ties:04}" if not forecasts or made_at == forecasts[0].made_at else f"{ties:04}-{made_at:%Y%m%d%H%M%S%f}"
+        )
+        forecasts.append(Forecast(uid, belief, made_at, recorded_at, why))
+    return tuple(forecasts)
 
 
 def sort_forecasts(forecasts: Iterable[Forecast]) -> tuple[Forecast, ...]:
@@ -85,11 +92,12 @@ def add_forecast(
     require_range_not_past(entry.kind, belief, made_at)
     ties = sum(each.made_at == made_at for each in earlier)
     entry = with_forecasts(entry, [*entry.forecasts, new_forecast(belief, made_at, now, why, ties, source)])
-    has_done_its_job = entry.snoozed_until and entry.snoozed_until <= clock.day_of(made_at)
-    return entry._replace(snoozed_until=None) if has_done_its_job else entry
+    snooze_has_ended = entry.snoozed_until and entry.snoozed_until <= clock.day_of(made_at)
+    return entry._replace(snoozed_until=None) if snooze_has_ended else entry
 
 
 def with_forecasts(entry: Entry, forecasts: Iterable[Forecast]) -> Entry:
+    """Return the entry with these forecasts in place of its own, and with any deadline that they imply."""
     history = sort_forecasts(forecasts)
     KINDS[entry.kind].check_history([each.belief for each in history], len(entry.belief.options or ()))
     due = KINDS[entry.kind].deadline(history[-1].belief)
@@ -130,17 +138,21 @@ def snooze_entry(entry: Entry, until: date | None) -> Entry:
 
 def fix_future_times(entry: Entry, now: datetime) -> Entry:
     """Move forecasts that a wrong clock dated in the future to just before `now`, keeping their order."""
-    true = [each for each in entry.forecasts if each.made_at <= now]
-    ahead = entry.forecasts[len(true) :]
-    if not ahead:
+    corrected = [each for each in entry.forecasts if each.made_at <= now]
+    in_future = entry.forecasts[len(corrected) :]
+    if not in_future:
         return entry
-    gap = min(_BETWEEN_REDATED, (now - true[-1].made_at) / (len(ahead) + 1)) if true else _BETWEEN_REDATED
-    for number, each in enumerate(ahead):
-        true.append(each._replace(made_at=now - gap * (len(ahead) - number)))
-        entry = record_correction(entry, "time", to_iso(each.made_at), to_iso(true[-1].made_at), now)
-    if entry.asked_at > true[0].made_at:
-        entry = entry._replace(asked_at=true[0].made_at, asked_on=clock.day_of(true[0].made_at))
-    return entry._replace(forecasts=sort_forecasts(true))
+    gap = (
+        min(_GAP_BETWEEN_REDATED, (now - corrected[-1].made_at) / (len(in_future) + 1))
+        if corrected
+        else _GAP_BETWEEN_REDATED
+    )
+    for number, each in enumerate(in_future):
+        corrected.append(each._replace(made_at=now - gap * (len(in_future) - number)))
+        entry = record_correction(entry, "time", to_iso(each.made_at), to_iso(corrected[-1].made_at), now)
+    if entry.asked_at > corrected[0].made_at:
+        entry = entry._replace(asked_at=corrected[0].made_at, asked_on=clock.day_of(corrected[0].made_at))
+    return entry._replace(forecasts=sort_forecasts(corrected))
 
 
 def require_open(entry: Entry) -> None:

@@ -1,4 +1,8 @@
-"""Putting a deadline off. For a yes/no question that may be a miss, and only the user knows whether it is."""
+"""Holds the rules for moving a question's deadline later, which the code calls putting it off.
+
+For a yes/no question, a missed deadline may itself be the answer, so the user must say why it moves. An `Entry` is a
+question with its whole history.
+"""
 
 import re
 from datetime import date, datetime, timedelta
@@ -11,7 +15,7 @@ from tracker.parsing.deadlines import deadline_in_title, locate_deadline
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Entry
 
-_TIME_TO_FIX_A_SLIP = timedelta(days=1)
+_TIME_TO_FIX_A_TYPO = timedelta(days=1)
 
 
 class PutOff(Enum):
@@ -43,12 +47,13 @@ def can_be_missed(entry: Entry) -> bool:
 
 
 def is_later(entry: Entry, due: date | None) -> bool:
+    """Return whether `due` is later than the question's deadline. None, for no deadline, counts as later."""
     return entry.due is not None and (due is None or due > entry.due)
 
 
 def needs_reason(entry: Entry, due: date | None, now: datetime) -> bool:
     """Return whether the user must say why before the deadline becomes `due`."""
-    is_fresh = now - entry.asked_at <= _TIME_TO_FIX_A_SLIP and not has_run_out(entry, now)
+    is_fresh = now - entry.asked_at <= _TIME_TO_FIX_A_TYPO and not has_run_out(entry, now)
     return can_be_missed(entry) and is_later(entry, due) and not is_fresh
 
 
@@ -92,6 +97,7 @@ def retitle(entry: Entry, due: date | None, now: datetime) -> str:
 
 
 def _deadline_words(old_words: str, due: date, asked_at: datetime) -> str:
+    """Return a phrase such as "by 15 Mar" to replace `old_words` in a title, keeping their sense."""
     cue, span = old_words.split()[0].lower(), try_parse_span(old_words, asked_at)
     if cue in ("until", "till", "til", "through", "throughout", "all", "for"):
         cue = "until"

@@ -1,4 +1,8 @@
-"""Questions that come round again. The members of a series share `series`, and the latest one's `every` holds."""
+"""Works out the periods and deadlines of questions that recur every day, weekday, week or month.
+
+Each period gets a question of its own. These are the members of a series: they share `Entry.series`, and the latest
+one's `every` says how often it now recurs. An `Entry` is a question with its whole history.
+"""
 
 import re
 from datetime import date, datetime, timedelta
@@ -37,7 +41,7 @@ def period_last_day(every: str, asked_on: date) -> date:
 
 
 def period_of(every: str, asked_on: date, uid: str) -> date:
-    """Return the start of a member's period. One that was asked ahead of it has it in its uid."""
+    """Return the first day of a member's period. If it was asked ahead of that period, the day comes from its uid."""
     named = re.search(r"-(\d{4}-\d\d-\d\d)$", uid)
     return max(period_asked(every, asked_on), date.fromisoformat(named[1]) if named else date.min)
 
@@ -64,9 +68,11 @@ def next_period_day(latest: Entry, today: date) -> date:
 
 def scheduled_deadline(series_start: Entry, every: str, day: date) -> date | None:
     """Return the deadline of a new member that counts from `day`, following the schedule of the series' first."""
-    given = [each.made_at for each in series_start.corrections if each.field == "every"]
+    recurrence_changed_at = [each.made_at for each in series_start.corrections if each.field == "every"]
     moves = (
-        each for each in series_start.corrections if each.field == "deadline" and all(each.made_at > t for t in given)
+        each
+        for each in series_start.corrections
+        if each.field == "deadline" and all(each.made_at > t for t in recurrence_changed_at)
     )
     move = next(moves, None)
     due = (move.old and date.fromisoformat(move.old)) if move else series_start.due
@@ -82,14 +88,17 @@ def scheduled_deadline(series_start: Entry, every: str, day: date) -> date | Non
 
 def already_asked_error(member: Entry) -> InputError:
     if member.resolution:
-        way = f"{inline_command('again', member.id)} asks the next one."
+        advice = f"{inline_command('again', member.id)} asks the next one."
     else:
-        way = f"To change your forecast, use {inline_command('update', member.id)}."
-    return InputError(f"That was asked for this {member.every or 'period'} already, as #{member.id}.\n{way}")
+        advice = f"To change your forecast, use {inline_command('update', member.id)}."
+    return InputError(f"That was asked for this {member.every or 'period'} already, as #{member.id}.\n{advice}")
 
 
 def join_series(entry: Entry, every: str, series: str | None = None, day: date | None = None) -> Entry:
-    """Make an entry a member of a series. Its uid follows from the period, so two computers ask one question."""
+    """Make an entry a member of a series.
+
+    Its uid is derived from the series and the period, so that a sync merges the same repeat asked on two computers.
+    """
     series = series or entry.title.lower()
     uid = f"{digest((series, entry.kind))}-{period_asked(every, day or entry.asked_on)}"
     return entry._replace(uid=uid, every=every, series=series)

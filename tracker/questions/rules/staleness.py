@@ -1,4 +1,4 @@
-"""A forecast that something happens by a day goes stale as the day nears."""
+"""Works out how far a forecast that something happens by a deadline should have fallen as time runs out."""
 
 from datetime import datetime
 
