@@ -1,1 +1,5 @@
-"""The one path from typed text to the journal: text is read into an action, which is shown and then applied."""
+"""Turns typed text into changes to the journal.
+
+An action is a plain record of one change to the journal, such as adding or resolving a question. `reader.py` parses
+text into an action, and `apply.py` saves it.
+"""

@@ -1,4 +1,9 @@
-"""Applying an action to the journal, as one undo step."""
+"""Applies an action to the journal, as one transaction that `undo` can take back.
+
+An action is a plain record of one change to the journal, such as adding or resolving a question. The `Ledger` is the
+object that reads and writes the journal. An `Entry` is a question with its whole history. A series is the set of
+repeats of one recurring question.
+"""
 
 from datetime import date, datetime
 
@@ -16,6 +21,7 @@ from tracker.store.summaries import scored_forecast_index
 
 
 def apply_action(ledger: Ledger, action: Action) -> Question:
+    """Save the change that the action describes, and return the question as it now stands."""
     match action:
         case AddAction():
             return add_entry(ledger, build_entry(action))
@@ -41,9 +47,10 @@ def build_entry(action: AddAction) -> Entry:
 
 
 def add_entry(ledger: Ledger, entry: Entry) -> Question:
+    """Save a new question. Refuse it if it recurs and has already been asked for this period."""
     with ledger.step(create=True) as step:
-        if entry.series and (twin := entries.get_entry(step.connection, uid=entry.uid)):
-            raise recurrence.already_asked_error(twin)
+        if entry.series and (existing := entries.get_entry(step.connection, uid=entry.uid)):
+            raise recurrence.already_asked_error(existing)
         return ledger.add(entry)
 
 
@@ -62,6 +69,7 @@ def new_deadline(entry: Entry, action: UpdateAction) -> tuple[date | None, datet
 
 
 def _checked_deadline(entry: Entry, action: UpdateAction) -> tuple[date | None, datetime]:
+    """Return the same as `new_deadline`, but refuse an update that puts the deadline off without saying why."""
     lifecycle.require_open(entry)
     due, made_at = new_deadline(entry, action)
     if action.by is None and action.put_off:
@@ -117,4 +125,5 @@ def _add_note(entry: Entry, action: NoteAction, now: datetime) -> Entry:
 
 
 def _latest_moment(at: TimeInput | None, now: datetime) -> datetime:
+    """Return the time that `--at` names, or `now` without one. A day with no time means the end of that day."""
     return now if at is None else clock.last_moment(clock.parse_past(at), now)

@@ -1,4 +1,7 @@
-"""The options of `add`, `update`, `again` and `resolve`. The command line, prompts and the inbox all use these."""
+"""Declares the options of `add`, `update`, `again` and `resolve`, and parses them out of a typed line.
+
+The command line, the prompts and the inbox (a text file of lines jotted down on a phone) all share these declarations.
+"""
 
 import re
 from dataclasses import dataclass, fields, replace
@@ -11,6 +14,8 @@ _QUOTES = '"“”„'
 
 
 class OptionSpec(NamedTuple):
+    """How one option is spelled and described in `--help`."""
+
     metavar: str
     description: str
     aliases: tuple[str, ...] = ()
@@ -27,7 +32,7 @@ EVERY = OptionSpec("WORD", "Ask it again every", choices=(*RECURRENCES, "none"))
 
 @dataclass(frozen=True)
 class Options:
-    """Each field of a subclass is the option of the same name."""
+    """The base of a group of options. Each field of a subclass is the command-line option of the same name."""
 
     @classmethod
     def specs(cls) -> dict[str, tuple[Any, OptionSpec]]:
@@ -36,6 +41,7 @@ class Options:
         return {name: (each.__origin__, each.__metadata__[0]) for name, each in annotations.items()}
 
     def as_arguments(self) -> list[str]:
+        """Return the options that are set, as command-line arguments."""
         arguments = []
         for name, value in vars(self).items():
             if value is True:
@@ -46,7 +52,7 @@ class Options:
         return arguments
 
     def split_line(self, line: str) -> tuple[list[str], Self]:
-        """Split a line that no shell has seen into its words, and these options with the line's own added.
+        """Return the words of a typed line, and a copy of these options with those in the line added.
 
         Options come last, so their values need no quotes. The line may start with a title in quotes.
         """

@@ -1,4 +1,8 @@
-"""Reading typed words and options into an action."""
+"""Parses the words and options of a command into an action, without changing the journal.
+
+An action is a plain record of one change to the journal, such as adding or resolving a question. An `Entry` is a
+question with its whole history. A `Belief` is what one forecast says: a probability, options or a range.
+"""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +37,11 @@ from tracker.shell import command
 
 
 class MissingForecastError(InputError):
-    """A new question has no forecast. `action` has the rest, and each of `readings` takes a number in its title."""
+    """A new question was typed without a forecast.
+
+    `action` holds everything else that was typed. `readings` are other ways to parse the line, each of which takes a
+    number in the title as the forecast.
+    """
 
     def __init__(self, action: AddAction, readings: list[QuestionLine], options: AddOptions) -> None:
         self.action, self.readings, self.options = action, readings, options
@@ -53,6 +61,7 @@ class MissingForecastError(InputError):
             super().__init__("\n".join(["The probability is missing.", *(advice or [example])]))
 
     def complete(self, text: str) -> AddAction:
+        """Return the action with the forecast in `text` filled in."""
         return complete_forecast(self.action, self.options, text)
 
 
@@ -73,6 +82,7 @@ def _add_command(words: list[str], options: AddOptions) -> str:
 
 
 def read_add(words: Sequence[str], options: AddOptions) -> AddAction:
+    """Parse the arguments of `add`. Raise `MissingForecastError` if they hold no forecast."""
     now, has_forecast = clock.reference_time(options.at), options.range is not None or bool(options.option)
     try:
         line = parse_question_line(words, now, has_forecast=has_forecast)
@@ -91,7 +101,7 @@ def read_add(words: Sequence[str], options: AddOptions) -> AddAction:
 
 
 def read_update(entry: Entry, words: Sequence[str], options: UpdateOptions) -> UpdateAction:
-    """The action's belief is empty if no forecast was given."""
+    """Parse the arguments of `update`. The action's belief is empty if no forecast was given."""
     put_off = parse_put_off(late=options.late, postponed=options.postponed)
     return UpdateAction(entry, *_read_new_forecast(entry, words, options, options.at), options.at, put_off)
 
@@ -101,7 +111,10 @@ def read_again(entry: Entry, words: Sequence[str], options: AgainOptions) -> Aga
 
 
 def read_resolve(entry: Entry, words: Sequence[str], options: ResolveOptions) -> ResolveAction:
-    """The outcome stays as it was typed, as `resolve_entry` also checks it against the title."""
+    """Parse the arguments of `resolve`.
+
+    The outcome is validated but kept as typed, because `resolve_entry` also checks its wording against the title.
+    """
     outcome = " ".join(words)
     KINDS[entry.kind].resolve(outcome, entry.belief, entry.unit)
     return ResolveAction(entry, outcome, options.note, options.at)
@@ -110,6 +123,7 @@ def read_resolve(entry: Entry, words: Sequence[str], options: ResolveOptions) ->
 def _read_new_forecast(
     entry: Entry, words: Sequence[str], options: AgainOptions, at: str | None
 ) -> tuple[Belief, str | None, str | None]:
+    """Return the belief, the deadline and the reason that were typed for an existing question."""
     now = clock.reference_time(at)
     line = split_forecast_text(words, now)
     belief, _ = read_forecast(line.forecast, options, now, title=entry.title, unit=entry.unit, kind=KINDS[entry.kind])
@@ -117,7 +131,7 @@ def _read_new_forecast(
 
 
 def _deadline_and_reason(line: QuestionLine, options: AgainOptions, now: datetime) -> tuple[str | None, str | None]:
-    """Combine what the words say with what the options say."""
+    """Return the deadline and the reason, each of which may come from the words or from an option."""
     if len({clock.parse_deadline(each, now) for each in (line.by, options.by) if each is not None}) > 1:
         raise InputError("That gives two deadlines. Leave one out.")
     return options.by or line.by, "\n".join(filter(None, [line.why, options.why])) or None

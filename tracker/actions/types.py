@@ -1,4 +1,9 @@
-"""The actions that change the journal, as plain data."""
+"""Defines the actions: plain records that each describe one change to the journal.
+
+Their fields are named after the command-line options: `by` is the deadline, `at` is when it happened if not now, `why`
+is the reason and `every` is how often the question recurs. A `Belief` is what one forecast says: a probability, options
+or a range.
+"""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -35,6 +40,8 @@ class UpdateAction(NamedTuple):
 
 
 class AgainAction(NamedTuple):
+    """A request to ask an earlier question again, as a new one."""
+
     question: QuestionRef
     belief: Belief
     by: DayInput | None = None
