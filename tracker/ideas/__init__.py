@@ -1,1 +1,1 @@
-"""Ideas for new questions, for the weekly round."""
+"""Suggests ready-made questions for the commands `week` and `ideas`."""

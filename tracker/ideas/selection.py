@@ -1,4 +1,8 @@
-"""Choosing ideas from ideas.csv: a mix of likely and unlikely things, which changes from week to week."""
+"""Chooses ideas for new questions from ideas.csv: a mix of likely and unlikely things that changes every week.
+
+The `horizon` is how far ahead they look: "week", "month" or "year". The `Ledger` is the object that reads and writes
+the journal.
+"""
 
 import csv
 import re
@@ -23,6 +27,8 @@ _FRIDAY, _SHORTEST_PERIOD = 4, timedelta(days=7)
 
 
 class Idea(NamedTuple):
+    """A suggested question. Its text may have a `BLANK` for the user to fill in."""
+
     text: str
     due: date  # For a date question, only a guide: its own range sets its deadline.
     tag: str
@@ -31,6 +37,8 @@ class Idea(NamedTuple):
 
 
 class _Template(NamedTuple):
+    """One row of ideas.csv."""
+
     horizon: str
     sort: str  # How likely it is, or else the kind of question.
     tag: str
@@ -52,12 +60,13 @@ def iter_ideas(ledger: Ledger, horizon: str) -> Iterator[Idea]:
         yield from _first_ideas(ledger, today)
     due = _deadline(horizon, today)
     day = f"{due:%A}" if horizon == "week" else f"{due.day} {due:%B}" + (f" {due.year}" if horizon == "year" else "")
-    for template in _in_order(ledger, horizon, _FIRST_MIX if is_first_week else _MIX, today):
+    for template in _iter_templates(ledger, horizon, _FIRST_MIX if is_first_week else _MIX, today):
         yield _build_idea(template, due, day)
 
 
 def _first_ideas(ledger: Ledger, today: date) -> Iterator[Idea]:
-    templates = _in_order(ledger, "day", ("likely", "even"), today)
+    """Yield one idea for today and one for tomorrow, so that a new user soon has a result."""
+    templates = _iter_templates(ledger, "day", ("likely", "even"), today)
     for days_ahead, (day, template) in enumerate(zip(("today", "tomorrow"), templates, strict=False)):
         yield _build_idea(template, today + timedelta(days=days_ahead), day)
 
@@ -78,8 +87,11 @@ def _deadline(horizon: str, today: date) -> date:
     return (soon.replace(day=28) + timedelta(days=4)).replace(day=1) - timedelta(days=1)
 
 
-def _in_order(ledger: Ledger, horizon: str, mix: tuple[str, ...], today: date) -> Iterator[_Template]:
-    """Take turns among the sorts in `mix`. Each week starts in each sort where the week before left off."""
+def _iter_templates(ledger: Ledger, horizon: str, mix: tuple[str, ...], today: date) -> Iterator[_Template]:
+    """Yield the templates that are not open already, taking one from each category in `mix` in turn.
+
+    Each category is rotated by the week's number, so that the ideas change from week to week.
+    """
     queues = defaultdict[str, deque[_Template]](deque)
     with Path(__file__).with_name("ideas.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
@@ -98,10 +110,11 @@ def _in_order(ledger: Ledger, horizon: str, mix: tuple[str, ...], today: date) -
 
 
 def _is_open(ledger: Ledger, template: _Template) -> bool:
+    """Return whether an open question has a title that fits the template."""
     parts = re.split(rf"{BLANK}|\{{day\}}", template.text)
     pattern = re.compile(".+".join(map(re.escape, parts)), re.IGNORECASE)
     with (
         ledger.reading() as connection,
-        closing(listing.find_by_title(connection, max(parts, key=len).strip(" ?"), "open")) as found,
+        closing(listing.find_by_title(connection, max(parts, key=len).strip(" ?"), "open")) as matches,
     ):
-        return any(pattern.fullmatch(title) for _, title, _ in found)
+        return any(pattern.fullmatch(title) for _, title, _ in matches)
