@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 __version__ = "0.4.0"
 __all__ = ["Filter", "Journal", "Reading", "TrackerError", "evaluate"]
 
-_HOMES = {
+_MODULE_BY_NAME = {
     "Filter": "questions.filters",
     "Journal": "journal.journal",
     "Reading": "formats.reading",
@@ -24,6 +24,6 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     from importlib import import_module
 
-    if name not in _HOMES:
+    if name not in _MODULE_BY_NAME:
         raise AttributeError(f"module 'tracker' has no attribute {name!r}")
-    return getattr(import_module(f"tracker.{_HOMES[name]}"), name)
+    return getattr(import_module(f"tracker.{_MODULE_BY_NAME[name]}"), name)

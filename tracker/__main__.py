@@ -1,3 +1,5 @@
+"""Runs the command line for `python -m tracker`."""
+
 from tracker.cli.main import main
 
 main()

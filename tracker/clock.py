@@ -1,4 +1,7 @@
-"""The present, and the user's local days. Every moment in the package is an aware datetime."""
+"""Gives the current time, converts between moments and local days, and parses typed times against the present.
+
+A moment is a timezone-aware datetime. A bare day is a date with no time.
+"""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
@@ -64,7 +67,7 @@ def parse_past(when: str | date | datetime) -> date | datetime:
 
 
 def parse_deadline(by: str | date, when: datetime | None = None, not_before: date | None = None) -> date | None:
-    """Return the day that `by` names when it is said, or None for "none"."""
+    """Return the day that the deadline `by` names, counted from `when` or from now. Return None for "none"."""
     present = to_local(when or now())
     text, first = by if isinstance(by, str) else f"{by:%Y-%m-%d}", not_before or present.date()
     if text.strip().lower() == "none":
@@ -82,5 +85,5 @@ def parse_deadline(by: str | date, when: datetime | None = None, not_before: dat
 
 
 def reference_time(at: str | date | datetime | None) -> datetime:
-    """Return the local time that an entry's phrases count from: that of `--at`, or the present."""
+    """Return the local time that words such as "tomorrow" count from: that of `--at`, or the present."""
     return to_local(now() if at is None else first_moment(parse_past(at)))

@@ -1,4 +1,7 @@
-"""Refusals. Each message names the cause and the fix, and whatever raised it has changed nothing."""
+"""Defines the exceptions with which tracker refuses a request, and helpers for wording their messages.
+
+Each message names the cause and the fix, and whatever raised it has changed nothing.
+"""
 
 import re
 from collections.abc import Container, Iterable
@@ -31,6 +34,8 @@ class UnknownQuestionError(TrackerError, LookupError):
 
 
 class WhoseForecastsError(InputError):
+    """A file has forecasts by several people, and the user has not said which are theirs."""
+
     def __init__(self, names: list[str]) -> None:
         self.names = names
         super().__init__(f"The file has forecasts by {quoted_list(names)}. Say which are yours with --me NAME.")
@@ -50,6 +55,8 @@ class AmbiguousFileError(InputError):
 
 
 class ListMark(NamedTuple):
+    """A sign on some lines of an imported list, such as a tick or a strikethrough, that may give their outcome."""
+
     name: str
     lines: list[tuple[int, str]]  # The number and the text of each that has it.
 
@@ -60,12 +67,16 @@ class ListMark(NamedTuple):
 
 
 class UnknownMarksError(AmbiguousFileError):
+    """An imported list has marks whose meaning the user must give."""
+
     def __init__(self, marks: list[ListMark], causes: dict[str, str], aside: str) -> None:
         self.marks = marks
         super().__init__(causes, aside)
 
 
 class BadRowsError(InputError):
+    """Some rows of a file cannot be read. `problems` has a message for each."""
+
     def __init__(self, problems: list[str], marks: list[ListMark], aside: str) -> None:
         self.problems, self.marks = problems, marks
         which = "that row" if len(problems) == 1 else f"the {len(problems):,} bad rows"
@@ -75,6 +86,8 @@ class BadRowsError(InputError):
 
 
 class OldListError(AmbiguousFileError):
+    """An imported list has no dates, and looks too old to be from today. `offered` is a suggested day for it."""
+
     def __init__(self, cause: str, offered: str | None) -> None:
         self.offered = offered
         super().__init__({f"--at {offered or 'DAY'}": cause})

@@ -1,6 +1,7 @@
-"""The user's days for whole columns of moments, found by asking the clock once a day rather than once a moment.
+"""Converts between numpy arrays of moments and of days in the user's time zone.
 
-Moments are microseconds since 1970, and days are counted from 1970.
+Moments are microseconds since 1970, and days are counted from 1970. For speed, the time zone is looked up once for each
+distinct day rather than for each moment.
 """
 
 from datetime import datetime, timedelta
@@ -17,9 +18,10 @@ def to_microseconds(moment: datetime) -> int:
 
 
 def day_starts(days: NDArray[np.int64]) -> NDArray[np.int64]:
-    distinct, each = np.unique(days, return_inverse=True)
+    """Return the moment at which each local day starts."""
+    distinct, inverse = np.unique(days, return_inverse=True)
     starts = [to_microseconds(clock.start_of(as_day(day))) for day in distinct.tolist()]
-    return np.array(starts, np.int64)[each]
+    return np.array(starts, np.int64)[inverse]
 
 
 def local_days_of(moments: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,4 +1,7 @@
-"""tracker-prompt: prints `3 due`, or nothing. It runs before every shell prompt, so it loads very little."""
+"""Implements `tracker-prompt`, which prints how many questions are due, such as `3 due`, or nothing.
+
+It runs before every shell prompt, so it imports very little.
+"""
 
 import sqlite3
 import sys

@@ -1,4 +1,4 @@
-"""Commands as tracker prints them, which must do what they say when they are pasted."""
+"""Builds the tracker commands that messages suggest, quoted so that they work when pasted into a shell."""
 
 import os
 import re
