@@ -1,4 +1,11 @@
-"""The steps that several results share, each done once for a record."""
+"""Compute and cache the intermediate results that scores, calibration and conclusions share.
+
+- The headline is the main Brier score. It covers yes/no questions, or choice questions if only those are scored.
+- The evidence is what conclusions rest on: each question's first forecast, leaving out any that was replaced within a
+  minute or made after the resolution.
+- A series is a recurring or much repeated question, which is judged separately. The others are one-offs.
+- A finding is the result of a test for miscalibration.
+"""
 
 from functools import cached_property
 
@@ -19,12 +26,15 @@ from tracker.scoring.methods import METHODS, QuestionScores, ScoredForecasts, sc
 
 
 class Analysis:
+    """Lazily computed views of one set of questions, under one of the scoring methods in `methods.py`."""
+
     def __init__(self, columns: Columns, method: str = "first") -> None:
         self.columns = columns
         self.method = check_choice(method, METHODS, "--method")
 
     @cached_property
     def graded(self) -> ScoredForecasts:
+        """Return the score of each individual forecast that counts."""
         return score_forecasts(self.columns)
 
     @cached_property
@@ -47,6 +57,7 @@ class Analysis:
 
     @cached_property
     def headline(self) -> QuestionScores:
+        """Return the question scores that make up the headline score."""
         return self.scores if self.method == "fatebook" else self.scores_of_measure(self.scores, self.measure)
 
     @cached_property
@@ -71,10 +82,10 @@ class Analysis:
     @cached_property
     def evidence(self) -> Evidence:
         """Return the evidence for conclusions. Only a choice's first option counts as evidence."""
-        columns, forecast, calls = self.columns, self._evidence_forecasts, self.columns.all_binary
-        leading, _ = find_runs(calls.forecast)
-        call = _inverse_index(calls.forecast[leading], len(columns.measure))[forecast]
-        chance, outcome = calls.probability[leading[call]], calls.outcome[leading[call]]
+        columns, forecast, binary = self.columns, self._evidence_forecasts, self.columns.all_binary
+        first_options, _ = find_runs(binary.forecast)
+        row = _inverse_index(binary.forecast[first_options], len(columns.measure))[forecast]
+        chance, outcome = binary.probability[first_options[row]], binary.outcome[first_options[row]]
         return gather_evidence(columns, forecast, chance, outcome == 1)
 
     @cached_property
@@ -123,10 +134,11 @@ class Analysis:
     def tags(self) -> IndexGroups:
         """Return each tag's one-off questions, as indexes into `evidence`."""
         indexes = {tag: self._in_evidence(members) for tag, members in self.columns.tags.items()}
-        return {tag: own[self.is_one_off[own]] for tag, own in indexes.items()}
+        return {tag: indexes_of_tag[self.is_one_off[indexes_of_tag]] for tag, indexes_of_tag in indexes.items()}
 
     @property
     def test_count(self) -> int:
+        """Return the multiple-testing factor: the number of tags if the questions were chosen by tag, else 1."""
         return max(self.columns.tags_in_use, 1) if self.columns.is_chosen_by_tag else 1
 
     @cached_property
@@ -138,9 +150,9 @@ class Analysis:
         """Return a finding for each series under its latest title, longest series first."""
         titles, longest_first = self.columns.questions.name, sorted(self.series.values(), key=len, reverse=True)
         return [
-            judge_series(titles[self.evidence_questions[own[-1]]], self.evidence.where(own), len(self.series))
-            for own in longest_first
-            if len(own)
+            judge_series(titles[self.evidence_questions[members[-1]]], self.evidence.where(members), len(self.series))
+            for members in longest_first
+            if len(members)
         ]
 
     @cached_property
@@ -149,6 +161,7 @@ class Analysis:
 
     @cached_property
     def lies_in_tags(self) -> bool:
+        """Return whether the bias is confined to the tags in `tag_findings`."""
         return lies_in_tags(self.evidence, self.is_one_off, self.tags, self.tag_findings)
 
     @cached_property
@@ -157,7 +170,7 @@ class Analysis:
 
 
 def _inverse_index(members: Ints, size: int) -> Ints:
-    """Return for each number below `size`, where it stands in `members`, or −1."""
+    """Return the position in `members` of each number below `size`, or −1 if it is absent."""
     indexes = np.full(size, -1)
     indexes[members] = np.arange(len(members))
     return indexes

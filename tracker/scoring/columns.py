@@ -1,4 +1,11 @@
-"""A forecasting record as columns, and the rule for which of its forecasts count."""
+"""Hold questions and forecasts as numpy columns, and flag which of them count towards scores and conclusions.
+
+- A forecast is standing unless it is a slip (replaced within a minute) or hindsight (made after the resolution).
+- A question is settled once it is answered and has no deadline still to come.
+- A question is doubtful if it may be a NO that was never recorded: see `is_late` and `is_pending`.
+- A batch is a group of questions whose outcomes may be correlated, usually those asked on one day.
+- A measure says how a kind of question is scored: as a chance, options, a quantity or a day.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -30,6 +37,8 @@ NO_DEADLINE = 2**31
 
 @dataclass(frozen=True)
 class QuestionColumns:
+    """Parallel arrays with one item for each question."""
+
     id: Ints
     measure: Ints
     asked_at: Ints
@@ -83,12 +92,14 @@ class BinaryForecasts:
 
 @dataclass(frozen=True)
 class Columns:
+    """The input to all scoring: the questions, their forecasts, and the options of choice forecasts."""
+
     questions: QuestionColumns
     forecasts: ForecastColumns
     options: OptionColumns
     now: int
     tags: IndexGroups = field(default_factory=dict)
-    tags_in_use: int = 0  # In the whole journal, as each is one more place to find a bias by luck.
+    tags_in_use: int = 0  # The number of tags in the whole journal, to correct for multiple testing.
     is_chosen_by_tag: bool = False
     is_dated: bool = True  # False if every question came from a file with no dates.
     forecaster: Forecaster = Forecaster.UNKNOWN
@@ -145,6 +156,7 @@ class Columns:
 
     @cached_property
     def counts(self) -> Bools:
+        """Flag the forecasts that are scored: the standing ones whose question has an outcome."""
         return self.is_standing & self.answered
 
     @cached_property
@@ -178,33 +190,35 @@ class Columns:
 
     @cached_property
     def is_late(self) -> Bools:
-        """Flag the questions whose first deadline went by unanswered, and was moved. Each may be a miss."""
+        """Flag the questions whose first deadline passed unanswered and was moved. Each may really be a NO."""
         missed: Bools = self.questions.first_closes_at <= np.minimum(self.questions.resolved_at, self.now)
         return missed & self._can_miss & (self.is_open | self.is_answered)
 
     @cached_property
     def is_pending(self) -> Bools:
-        """Flag the other open questions that are overdue or have no deadline. Each may be a forgotten miss."""
+        """Flag the open questions that are overdue or have no deadline, unless late. Each may be a forgotten NO."""
         return self.is_open & self._can_miss & ~self._is_running & ~self.is_late
 
     @cached_property
     def is_early(self) -> Bools:
-        """Flag the other questions that were answered ahead of a deadline still to come. They tend to be YES."""
+        """Flag the questions answered before a deadline that is still to come, unless late. They tend to be YES."""
         return self.is_answered & self._is_running & ~self.is_late
 
     @cached_property
     def _is_running(self) -> Bools:
+        """Flag the questions whose deadline is still to come."""
         running: Bools = ~has_closed(self.questions.closes_at, self.now) & (self.questions.closes_at < NEVER)
         return running
 
     @cached_property
     def _can_miss(self) -> Bools:
-        """Time running out decides no option of a choice."""
+        """Flag the questions that can fail by running out of time, which is all but choice questions."""
         can_miss: Bools = self.questions.measure != Measure.OPTIONS
         return can_miss
 
     @cached_property
     def all_binary(self) -> BinaryForecasts:
+        """Return every yes/no forecast, and each option of a choice as one more, whether or not it is scored."""
         binary, options = np.flatnonzero(self.measure == Measure.CHANCE), self.options
         if len(binary) == len(self.measure):
             question = self.forecasts.question
@@ -225,6 +239,7 @@ class Columns:
 
     @cached_property
     def binary(self) -> BinaryForecasts:
+        """Return the forecasts of `all_binary` that are scored."""
         return self.all_binary.where(self.counts[self.all_binary.forecast])
 
 
@@ -234,13 +249,13 @@ NO_OPTIONS = OptionColumns(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool)
 def binary_questions(outcome: Floats, names: TextArray | None = None, **known: Ints) -> QuestionColumns:
     """Build columns of yes/no questions. Unless `known` says otherwise, they are unrelated and settled at once."""
     size = len(outcome)
-    usual = {"measure": Measure.CHANCE, "due": NO_DEADLINE, "closes_at": NEVER, "first_closes_at": NEVER}
-    usual |= {"title": NOT_REPEATED, "asked_at": 0, "asked_on": 0, "resolved_at": 0}
-    own = {name: np.broadcast_to(np.int64(value), size) for name, value in usual.items() if name not in known}
-    own |= {"id": np.arange(1, size + 1), "batch": np.arange(size)} | known
+    defaults = {"measure": Measure.CHANCE, "due": NO_DEADLINE, "closes_at": NEVER, "first_closes_at": NEVER}
+    defaults |= {"title": NOT_REPEATED, "asked_at": 0, "asked_on": 0, "resolved_at": 0}
+    columns = {name: np.broadcast_to(np.int64(value), size) for name, value in defaults.items() if name not in known}
+    columns |= {"id": np.arange(1, size + 1), "batch": np.arange(size)} | known
     nothing = np.broadcast_to(np.array(None), size)
     names = nothing if names is None else names
-    return QuestionColumns(**own, outcome=outcome, amended=np.zeros(size, bool), name=names, series=nothing)
+    return QuestionColumns(**columns, outcome=outcome, amended=np.zeros(size, bool), name=names, series=nothing)
 
 
 def binary_forecasts(question: Ints, made_at: Ints, probability: Floats, crowd: Floats) -> ForecastColumns:
@@ -282,17 +297,17 @@ def number_batches(stated: Ints, asked_on: Ints) -> Ints:
 
 
 def number_titles(titles: Iterable[str]) -> Ints:
-    """Return the same number for the same title, and NOT_REPEATED for one that stands alone."""
+    """Give equal titles the same number, ignoring case. A title that occurs once gets NOT_REPEATED."""
     hashes = np.fromiter(map(hash, map(str.lower, titles)), np.int64)  # So that no second copy of each is kept.
     _, first_seen, title, uses = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
     return np.where(uses[title] > 1, first_seen[title], NOT_REPEATED)
 
 
 def first_deadlines(asked_at: Ints, question: Ints, changed_at: Ints, closed_at: Ints) -> Ints:
-    """Return when each question closed before its deadline was first moved, or NEVER if it never was.
+    """Return each question's closing time before its deadline was first moved, or NEVER if it was not moved.
 
-    The other three have an item for each change of a deadline, oldest first. A change within a day of asking fixes a
-    slip and is no move, unless the deadline had already passed.
+    `question`, `changed_at` and `closed_at` have an item for each change of a deadline, oldest first. A change within a
+    day of asking counts as a correction and not a move, unless the deadline had already passed.
     """
     is_move = (changed_at > asked_at[question] + DAY) | (changed_at >= closed_at)
     moved, first = np.unique(question[is_move], return_index=True)

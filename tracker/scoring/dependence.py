@@ -1,4 +1,7 @@
-"""How many related questions are worth one independent one."""
+"""Estimate the design effect: how much correlation between questions inflates the variance of their mean.
+
+Questions may be correlated within a batch (usually those asked on one day), or between repeats of one title.
+"""
 
 import numpy as np
 
@@ -8,16 +11,20 @@ FEW_BATCHES = 20
 
 
 def design_effect(residuals: Floats, batch: Ints, title: Ints, *, if_clear: bool = False) -> float:
-    """Return the variance of the residuals' sum, over what it would be if they were independent; at least 1.
+    """Return the variance of the residuals' sum divided by its variance under independence, and at least 1.
 
-    With `if_clear`, an excess that chance could give is taken for none.
+    With `if_clear`, correlation that is not statistically significant is ignored.
     """
-    spread = float((residuals**2).sum())
-    if spread < 1e-18:
+    sum_of_squares = float((residuals**2).sum())
+    if sum_of_squares < 1e-18:
         return 1.0
-    in_batches = float((sum_by_label(batch, residuals) ** 2).sum()) / spread - 1
-    by_chance = 3 * (2 / count_batches(batch)) ** 0.5 if if_clear else 0
-    return 1 + (in_batches if in_batches > by_chance else 0) + _serial_variance(residuals, title, if_clear) / spread
+    batch_excess = float((sum_by_label(batch, residuals) ** 2).sum()) / sum_of_squares - 1
+    noise_threshold = 3 * (2 / count_batches(batch)) ** 0.5 if if_clear else 0
+    return (
+        1
+        + (batch_excess if batch_excess > noise_threshold else 0)
+        + _serial_variance(residuals, title, if_clear) / sum_of_squares
+    )
 
 
 def count_batches(batch: Ints) -> int:
@@ -25,13 +32,15 @@ def count_batches(batch: Ints) -> int:
 
 
 def _serial_variance(residuals: Floats, title: Ints, if_clear: bool) -> float:
-    """Return the variance added by luck that lasts from one asking of a title to the next.
+    """Return the variance added by autocorrelation between successive questions with the same title.
 
-    If neighbours correlate by r, and those further apart by its powers, that is 2r / (1 − r) times their own.
+    Under an AR(1) model with correlation r, that is 2r / (1 − r) times their sum of squares.
     """
     repeated = np.flatnonzero(title != NOT_REPEATED)
     repeated = repeated[np.argsort(title[repeated], kind="stable")]
-    own, follows = residuals[repeated], np.diff(title[repeated]) == 0
-    spread, shared = float((own**2).sum()), float((own[1:] * own[:-1])[follows].sum())
-    by_chance = 3 * spread / max(len(own), 1) ** 0.5 if if_clear else 0
-    return spread * 2 * shared / (spread - shared) if shared > by_chance else 0.0
+    ordered, is_same_title = residuals[repeated], np.diff(title[repeated]) == 0
+    sum_of_squares, lag_products = float((ordered**2).sum()), float((ordered[1:] * ordered[:-1])[is_same_title].sum())
+    noise_threshold = 3 * sum_of_squares / max(len(ordered), 1) ** 0.5 if if_clear else 0
+    return (
+        sum_of_squares * 2 * lag_products / (sum_of_squares - lag_products) if lag_products > noise_threshold else 0.0
+    )

@@ -1,4 +1,4 @@
-"""How a set of probabilities is spread, and what Brier score such questions allow."""
+"""Describe how stated probabilities are distributed, with a histogram and a logit-normal fit."""
 
 from dataclasses import dataclass, field
 from statistics import NormalDist
@@ -23,7 +23,7 @@ class Bin:
 
 @dataclass(frozen=True)
 class Quantile:
-    """A logit that the fit expects, and the one found at the same rank."""
+    """A point of the Q-Q plot: the logit that the fit expects, and the one observed at the same rank."""
 
     fitted: float
     observed: float
@@ -31,6 +31,8 @@ class Quantile:
 
 @dataclass(frozen=True)
 class Distribution:
+    """The result of `tracker distribution`. Probabilities outside 1% to 99% are counted as `dropped`."""
+
     count: int
     dropped: int
     mean: float | None = None
@@ -46,29 +48,29 @@ class Distribution:
 
 def fit_distribution(probabilities: ArrayLike) -> Distribution:
     """Fit a logit-normal by maximum likelihood: the mean and standard deviation of the logits."""
-    given = np.asarray(probabilities, float)
-    chance = np.sort(given[(given >= LOWEST) & (given <= HIGHEST)])
-    count = len(chance)
+    all_probabilities = np.asarray(probabilities, float)
+    kept = np.sort(all_probabilities[(all_probabilities >= LOWEST) & (all_probabilities <= HIGHEST)])
+    count = len(kept)
     if not count:
-        return Distribution(0, len(given))
-    logits, average = logit(chance), float(chance.mean())
-    mu, sigma = float(logits.mean()), float(logits.std()) if chance[0] < chance[-1] else 0.0
+        return Distribution(0, len(all_probabilities))
+    logits, average = logit(kept), float(kept.mean())
+    mu, sigma = float(logits.mean()), float(logits.std()) if kept[0] < kept[-1] else 0.0
 
-    counts = np.bincount(np.floor(chance * BINS + 1e-12).astype(int), minlength=BINS).tolist()
+    counts = np.bincount(np.floor(kept * BINS + 1e-12).astype(int), minlength=BINS).tolist()
     fitted: list[float | None] = [None] * BINS
     if sigma:
-        below = [NormalDist(mu, sigma).cdf(edge) for edge in logit(np.arange(1.0, BINS) / BINS)]
-        fitted = (np.diff([0, *below, 1]) * count).tolist()
+        cdf_at_edges = [NormalDist(mu, sigma).cdf(edge) for edge in logit(np.arange(1.0, BINS) / BINS)]
+        fitted = (np.diff([0, *cdf_at_edges, 1]) * count).tolist()
     ranks = np.rint(np.linspace(0, count - 1, min(count, QQ_POINTS))).astype(int).tolist()
     return Distribution(
         count=count,
-        dropped=len(given) - count,
+        dropped=len(all_probabilities) - count,
         mean=average,
         mu=mu,
         sigma=sigma,
         best_constant=average,
         best_constant_brier=average * (1 - average),
-        expected_brier=float((chance * (1 - chance)).mean()),
+        expected_brier=float((kept * (1 - kept)).mean()),
         histogram=[Bin(n / BINS, (n + 1) / BINS, counts[n], fitted[n]) for n in range(BINS)],
         qq=[Quantile(mu + sigma * NormalDist().inv_cdf((r + 0.5) / count), float(logits[r])) for r in ranks],
     )

@@ -1,4 +1,4 @@
-"""Scores for anyone with a column of probabilities and a column of outcomes."""
+"""Score plain arrays of probabilities and outcomes, without a journal."""
 
 from collections.abc import Collection, Hashable
 
@@ -58,11 +58,11 @@ def _to_probability_array(name: str, values: ArrayLike, count: int | None = None
     return column
 
 
-def _require(name: str, column: Floats, is_fine: ArrayLike, what: str) -> None:
-    if not np.all(is_fine):
-        index = int(np.argmin(is_fine))
+def _require(name: str, column: Floats, is_valid: ArrayLike, expected: str) -> None:
+    if not np.all(is_valid):
+        index = int(np.argmin(is_valid))
         value = "NaN" if np.isnan(column[index]) else f"{column[index]:g}"
-        raise InputError(f"`{name}` has {value} at position {index}. Each must be {what}.")
+        raise InputError(f"`{name}` has {value} at position {index}. Each must be {expected}.")
 
 
 def _check_length(name: str, length: int, count: int | None) -> None:

@@ -1,4 +1,4 @@
-"""Whose forecasts are being scored, which decides what is expected of them before any is answered."""
+"""Name the types of forecaster. The type selects the prior for bias-corrected probabilities ("estimates")."""
 
 from enum import Enum, auto
 

@@ -1,4 +1,7 @@
-"""Ways to divide a record's questions: each gives the positions of every group's members."""
+"""Group questions by tag, by period of asking, or by horizon (the time from asking to the deadline).
+
+Each function returns the array indexes of every group's members.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

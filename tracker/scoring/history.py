@@ -1,4 +1,4 @@
-"""The score as it stood after each resolution."""
+"""Compute the running Brier score after each resolved question, for `tracker history`."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -17,6 +17,8 @@ ROLLING = 20
 
 
 class HistoryPoint(NamedTuple):
+    """One question's score, with the mean of all scores so far (running) and of the last 20 (rolling)."""
+
     questions: int  # How many had been scored by then.
     id: int
     resolved_at: datetime
@@ -40,7 +42,7 @@ class History:
 
     @property
     def points(self) -> list[HistoryPoint]:
-        return self._at(np.arange(len(self)))
+        return self._points_at(np.arange(len(self)))
 
     def to_frame(self) -> pd.DataFrame:
         """Return one row for each point."""
@@ -52,9 +54,9 @@ class History:
     def evenly_spaced(self, most: int) -> list[HistoryPoint]:
         """Return at most this many points for a chart, without the first few, whose swings would flatten the rest."""
         first = min(len(self) // 10, max(ROLLING, len(self) // 100))
-        return self._at(np.rint(np.linspace(first, len(self) - 1, min(most, len(self) - first))).astype(int))
+        return self._points_at(np.rint(np.linspace(first, len(self) - 1, min(most, len(self) - first))).astype(int))
 
-    def _at(self, chosen: Ints) -> list[HistoryPoint]:
+    def _points_at(self, chosen: Ints) -> list[HistoryPoint]:
         rows = zip(*(column.tolist() for column in (chosen + 1, *(each[chosen] for each in self.columns))), strict=True)
         return [
             HistoryPoint(count, number, EPOCH + timedelta(microseconds=at), *rest) for count, number, at, *rest in rows
@@ -66,7 +68,7 @@ def build_history(analysis: Analysis) -> History:
     scores = analysis.headline.where(np.argsort(questions.resolved_at[analysis.headline.question], kind="stable"))
     total, weight = np.cumsum(scores.weight * scores.brier), np.cumsum(scores.weight)
 
-    def latest(running: Floats) -> Floats:
+    def rolling_sum(running: Floats) -> Floats:
         earlier: Floats = np.concatenate([np.zeros(ROLLING), running])[: len(running)]
         return running - earlier
 
@@ -76,6 +78,6 @@ def build_history(analysis: Analysis) -> History:
         scores.brier,
         total / weight,
         1 - total / np.cumsum(scores.weight * scores.baseline),
-        latest(total) / latest(weight),
+        rolling_sum(total) / rolling_sum(weight),
     )
     return History(columns, mean_or_none(scores.baseline, scores.weight), *analysis.trend)

@@ -1,4 +1,7 @@
-"""Isotonic regression, and the CORP decomposition of the Brier score that rests on it."""
+"""Fit isotonic regression, and use it to split the Brier score into its CORP components.
+
+CORP (consistent, optimally binned, reproducible, pool-adjacent-violators) needs no choice of buckets.
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +9,7 @@ import numpy as np
 
 from tracker.scoring.columns import BinaryForecasts, Floats, sum_by_label
 
-# Chance is simulated until about this many levels are drawn; the more there are, the less it varies.
+# The approximate budget of binomial draws for simulating the miscalibration that chance alone would give.
 _SIMULATED = 20_000
 
 
@@ -22,7 +25,7 @@ class Decomposition:
 
 
 def isotonic(hits: Floats, counts: Floats) -> Floats:
-    """Return the rising sequence closest to hits / counts, found by pooling neighbours that fall."""
+    """Return the non-decreasing sequence closest to hits / counts, by the pool-adjacent-violators algorithm."""
     widths = np.ones(len(hits), np.int64)
     while True:  # Pool in bulk while that pays...
         starts = np.flatnonzero(np.diff(hits / counts, prepend=-1) > 0)
@@ -38,14 +41,14 @@ def isotonic(hits: Floats, counts: Floats) -> Floats:
     return np.repeat([hit / count for hit, count, _ in pools], [width for _, _, width in pools])
 
 
-def decompose(calls: BinaryForecasts, discount: float) -> tuple[Decomposition, list[tuple[float, float]]]:
+def decompose(forecasts: BinaryForecasts, discount: float) -> tuple[Decomposition, list[tuple[float, float]]]:
     """Return the decomposition, and the corners of the fitted curve. Equal forecasts are pooled first.
 
-    `discount` is how many of the forecasts are worth one independent one.
+    `discount` is the design effect: how many of these forecasts carry the information of one independent forecast.
     """
-    if not len(calls.outcome):
+    if not len(forecasts.outcome):
         return Decomposition(), []
-    levels, level = np.unique(calls.probability, return_inverse=True)
+    levels, level = np.unique(forecasts.probability, return_inverse=True)
     counts = np.bincount(level).astype(float)
 
     def brier_and_fit(hits: Floats) -> tuple[float, float, Floats]:
@@ -53,8 +56,8 @@ def decompose(calls: BinaryForecasts, discount: float) -> tuple[Decomposition, l
         own, fitted = ((hits * (1 - p) ** 2 + (counts - hits) * p**2).sum() / len(level) for p in (levels, fit))
         return float(own), float(fitted), fit
 
-    brier, fitted, fit = brier_and_fit(sum_by_label(level, calls.outcome))
-    uncertainty = float(calls.outcome.var())
+    brier, fitted, fit = brier_and_fit(sum_by_label(level, forecasts.outcome))
+    uncertainty = float(forecasts.outcome.var())
 
     # Had the forecasts been calibrated, the hits at each level would be binomial.
     random, draws = np.random.default_rng(0), int(np.clip(_SIMULATED // len(levels), 2, 50))

@@ -1,4 +1,8 @@
-"""One score for each question, by each of the five methods."""
+"""Score each forecast, then combine a question's forecasts into one score by one of five methods.
+
+"first" and "last" take one forecast, "time" weights each by how long it was in force, "every" counts each equally, and
+"fatebook" reproduces the scoring of the Fatebook website.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -32,13 +36,13 @@ class QuestionScores:
 
 @dataclass(frozen=True)
 class ScoredForecasts:
-    """The counted forecasts of yes/no and choice questions, in runs of one question each."""
+    """The scores of individual forecasts on yes/no and choice questions, ordered by question."""
 
     columns: Columns
     forecast: Ints
     brier: Floats
     log_loss: Floats
-    question: Ints  # This and the rest have one item a run.
+    question: Ints  # This and the later fields have one item for each question.
     first: Ints
     last: Ints
     baseline: Floats
@@ -50,6 +54,7 @@ class ScoredForecasts:
         return QuestionScores(self.question, brier / total, self.baseline, loss / total, weight)
 
     def only(self, chosen: Ints) -> QuestionScores:
+        """Return question scores that each come from one forecast, whose index is in `chosen`."""
         weight = np.broadcast_to(1.0, len(chosen))
         return QuestionScores(self.question, self.brier[chosen], self.baseline, self.log_loss[chosen], weight)
 
@@ -59,22 +64,22 @@ def score_forecasts(columns: Columns) -> ScoredForecasts:
 
     A yes/no question is the choice of one option, YES, with NO as "other", which makes that (p − o)².
     """
-    calls, size = columns.binary, len(columns.counts)
+    binary, size = columns.binary, len(columns.counts)
     counted = np.flatnonzero(columns.counts & columns.has_brier_score)
 
     def total(values: Floats) -> Floats:
-        return sum_by_label(calls.forecast, values, size)[counted]
+        return sum_by_label(binary.forecast, values, size)[counted]
 
-    named, named_won = total(np.ones(len(calls.forecast))), total(calls.outcome)
-    other, other_won = 1 - total(calls.probability), 1 - named_won
-    brier = (total((calls.probability - calls.outcome) ** 2) + (other - other_won) ** 2) / 2
-    given = total(calls.probability * calls.outcome) + other * other_won
-    log_loss = -np.log(np.clip(given, LOG_FLOOR, 1 - LOG_FLOOR))
+    option_count, named_won = total(np.ones(len(binary.forecast))), total(binary.outcome)
+    other, other_won = 1 - total(binary.probability), 1 - named_won
+    brier = (total((binary.probability - binary.outcome) ** 2) + (other - other_won) ** 2) / 2
+    outcome_probability = total(binary.probability * binary.outcome) + other * other_won
+    log_loss = -np.log(np.clip(outcome_probability, LOG_FLOOR, 1 - LOG_FLOOR))
 
     first, lengths = find_runs(columns.forecasts.question[counted])
     last = first + lengths - 1
     has_other = (other[first] > 5e-10) | (columns.measure[counted[first]] == Measure.CHANCE)
-    share = 1 / (named[last] + has_other)
+    share = 1 / (option_count[last] + has_other)
     baseline = np.where(has_other | (named_won[last] > 0), 1 - share, 1 + share) / 2
     question = columns.forecasts.question[counted[first]]
     return ScoredForecasts(columns, counted, brier, log_loss, question, first, last, baseline)
@@ -88,9 +93,9 @@ def _score_by_time(graded: ScoredForecasts) -> QuestionScores:
     end = np.where(made_at[last] <= closes_at, np.minimum(closes_at, resolved_at), resolved_at)
     until = np.roll(made_at, -1)
     until[last] = end
-    stood = (until - made_at).astype(float)
-    stood[last[end == made_at[graded.first]]] = 1
-    return graded.scores(stood)
+    duration = (until - made_at).astype(float)
+    duration[last[end == made_at[graded.first]]] = 1
+    return graded.scores(duration)
 
 
 def _score_first(graded: ScoredForecasts) -> QuestionScores:
@@ -106,19 +111,19 @@ def _score_every(graded: ScoredForecasts) -> QuestionScores:
 
 
 def _score_as_fatebook(graded: ScoredForecasts) -> QuestionScores:
-    """Score as Fatebook does: slips are kept, and each option counts as a question of its own."""
+    """Score as Fatebook does: forecasts replaced within a minute count, and each option is its own question."""
     columns = graded.columns
-    calls = columns.all_binary.where((columns.answered & ~columns.hindsight)[columns.all_binary.forecast])
-    calls = calls.where(np.argsort(calls.series, kind="stable"))
-    asked_at = columns.questions.asked_at[calls.question]
-    made_at = np.maximum(columns.forecasts.made_at[calls.forecast] - asked_at, 0)
-    life = columns.questions.resolved_at[calls.question] - asked_at
-    starts, _ = find_runs(calls.series)
-    by_series = _daily_scores(calls.series, made_at, life, calls.probability, calls.outcome)
+    binary = columns.all_binary.where((columns.answered & ~columns.hindsight)[columns.all_binary.forecast])
+    binary = binary.where(np.argsort(binary.series, kind="stable"))
+    asked_at = columns.questions.asked_at[binary.question]
+    made_at = np.maximum(columns.forecasts.made_at[binary.forecast] - asked_at, 0)
+    lifetime = columns.questions.resolved_at[binary.question] - asked_at
+    starts, _ = find_runs(binary.series)
+    by_series = _daily_scores(binary.series, made_at, lifetime, binary.probability, binary.outcome)
 
     timed = _score_by_time(graded)
-    options = np.bincount(calls.question[starts])[timed.question].astype(float)
-    brier = sum_by_label(calls.question[starts], by_series)[timed.question] / options
+    options = np.bincount(binary.question[starts])[timed.question].astype(float)
+    brier = sum_by_label(binary.question[starts], by_series)[timed.question] / options
     return QuestionScores(timed.question, brier, np.full(len(brier), 2 * COIN), timed.log_loss, options, 2)
 
 
@@ -138,15 +143,15 @@ def _daily_scores(series: Ints, made_at: Ints, life: Ints, chance: Floats, outco
 
     span = np.minimum(made_at, np.maximum(life - 1, 0)) // DAY
     span_start, span_end = span * DAY, np.minimum((span + 1) * DAY, life)
-    opener, in_span = find_runs(series * 2**20 + span)  # The first forecast of each span that has one.
-    closer, opens_series = opener + in_span - 1, np.isin(opener, first)
+    span_first, in_span = find_runs(series * 2**20 + span)  # The first forecast of each span that has one.
+    span_last, opens_series = span_first + in_span - 1, np.isin(span_first, first)
 
-    carried_in = np.where(opens_series, chance[closer], chance[opener - 1]) * (made_at - span_start)[opener]
-    stated_within = np.add.reduceat(chance * (np.minimum(next_or_end(made_at), span_end) - made_at), opener)
-    length = (span_end - span_start)[opener]
-    own_span = length * ((carried_in + stated_within) / np.maximum(length, 1) - outcome[opener]) ** 2
+    carried_in = np.where(opens_series, chance[span_last], chance[span_first - 1]) * (made_at - span_start)[span_first]
+    stated_within = np.add.reduceat(chance * (np.minimum(next_or_end(made_at), span_end) - made_at), span_first)
+    length = (span_end - span_start)[span_first]
+    own_span = length * ((carried_in + stated_within) / np.maximum(length, 1) - outcome[span_first]) ** 2
     # Nothing changes in the spans that follow until the next forecast, so they are summed in one go.
-    quiet_spans = (next_or_end(span_start) - span_end)[closer] * (chance - outcome)[closer] ** 2
+    quiet_spans = (next_or_end(span_start) - span_end)[span_last] * (chance - outcome)[span_last] ** 2
 
     total = np.add.reduceat(own_span + quiet_spans, np.flatnonzero(opens_series))
     return 2 * np.where(life[last] > 0, total / np.maximum(life[last], 1), (chance - outcome)[last] ** 2)

@@ -1,4 +1,4 @@
-"""What scoring says of single questions, by their ids."""
+"""Look up scoring details of individual questions: the Brier score, and which forecasts count towards it."""
 
 import numpy as np
 
@@ -21,5 +21,9 @@ def scored_index_by_id(columns: Columns) -> dict[int, int]:
 
 
 def why_uncounted(columns: Columns) -> list[str | None]:
+    """Return why each forecast is not scored, or None if it is not ruled out.
+
+    "hindsight" means that it was made after the resolution, and "slip" that it was replaced within a minute.
+    """
     flags = zip(columns.hindsight, columns.slip, strict=True)
-    return ["hindsight" if is_late else "slip" if is_slip else None for is_late, is_slip in flags]
+    return ["hindsight" if is_hindsight else "slip" if is_slip else None for is_hindsight, is_slip in flags]

@@ -1,4 +1,4 @@
-"""The results of `score`, `calibration`, `history` and `distribution`, from a journal's columns or a file's."""
+"""Compute the results of the `score`, `calibration`, `history` and `distribution` commands from `Columns`."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The `suggest` method that the results of `score` and `calibration` share."""
+"""Add a `suggest` method, which corrects a probability for past bias, to the `Score` and `Calibration` results."""
 
 from collections.abc import Iterable
 from dataclasses import InitVar, dataclass
@@ -19,7 +19,7 @@ class SuggestMixin:
         vars(self)["_analysis"] = analysis  # It is not a dataclass field, so it stays out of the JSON.
 
     def suggest(self, probability: float, tags: str | Iterable[str] = (), title: str = "") -> float:
-        """Return the estimate for a new question with these tags and this title."""
+        """Return `probability` corrected for the bias in past answers, for a new question with these tags and title."""
         estimate = advice.estimate_probability(self._recent, check_probability(probability), clean_tags(tags), title)
         return cast(float, estimate.record.suggested)
 

@@ -1,4 +1,8 @@
-"""The figures of `tracker score`."""
+"""Compute the figures of `tracker score`: Brier score, skill, comparisons and conclusions.
+
+The headline score covers yes/no questions, or choice questions if only those are scored. Skill is 1 − the Brier score
+divided by that of a baseline, by default even odds.
+"""
 
 from dataclasses import dataclass
 from datetime import date
@@ -26,6 +30,8 @@ RECENT_DAYS = 91
 
 @dataclass(frozen=True)
 class Group:
+    """The score of one group of questions, such as a tag or a month."""
+
     name: str
     questions: int
     brier: float | None
@@ -37,6 +43,8 @@ class Group:
 
 @dataclass(frozen=True)
 class Headline:
+    """The mean Brier score of some questions, their skill, and the baseline score of even odds."""
+
     questions: int
     brier: float | None
     skill: float | None
@@ -45,7 +53,7 @@ class Headline:
 
 @dataclass(frozen=True)
 class Crowd:
-    """Both Brier scores, on the forecasts that have a crowd figure."""
+    """The user's and the crowd's Brier scores, on the forecasts that record a crowd probability."""
 
     questions: int
     own_brier: float | None
@@ -54,7 +62,7 @@ class Crowd:
 
 @dataclass(frozen=True)
 class Score(SuggestMixin):
-    """docs/scoring.md defines each figure. One that has no data is None."""
+    """The result of `tracker score`. docs/scoring.md defines each figure, and one that has no data is None."""
 
     method: str
     kind: str  # The kind of the questions in the headline score.
@@ -95,7 +103,7 @@ class Score(SuggestMixin):
 
     @cached_property
     def adjusted(self) -> advice.Tally:
-        """Return how the estimates would have scored. It is lazy, as it costs more than all the other figures."""
+        """Return how bias-corrected probabilities would have scored. This is slow, so it is computed on demand."""
         return advice.score_estimates(vars(self)["_analysis"])
 
 
@@ -160,9 +168,11 @@ def score_groups(analysis: Analysis, members: IndexGroups) -> list[Group]:
     is_scored[analysis.headline.question] = True
     for name, positions in members.items():
         scores = analysis.headline.where(np.searchsorted(analysis.headline.question, positions[is_scored[positions]]))
-        own, interval = _build_headline(analysis, scores), brier_interval(scores, analysis.sample_of(scores))
+        headline, interval = _build_headline(analysis, scores), brier_interval(scores, analysis.sample_of(scores))
         still_open = int(analysis.columns.is_open[positions].sum())
-        groups.append(Group(name, own.questions, own.brier, own.skill, interval, still_open, len(positions)))
+        groups.append(
+            Group(name, headline.questions, headline.brier, headline.skill, interval, still_open, len(positions))
+        )
     return groups
 
 
@@ -175,7 +185,11 @@ def _build_headline(analysis: Analysis, scores: QuestionScores) -> Headline:
     )
 
 
-def _skill_score(own: Floats, rival: Floats, weights: Floats | None = None) -> float | None:
+def _skill_score(own: Floats, baseline: Floats, weights: Floats | None = None) -> float | None:
     """Return 1 − own score / the baseline's score, or None if the baseline is perfect. Above 0 beats it."""
-    own_score, rival_score = mean_or_none(own, weights), mean_or_none(rival, weights)
-    return None if own_score is None or rival_score is None or rival_score < 1e-100 else 1 - own_score / rival_score
+    own_score, baseline_score = mean_or_none(own, weights), mean_or_none(baseline, weights)
+    return (
+        None
+        if own_score is None or baseline_score is None or baseline_score < 1e-100
+        else 1 - own_score / baseline_score
+    )

@@ -1,1 +1,1 @@
-"""What the figures say about the forecaster: the evidence, the verdicts on it, and advice."""
+"""Test the forecaster for bias and trends, and suggest better forecasts. docs/evidence.md explains the methods."""

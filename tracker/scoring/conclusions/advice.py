@@ -1,4 +1,9 @@
-"""The estimate: what a forecast is worth, going by earlier answers to questions like it."""
+"""Correct a stated probability for the forecaster's past bias, and measure how well such corrections have done.
+
+The corrected probability is called the estimate. It is learned from a pool of earlier questions: the same series (a
+recurring question), a tag with a proven bias, or else the one-offs, which are the questions in no series. A band is one
+of the five probability ranges in `bands.py`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -25,11 +30,13 @@ MIN_OWN_ANSWERS = 50  # With fewer answers, the figure rests mostly on the prior
 MAX_TALLIED = 1_000
 _PLENTY = 10_000
 _CLEAR_STANDARD_ERRORS = 2.5
-_TAG_LOOKS = 10  # How many times the tally asks whether a tag's bias was proven yet.
+_TAG_LOOKS = 10  # At how many points a replay tests whether a tag's bias had been proven yet.
 
 
 @dataclass(frozen=True)
 class TrackRecord:
+    """A suggested probability or range, with the past results that are quoted in its support."""
+
     tag: str | None
     count: int | None  # How many earlier forecasts are quoted, if any are.
     came_true: int | None  # Of ranges, how many held the truth.
@@ -43,7 +50,7 @@ class TrackRecord:
 
 @dataclass(frozen=True)
 class Tally:
-    """How the estimates would have scored, beside the forecasts themselves."""
+    """The Brier scores that the estimates would have had, beside those of the user's own forecasts."""
 
     questions: int
     brier: float | None
@@ -55,7 +62,7 @@ class Tally:
 
 
 class Replay(NamedTuple):
-    """Scored questions in order of asking, each with the figure that it had then."""
+    """Scored questions in order of asking, each with the estimate that it would have been given then."""
 
     question: Ints
     stated: Floats
@@ -65,6 +72,8 @@ class Replay(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """An estimate, and whether it is worth showing to the user."""
+
     record: TrackRecord
     is_shown: bool
 
@@ -81,7 +90,7 @@ class _KnownAnswers(NamedTuple):
 
 
 def recent_analysis(analysis: Analysis) -> Analysis:
-    """Return the part of a whole journal that a new forecast's figure rests on."""
+    """Return an analysis of only the latest questions, on which a new estimate rests. A file is used whole."""
     columns = analysis.columns
     if columns.forecaster is Forecaster.UNKNOWN:
         return analysis if analysis.method == "first" else Analysis(columns)
@@ -106,11 +115,11 @@ def estimate_probability(
         pool = np.setdiff1d(np.flatnonzero(analysis.is_one_off), _in_biased_tags(analysis), assume_unique=True)
     answers = _known_answers(analysis, pool)
     count, wording = len(answers.question), _wordings(np.array([title]), forecaster)
-    figures, is_shown = _estimate(analysis, answers, np.array([stated]), wording, np.array([count]))
+    estimates, is_shown = _estimate(analysis, answers, np.array([stated]), wording, np.array([count]))
 
-    figure, from_others = float(figures[0]), forecaster is Forecaster.PERSON and count < MIN_OWN_ANSWERS
+    estimate, from_others = float(estimates[0]), forecaster is Forecaster.PERSON and count < MIN_OWN_ANSWERS
     by_wording = bool(wording[0] != Wording.PLAIN) and not is_series
-    record = TrackRecord(tag, None, None, figure, count, mostly_from_others=from_others, by_wording=by_wording)
+    record = TrackRecord(tag, None, None, estimate, count, mostly_from_others=from_others, by_wording=by_wording)
     band = count_bands(analysis.evidence.where(pool)).get(int(band_numbers(np.array([stated]))[0])) if count else None
     if band and band.judged_count >= MIN_ANSWERS:
         record = replace(record, count=band.count, came_true=band.came_true, band=band)
@@ -118,7 +127,7 @@ def estimate_probability(
 
 
 def _in_biased_tags(analysis: Analysis) -> Ints:
-    """Return the questions of the tags in which a bias lies, which say nothing about the others."""
+    """Return the evidence indexes of the biased tags' questions, if the bias is confined to those tags."""
     members = [analysis.tags[each.tag] for each in analysis.tag_findings if analysis.lies_in_tags]
     return np.unique(np.concatenate(members)) if members else np.zeros(0, np.int64)
 
@@ -130,12 +139,14 @@ def _wordings(titles: TextArray, forecaster: Forecaster) -> Ints:
 
 
 def _known_answers(analysis: Analysis, pool: Ints) -> _KnownAnswers:
-    evidence, asked = analysis.evidence, analysis.columns.questions
-    is_yes_or_no = asked.measure[analysis.evidence_questions] == Measure.CHANCE
+    evidence, questions = analysis.evidence, analysis.columns.questions
+    is_yes_or_no = questions.measure[analysis.evidence_questions] == Measure.CHANCE
     pool = pool[((evidence.is_settled | evidence.is_late) & is_yes_or_no)[pool]]
     question, is_late = analysis.evidence_questions[pool], evidence.is_late[pool]
-    deadline = np.where(asked.closes_at[question] < NEVER, asked.closes_at[question], -NEVER)
-    known_at = np.where(is_late, asked.first_closes_at[question], np.maximum(asked.resolved_at[question], deadline))
+    deadline = np.where(questions.closes_at[question] < NEVER, questions.closes_at[question], -NEVER)
+    known_at = np.where(
+        is_late, questions.first_closes_at[question], np.maximum(questions.resolved_at[question], deadline)
+    )
     order = np.lexsort((question, known_at))
     sample = evidence.sample.where(pool)
     moments = np.rec.fromarrays([known_at[order], question[order]])
@@ -151,46 +162,53 @@ def _estimate(
     used, known = slice(first, int(known.max())), known - first
     titles = analysis.columns.questions.name[pool.question[used]]
     answers = Answers(pool.sample.probability[used], pool.sample.outcome[used], _wordings(titles, forecaster))
-    figures = posterior_mean(stated, wording, known, answers, forecaster)
-    is_shown = np.abs(figures - stated) > MIN_SHOWN_DIFFERENCE - 1e-9
-    # The user's own band outranks the model, once it has enough answers.
+    estimates = posterior_mean(stated, wording, known, answers, forecaster)
+    is_shown = np.abs(estimates - stated) > MIN_SHOWN_DIFFERENCE - 1e-9
+    # Once a band has enough answers, show an estimate only if they point in the same direction.
     bands, answer_bands = band_numbers(stated), band_numbers(answers.said)
     for band in np.unique(bands[is_shown]):
-        members, own = np.flatnonzero(answer_bands == band), bands == band
-        counts = np.searchsorted(members, known[own])
+        members, in_band = np.flatnonzero(answer_bands == band), bands == band
+        counts = np.searchsorted(members, known[in_band])
         surplus = np.append(0, np.cumsum(answers.happened[members] - answers.said[members]))[counts]
-        is_shown[own] &= (counts < MIN_ANSWERS) | (surplus * (figures - stated)[own] > 1e-9)
-    return figures, is_shown
+        is_shown[in_band] &= (counts < MIN_ANSWERS) | (surplus * (estimates - stated)[in_band] > 1e-9)
+    return estimates, is_shown
 
 
 def replay_estimates(analysis: Analysis, most: int = MAX_TALLIED) -> Replay:
     """Return the latest scored yes/no questions, each estimated from the answers that were known when it was asked."""
-    asked, evidence = analysis.columns.questions, analysis.evidence
-    is_scored = (asked.measure == Measure.CHANCE) & ~np.isnan(asked.outcome)
+    questions, evidence = analysis.columns.questions, analysis.evidence
+    is_scored = (questions.measure == Measure.CHANCE) & ~np.isnan(questions.outcome)
     chosen = np.flatnonzero(is_scored[analysis.evidence_questions])[-most:]
     question, stated = analysis.evidence_questions[chosen], evidence.sample.probability[chosen]
-    asked_at = np.rec.fromarrays([asked.asked_at[question], question])
-    wording = _wordings(asked.name[question], analysis.columns.forecaster)
-    figures, is_shown = stated.copy(), np.zeros(len(chosen), bool)
+    asked_at = np.rec.fromarrays([questions.asked_at[question], question])
+    wording = _wordings(questions.name[question], analysis.columns.forecaster)
+    estimates, is_shown = stated.copy(), np.zeros(len(chosen), bool)
 
     for pool, needs_proof_in in _pools(analysis):
-        own = np.flatnonzero(np.isin(chosen, pool, kind="table"))
-        if not len(own):
+        in_pool = np.flatnonzero(np.isin(chosen, pool, kind="table"))
+        if not len(in_pool):
             continue
         answers = _known_answers(analysis, pool)
         if needs_proof_in is not None:
             proof = answers if needs_proof_in is pool else _known_answers(analysis, needs_proof_in)
-            own = own[_was_proven(proof.sample, proof.count_before(asked_at[own]), analysis.columns.tags_in_use)]
-        if len(own):
-            known = answers.count_before(asked_at[own])
+            in_pool = in_pool[
+                _was_proven(proof.sample, proof.count_before(asked_at[in_pool]), analysis.columns.tags_in_use)
+            ]
+        if len(in_pool):
+            known = answers.count_before(asked_at[in_pool])
             if known.min() > _PLENTY:  # One more answer then changes nothing, so moments can be shared.
                 known -= known % 100
-            figures[own], is_shown[own] = _estimate(analysis, answers, stated[own], wording[own], known)
-    return Replay(question, stated, asked.outcome[question], figures, is_shown)
+            estimates[in_pool], is_shown[in_pool] = _estimate(
+                analysis, answers, stated[in_pool], wording[in_pool], known
+            )
+    return Replay(question, stated, questions.outcome[question], estimates, is_shown)
 
 
 def _pools(analysis: Analysis) -> Iterator[tuple[Ints, Ints | None]]:
-    """Yield each pool, and where a bias must have been proven for it to be used. A later one takes over."""
+    """Yield each pool, with the questions in which a bias must be proven before it is used, or None.
+
+    If a question is in several pools, the later one overrides the earlier.
+    """
     one_offs, biased = np.flatnonzero(analysis.is_one_off), _in_biased_tags(analysis)
     yield one_offs, None
     if len(biased):
@@ -204,7 +222,7 @@ def _was_proven(answers: Sample, known: Ints, test_count: int) -> Bools:
     is_proven = np.zeros(len(known), bool)
     if not len(known):
         return is_proven
-    # A few more answers on top of thousands change nothing, so there is a look for each twentieth of growth at most.
+    # A few more answers on top of thousands change nothing, so test at most once for each 5% of growth.
     times = min(_TAG_LOOKS, 1 + int(20 * np.ptp(known) / max(int(known.min()), 1)))
     for count in sorted(set(np.linspace(known.min(), known.max(), times).astype(int))):
         no_doubt = np.zeros(count, bool)
@@ -214,16 +232,17 @@ def _was_proven(answers: Sample, known: Ints, test_count: int) -> Bools:
 
 
 def score_estimates(analysis: Analysis) -> Tally:
-    past, asked = replay_estimates(analysis), analysis.columns.questions
+    """Compare the Brier score of the replayed estimates with that of the stated probabilities."""
+    past, questions = replay_estimates(analysis), analysis.columns.questions
     errors, own_errors = ((chance - past.happened) ** 2 for chance in (past.estimate, past.stated))
     shown, gains = past.question[past.is_shown], (own_errors - errors)[past.is_shown]
-    is_clear = False
+    is_significant = False
     if len(shown) >= MIN_ANSWERS:
-        # A short run of like outcomes has no spread of its own, so that of the gains that were possible is used too.
+        # A short run of equal outcomes has almost no sample variance, so the expected variance is a lower bound.
         possible = 4 * (past.estimate - past.stated) ** 2 * past.estimate * (1 - past.estimate)
         variance = max(gains.var(), possible[past.is_shown].mean())
-        discount = design_effect(gains - gains.mean(), asked.batch[shown], asked.title[shown])
-        is_clear = bool(len(shown) * gains.mean() ** 2 > _CLEAR_STANDARD_ERRORS**2 * variance * discount)
+        discount = design_effect(gains - gains.mean(), questions.batch[shown], questions.title[shown])
+        is_significant = bool(len(shown) * gains.mean() ** 2 > _CLEAR_STANDARD_ERRORS**2 * variance * discount)
     return Tally(
         questions=len(past.stated),
         brier=mean_or_none(errors),
@@ -231,5 +250,5 @@ def score_estimates(analysis: Analysis) -> Tally:
         shown=len(shown),
         shown_brier=mean_or_none(errors[past.is_shown]),
         shown_own_brier=mean_or_none(own_errors[past.is_shown]),
-        may_be_luck=not is_clear,
+        may_be_luck=not is_significant,
     )

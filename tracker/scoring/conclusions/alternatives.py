@@ -1,8 +1,8 @@
-"""How strongly outcomes speak against the probabilities that were stated for them.
+"""Compute likelihood ratios that test stated probabilities against hypotheses of miscalibration.
 
-The measure is a likelihood ratio against a fixed list of alternatives, each a way of being miscalibrated.
-For a calibrated forecaster a weighted mean of such ratios ever reaches k with probability at most
-1/k, however often it is looked at (Ville's inequality).
+An alternative is one such hypothesis: that the true log-odds are the stated ones, stretched or shifted. For a
+calibrated forecaster, a weighted mean of the ratios ever reaches k with probability at most 1/k, however often it is
+checked (Ville's inequality). A batch is a group of questions that may be correlated.
 """
 
 from dataclasses import dataclass
@@ -22,16 +22,16 @@ ALTERNATIVES: dict[str, list[tuple[float, float, float]]] = {
     "too_low": [(1, 3, 0.1), (1, 2.2, 0.1), (1, 1.5, 2), (1, 0.8, 11), (1, 0.5, 3), (1, 0.2, 1)],
 }
 BIAS = np.array([bias for bias, alternatives in ALTERNATIVES.items() for _ in alternatives])
-STRETCH, SHIFT, _PARTS = np.array([each for alternatives in ALTERNATIVES.values() for each in alternatives]).T
-WEIGHT = _PARTS / 100
-# These keep a gross bias in a long list from passing for a shared fate. In small batches it is the
-# other way about: they would explain a shared fate away.
-_FAR_FETCHED, _LONG_LIST = _PARTS < 1, 30
+STRETCH, SHIFT, _WEIGHT_PERCENT = np.array([each for alternatives in ALTERNATIVES.values() for each in alternatives]).T
+WEIGHT = _WEIGHT_PERCENT / 100
+# Extreme alternatives are used for residuals only when batches are large, where a gross bias would otherwise look
+# like correlation. With small batches they would hide real correlation.
+_IS_EXTREME, _LARGE_BATCH_SIZE = _WEIGHT_PERCENT < 1, 30
 
 # Forecasts are tallied on a fine grid of log-odds, so the work does not grow with alternatives × forecasts.
 _STEP, _HALF_WIDTH = 0.02, 690
 LOG_ODDS = np.arange(-_HALF_WIDTH, _HALF_WIDTH + 1) * _STEP
-# No single answer, not even to a wrong 100%, may settle the matter alone.
+# Each answer's ratio is capped, so that not even a wrong 100% can prove a bias alone.
 _MAX_LOG_RATIO = np.log(10)
 
 
@@ -56,7 +56,7 @@ def _alternative_tables() -> tuple[Floats, Floats, Floats]:
 
 @dataclass(frozen=True)
 class Sample:
-    """One yes/no forecast a question, in order of asking."""
+    """One yes/no forecast and its outcome for each question, in order of asking."""
 
     probability: Floats
     outcome: Floats
@@ -85,17 +85,17 @@ class Sample:
 
     @cached_property
     def log_ratios_by_point(self) -> Floats:
-        """Return the undiscounted log ratios, with a row for each alternative and a column for each grid point."""
+        """Return log likelihood ratios that assume independence: a row per alternative, a column per grid point."""
         (hits, misses), (_, after_yes, after_no) = self.tally, _alternative_tables()
         return after_yes * hits + after_no * misses
 
-    def cumulative_log_ratios(self, stretches: int, band_starts: Ints) -> Floats:
-        """Return the log ratios of each band, as they stood after each of several equal stretches of questions."""
+    def cumulative_log_ratios(self, segments: int, band_starts: Ints) -> Floats:
+        """Return running log ratios after each of several equal segments, indexed by segment, alternative, band."""
         _, after_yes, after_no = _alternative_tables()
-        lengths = [len(each) for each in np.array_split(self.outcome, stretches)]
-        cell = np.repeat(np.arange(stretches), lengths) * len(LOG_ODDS) + self._grid_point
+        lengths = [len(each) for each in np.array_split(self.outcome, segments)]
+        cell = np.repeat(np.arange(segments), lengths) * len(LOG_ODDS) + self._grid_point
         hits, misses = (
-            sum_by_label(cell, counted, stretches * len(LOG_ODDS)).reshape(stretches, -1)
+            sum_by_label(cell, counted, segments * len(LOG_ODDS)).reshape(segments, -1)
             for counted in (self.outcome, 1 - self.outcome)
         )
         bands = (slice(start, end) for start, end in pairwise([*band_starts, len(LOG_ODDS)]))
@@ -104,20 +104,22 @@ class Sample:
 
     @cached_property
     def _residuals(self) -> Floats:
-        """Return the residuals from the best alternative, so that a real bias is not mistaken for shared luck."""
-        gains = self.log_ratios_by_point.sum(axis=1)
-        if len(self) < _LONG_LIST * count_batches(self.batch):
-            gains[_FAR_FETCHED] = -np.inf
-        best = int(gains.argmax())
+        """Return the residuals from the best alternative, so that a real bias is not mistaken for correlation."""
+        log_ratios = self.log_ratios_by_point.sum(axis=1)
+        if len(self) < _LARGE_BATCH_SIZE * count_batches(self.batch):
+            log_ratios[_IS_EXTREME] = -np.inf
+        best = int(log_ratios.argmax())
         residuals: Floats = self.outcome - _alternative_tables()[0][best][self._grid_point]
         return residuals
 
     @cached_property
     def discount(self) -> float:
+        """Return the design effect, by which log ratios are divided to allow for correlated questions."""
         return design_effect(self._residuals, self.batch, self.title)
 
     @cached_property
     def significant_discount(self) -> float:
+        """Return the design effect, counting only correlation that is statistically significant."""
         return design_effect(self._residuals, self.batch, self.title, if_clear=True)
 
 

@@ -1,4 +1,7 @@
-"""The five bands of probability in which a conclusion is quoted."""
+"""Count outcomes in five bands of stated probability, which conclusions quote as examples.
+
+The bands are up to 20%, up to 40%, the middle, from 60% and from 80%.
+"""
 
 from dataclasses import dataclass
 
@@ -15,7 +18,11 @@ EDGES = np.array([0.205, 0.405, 0.595, 0.795])
 
 @dataclass(frozen=True)
 class Band:
-    """The first counts are what was recorded, as in the calibration table. A verdict rests on the judged ones."""
+    """The outcomes of the forecasts in one band.
+
+    `count` and `came_true` are as recorded, and match the calibration table. Tests for bias use the `judged_` figures,
+    which take each question as it stood at its first deadline.
+    """
 
     low: float  # The lowest and the highest probability that was stated in it.
     high: float
@@ -41,20 +48,20 @@ def count_bands(evidence: Evidence) -> dict[int, Band]:
     """Return the bands that hold any judged forecast, by their number from 0 to 4."""
     bands = {}
     for number, members in group_indexes(band_numbers(evidence.sample.probability)).items():
-        own = evidence.where(members)
-        judged, came_true = own.late_as_no, own.is_answered & (own.sample.outcome == 1)
+        in_band = evidence.where(members)
+        judged, came_true = in_band.late_as_no, in_band.is_answered & (in_band.sample.outcome == 1)
         if not len(judged):
             continue
-        said = own.sample.probability[own.is_answered | own.is_late]
+        stated = in_band.sample.probability[in_band.is_answered | in_band.is_late]
         bands[number] = Band(
-            low=float(said.min()),
-            high=float(said.max()),
+            low=float(stated.min()),
+            high=float(stated.max()),
             mean=round(float(judged.probability.mean()), 12),
-            count=int(own.is_answered.sum()),
+            count=int(in_band.is_answered.sum()),
             came_true=int(came_true.sum()),
-            came_true_late=int((came_true & own.is_late).sum()),
-            answered_early=int((own.is_answered & ~own.is_settled & ~own.is_late).sum()),
-            open_late=int((own.is_late & ~own.is_answered).sum()),
+            came_true_late=int((came_true & in_band.is_late).sum()),
+            answered_early=int((in_band.is_answered & ~in_band.is_settled & ~in_band.is_late).sum()),
+            open_late=int((in_band.is_late & ~in_band.is_answered).sum()),
             judged_count=len(judged),
             judged_share=float(judged.outcome.mean()),
         )

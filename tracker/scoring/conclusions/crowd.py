@@ -1,7 +1,7 @@
-"""Is the forecaster better than the crowd?
+"""Test whether the forecaster's Brier score is significantly better or worse than the crowd's.
 
-Two forecasts have the same expected Brier score exactly when the true chance is their midpoint. So each side bets
-against the midpoint, with points a quarter, a half and all of the way to its own figure.
+Two forecasts have the same expected score exactly when the true chance is their midpoint. So each side is tested by a
+likelihood ratio against the midpoint, using probabilities a quarter, a half and all of the way to its own.
 """
 
 import math
@@ -19,7 +19,10 @@ _STEPS = np.array([[0.25], [0.5], [1.0]])
 
 
 def compare_with_crowd(evidence: Evidence, crowd: Floats) -> str:
-    """Return better, worse or unclear, however the doubtful questions went. `crowd` is NaN where there is none."""
+    """Return "better", "worse" or "unclear". `crowd` is NaN for a question with no crowd probability.
+
+    The result must also hold when questions that may be an unrecorded NO are counted as NO.
+    """
     has_crowd = ~np.isnan(crowd)
     own = evidence.where(has_crowd)
     theirs = replace(own, sample=replace(own.sample, probability=crowd[has_crowd]))
@@ -32,10 +35,11 @@ def compare_with_crowd(evidence: Evidence, crowd: Floats) -> str:
 
 
 def _log_evidence_of_lead(side: Sample, rival: Sample) -> float:
-    middle = np.clip((side.probability + rival.probability) / 2, 1e-9, 1 - 1e-9)
-    edge, surprise = side.probability - middle, side.outcome - middle
-    gains = np.log(np.maximum(1 + _STEPS * edge * surprise / (middle * (1 - middle)), 1e-9))
-    discount = design_effect(gains[0] - gains[0].mean(), side.batch, side.title)
+    """Return the log likelihood ratio that `side` forecasts better than `rival`, allowing for correlation."""
+    midpoint = np.clip((side.probability + rival.probability) / 2, 1e-9, 1 - 1e-9)
+    edge, residual = side.probability - midpoint, side.outcome - midpoint
+    log_ratios = np.log(np.maximum(1 + _STEPS * edge * residual / (midpoint * (1 - midpoint)), 1e-9))
+    discount = design_effect(log_ratios[0] - log_ratios[0].mean(), side.batch, side.title)
     return log_mixture(
-        gains.sum(axis=1) / max(discount, side.significant_discount), np.full(len(_STEPS), 1 / len(_STEPS))
+        log_ratios.sum(axis=1) / max(discount, side.significant_discount), np.full(len(_STEPS), 1 / len(_STEPS))
     )

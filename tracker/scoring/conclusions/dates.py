@@ -1,4 +1,8 @@
-"""Date questions, each judged by its first range. Days are counted from the asking, which is day 1."""
+"""Score date questions ("when will…?") by their first range, and test whether things take longer than forecast.
+
+Days are counted from the asking, which is day 1. A lean is a proven tendency for ranges to be too early ("too_low") or
+too late ("too_high").
+"""
 
 from dataclasses import dataclass
 
@@ -18,24 +22,24 @@ class DateSummary(RangeSummary):
 
 
 def first_dates(analysis: Analysis) -> FirstRanges:
-    """Return each date question's first range. If it is late and open, the truth is the soonest day now possible."""
-    columns, made, asked = analysis.columns, analysis.columns.forecasts, analysis.columns.questions
+    """Return each date question's first range. If one is known to have overrun, its truth is the earliest day left."""
+    columns, forecasts, questions = analysis.columns, analysis.columns.forecasts, analysis.columns.questions
     first = analysis.first_forecasts[columns.measure[analysis.first_forecasts] == Measure.DAY]
-    question, high = made.question[first], made.high[first]
-    starts, lengths = find_runs(made.question)
+    question, high = forecasts.question[first], forecasts.high[first]
+    starts, lengths = find_runs(forecasts.question)
     last = (starts + lengths - 1)[question]
-    closes_at = asked.closes_at[question]
-    zone = np.where(closes_at < NEVER, closes_at - (asked.due[question] + 1) * DAY, 0)
-    ends_at = (high + 1) * DAY + zone
+    closes_at = questions.closes_at[question]
+    zone_offset = np.where(closes_at < NEVER, closes_at - (questions.due[question] + 1) * DAY, 0)
+    ends_at = (high + 1) * DAY + zone_offset
     has_ended, is_open = ends_at <= columns.now, columns.is_open[question]
     # `review` asks on the last day, so a range given then that starts later says "not yet" too.
-    said_not_yet = made.made_at[last] >= ends_at - DAY * (made.low[last] > high)
+    said_not_yet = forecasts.made_at[last] >= ends_at - DAY * (forecasts.low[last] > high)
     is_late = is_open & has_ended & said_not_yet
-    at_least = np.maximum(high + 1, (made.made_at[last] - zone) // DAY)
-    truth, start = np.where(is_late, at_least, asked.outcome[question]), asked.asked_on[question] - 1
-    low, is_known = made.low[first], ~np.isnan(truth)
+    at_least = np.maximum(high + 1, (forecasts.made_at[last] - zone_offset) // DAY)
+    truth, start = np.where(is_late, at_least, questions.outcome[question]), questions.asked_on[question] - 1
+    low, is_known = forecasts.low[first], ~np.isnan(truth)
     inside = 1.0 * ((low <= truth) & (truth <= high))
-    sample = Sample(made.probability[first], inside, asked.batch[question], asked.title[question])
+    sample = Sample(forecasts.probability[first], inside, questions.batch[question], questions.title[question])
     widths = Evidence(
         sample, is_known, is_known & has_ended, np.zeros(len(first), bool), is_open & has_ended & ~is_late
     )
@@ -57,6 +61,7 @@ def find_lean(first: FirstRanges, test_count: int) -> str | None:
 
 
 def typical_factor(first: FirstRanges) -> float:
+    """Return the median ratio of the actual wait to the middle of the forecast range."""
     settled = first.where(first.widths.is_settled)
     return float(np.median(2 * settled.truth / (settled.low + settled.high)))
 

@@ -1,4 +1,12 @@
-"""What a conclusion may rest on, and the ways in which the doubtful questions could have gone."""
+"""Select the forecasts that tests for bias may use, allowing for outcomes that may have gone unrecorded.
+
+People forget to record a NO, or move the deadline instead. So a conclusion must hold both as recorded and with the
+doubtful questions counted as NO. The terms come from `columns.py`:
+
+- Settled: answered, with no deadline still to come.
+- Doubtful: either late (its first deadline passed and was moved) or pending (open, and overdue or undated).
+- Standing forecast: one that was neither replaced within a minute nor made after the resolution.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +19,7 @@ from tracker.scoring.conclusions.alternatives import Sample
 
 @dataclass(frozen=True)
 class Evidence:
-    """The first standing forecast of each question. A question in doubt may be a NO that was never recorded."""
+    """The first standing forecast of each question, with flags for how far its outcome can be trusted."""
 
     sample: Sample  # An open question has the outcome 0.
     is_answered: Bools  # This and the other flags are those of `Columns`.
@@ -27,25 +35,31 @@ class Evidence:
 
     @cached_property
     def as_recorded(self) -> Sample:
+        """Return the settled questions, with their recorded outcomes."""
         return self.sample.where(self.is_settled)
 
     @cached_property
     def late_as_no(self) -> Sample:
-        """Return the settled questions, each judged at its first deadline."""
+        """Return the settled and the late questions, with the late ones counted as NO."""
         return self._counting_as_no(self.is_late) if self.is_late.any() else self.as_recorded
 
     @cached_property
     def all_as_no(self) -> Sample:
+        """Return the settled and the doubtful questions, with the doubtful ones counted as NO."""
         return self._counting_as_no(self.is_late | self.is_pending) if self.is_pending.any() else self.late_as_no
 
     @property
     def extremes(self) -> list[Sample]:
-        """Return the two samples between which every outcome of the doubtful questions lies."""
+        """Return the samples in which a conclusion must hold: `as_recorded`, and `all_as_no` if that differs."""
         return [self.as_recorded] if self.all_as_no is self.as_recorded else [self.as_recorded, self.all_as_no]
 
     @cached_property
     def log_ratios(self) -> Floats:
-        """Return each alternative's log ratio at each grid point, if the doubtful questions go worst for it."""
+        """Return conservative log likelihood ratios for the hypotheses of miscalibration in `alternatives.py`.
+
+        There is a row for each hypothesis and a column for each stated log-odds on the grid. Each value is the minimum
+        over `extremes`, divided by the larger design effect to allow for correlated questions.
+        """
         least: Floats = np.min([sample.log_ratios_by_point for sample in self.extremes], axis=0)
         return least / max(sample.discount for sample in self.extremes)
 
@@ -62,6 +76,7 @@ def first_forecasts(columns: Columns) -> Ints:
 
 
 def gather_evidence(columns: Columns, forecast: Ints, chance: Floats, came_true: Bools) -> Evidence:
+    """Build the evidence from forecast indexes, with the probability and the outcome of each."""
     questions, question = columns.questions, columns.forecasts.question[forecast]
     sample = Sample(chance, 1.0 * came_true, questions.batch[question], questions.title[question])
     flags = columns.is_answered, columns.is_settled, columns.is_late, columns.is_pending

@@ -1,4 +1,7 @@
-"""A better range, from how earlier first ranges fared."""
+"""Suggest a wider or shifted range for a new forecast, from the errors of earlier questions' first ranges.
+
+A lean is a proven tendency for the truth to fall on one side of the range.
+"""
 
 import math
 from datetime import date
@@ -28,7 +31,7 @@ def suggest_range(analysis: Analysis, belief: Belief) -> TrackRecord | None:
     if low == high or len(past.truth) < MIN_ANSWERS:
         return None
     if lean_of_quantities(first, analysis.test_count):
-        lower, upper = _ends_that_held(past, belief)
+        lower, upper = _calibrated_ends(past, belief)
     elif len(past.truth) >= MIN_RANGES and first.width_verdict(analysis.test_count) == "too_narrow":
         upper = max(_widening_factor(past, past.truth, belief), 1)
         lower = -upper
@@ -36,11 +39,11 @@ def suggest_range(analysis: Analysis, belief: Belief) -> TrackRecord | None:
         return None
     if not math.isfinite(upper - lower) or max(abs(lower + 1), abs(upper - 1)) < MIN_SHOWN_RATIO - 1:
         return None
-    middle, reach = (low + high) / 2, (high - low) / 2
-    digits = math.floor(math.log10((upper - lower) * reach)) - 1
+    middle, half_width = (low + high) / 2, (high - low) / 2
+    digits = math.floor(math.log10((upper - lower) * half_width)) - 1
     outward = 10**digits / 2  # So that rounding never narrows it.
     floor = 0 if min(low, float(past.low.min()), float(past.truth.min())) >= 0 else -math.inf
-    ends = middle + lower * reach - outward, middle + upper * reach + outward
+    ends = middle + lower * half_width - outward, middle + upper * half_width + outward
     low, high = (float(round(max(floor, end), -digits)) for end in ends)
     return _track_record(past, belief._replace(low=low, high=high))
 
@@ -68,15 +71,15 @@ def _scaled_errors(past: FirstRanges, truth: Floats, belief: Belief) -> Floats:
     assert belief.confidence
     with np.errstate(divide="ignore", invalid="ignore"):
         offsets = (2 * truth - past.low - past.high) / (past.high - past.low)
-    reaches = np.array([_half_width(each) for each in past.widths.sample.probability])
+    z_scores = np.array([_half_width(each) for each in past.widths.sample.probability])
     scaled: Floats = (
-        np.nan_to_num(offsets, posinf=math.inf, neginf=-math.inf) * reaches / _half_width(belief.confidence)
+        np.nan_to_num(offsets, posinf=math.inf, neginf=-math.inf) * z_scores / _half_width(belief.confidence)
     )
     return scaled
 
 
 def _conformal_quantile(values: Floats, share: float) -> float:
-    """Return what one more value will stay under, this share of the time."""
+    """Return the conformal quantile: a bound that the next value stays under with probability `share`."""
     return float(np.sort(values)[min(math.ceil((len(values) + 1) * share), len(values)) - 1])
 
 
@@ -85,7 +88,7 @@ def _widening_factor(past: FirstRanges, truth: Floats, belief: Belief) -> float:
     return _conformal_quantile(np.abs(_scaled_errors(past, truth, belief)), belief.confidence or 0)
 
 
-def _ends_that_held(past: FirstRanges, belief: Belief) -> tuple[float, float]:
+def _calibrated_ends(past: FirstRanges, belief: Belief) -> tuple[float, float]:
     """Return the ends that past truths exceeded as often as claimed, in half-widths from the middle.
 
     They are never closer together than the typed ends.
@@ -102,8 +105,8 @@ def _half_width(confidence: float) -> float:
 
 
 def _widen(low: float, high: float, scale: float) -> tuple[float, float]:
-    middle, reach = (low + high) / 2, (high - low) / 2 * scale
-    return middle - reach, middle + reach
+    middle, half_width = (low + high) / 2, (high - low) / 2 * scale
+    return middle - half_width, middle + half_width
 
 
 def _track_record(past: FirstRanges, suggested: Belief, factor: float | None = None) -> TrackRecord:

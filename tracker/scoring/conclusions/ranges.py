@@ -1,4 +1,8 @@
-"""Range questions: how often the truth fell inside, and whether the misses are more than chance."""
+"""Score range questions by how often the truth fell inside, and test for ranges of the wrong width or position.
+
+A lean is a proven tendency for ranges to be too low or too high. `test_count` is how many such tests are run, and
+multiplies the threshold. Settled and pending questions are defined in `evidence.py`.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -21,6 +25,8 @@ _MORE_MISSES = (STRETCH == 1) & (SHIFT >= 0.8)  # These alternatives test one en
 
 @dataclass(frozen=True)
 class RangeSummary:
+    """The mean stated confidence, the shares of truths inside, below and above the range, and the conclusions."""
+
     questions: int
     stated: float | None
     inside: float | None
@@ -66,6 +72,7 @@ class FirstRanges:
         return None
 
     def at_even_odds(self, happened: Bools) -> Evidence:
+        """Return evidence for testing whether `happened` is true half of the time."""
         even = replace(self.widths.sample, probability=np.full(len(happened), 0.5), outcome=1.0 * happened)
         return replace(self.widths, sample=even)
 
@@ -89,15 +96,21 @@ class FirstRanges:
 
 
 def first_quantities(analysis: Analysis) -> FirstRanges:
-    columns, made = analysis.columns, analysis.columns.forecasts
+    """Return the first range of each question that asks for a number."""
+    columns, forecasts = analysis.columns, analysis.columns.forecasts
     forecast = analysis.first_forecasts[columns.measure[analysis.first_forecasts] == Measure.QUANTITY]
-    low, high, truth = made.low[forecast], made.high[forecast], columns.questions.outcome[made.question[forecast]]
+    low, high, truth = (
+        forecasts.low[forecast],
+        forecasts.high[forecast],
+        columns.questions.outcome[forecasts.question[forecast]],
+    )
     # What is still unanswered is usually what is still running, so in doubt it counts as a miss above.
-    widths = gather_evidence(columns, forecast, made.probability[forecast], (low <= truth) & (truth <= high))
+    widths = gather_evidence(columns, forecast, forecasts.probability[forecast], (low <= truth) & (truth <= high))
     return FirstRanges(widths, low, high, truth)
 
 
 def lean_of_quantities(first: FirstRanges, test_count: int) -> str | None:
+    """Return "too_low" or "too_high" if misses are proven to fall mostly on one side, and otherwise None."""
     misses = first.at_even_odds(first.truth < first.low).where(first.widths.sample.outcome == 0)
     return first.find_overrun_end(test_count) or detect_shift(misses, test_count, "too_low", "too_high")
 
@@ -108,7 +121,7 @@ def score_ranges(analysis: Analysis) -> RangeSummary:
 
 
 def detect_shift(evidence: Evidence, test_count: int, if_rarer: str | None, if_commoner: str | None) -> str | None:
-    """Return whether the outcomes are proven rarer or commoner than stated."""
+    """Return `if_rarer` or `if_commoner` if outcomes are proven rarer or commoner than stated, or else None."""
     if not len(evidence.as_recorded):
         return None
     shifts = STRETCH == 1

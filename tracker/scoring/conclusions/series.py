@@ -1,4 +1,7 @@
-"""Questions that come round so often that they would swamp the rest. Each is judged on its own."""
+"""Find series of repeated questions, and test each for bias separately so that it cannot swamp the rest.
+
+A series is a recurring question, or a title that is asked at least 20 times and makes up a fifth of all questions.
+"""
 
 from dataclasses import dataclass
 
@@ -16,6 +19,8 @@ TESTS_PER_SERIES = 4  # This keeps the false alarms of all series together under
 
 @dataclass(frozen=True)
 class SeriesFinding:
+    """The result of testing one series for bias. The fields after `title` are those of `Finding`."""
+
     title: str
     verdict: str
     questions: int
@@ -25,21 +30,21 @@ class SeriesFinding:
 
 def find_series(columns: Columns, among: Bools) -> IndexGroups:
     """Return the indexes of each series' questions, by the name of the series or the title in lower case."""
-    asked = columns.questions
-    recurs = among & asked.series.astype(bool)
+    questions = columns.questions
+    recurs = among & questions.series.astype(bool)
     members: dict[str, list[int]] = {}
-    for index, series in zip(np.flatnonzero(recurs).tolist(), asked.series[recurs].tolist(), strict=True):
+    for index, series in zip(np.flatnonzero(recurs).tolist(), questions.series[recurs].tolist(), strict=True):
         members.setdefault(series, []).append(index)
 
-    repeated = among & ~recurs & (asked.title != NOT_REPEATED)
-    askings, total = np.bincount(asked.title[repeated], minlength=1), int(among.sum())
-    swamping = np.flatnonzero((askings >= max(MIN_REPEATS, DOMINANT_SHARE * total)) & (askings < total))
-    indexes = np.flatnonzero(repeated & np.isin(asked.title, swamping))
-    for own in group_indexes(asked.title[indexes]).values():
-        members.setdefault(asked.name[indexes[own[0]]].lower(), []).extend(indexes[own].tolist())
-    return {key: np.sort(own) for key, own in members.items()}
+    repeated = among & ~recurs & (questions.title != NOT_REPEATED)
+    askings, total = np.bincount(questions.title[repeated], minlength=1), int(among.sum())
+    dominant_titles = np.flatnonzero((askings >= max(MIN_REPEATS, DOMINANT_SHARE * total)) & (askings < total))
+    indexes = np.flatnonzero(repeated & np.isin(questions.title, dominant_titles))
+    for group in group_indexes(questions.title[indexes]).values():
+        members.setdefault(questions.name[indexes[group[0]]].lower(), []).extend(indexes[group].tolist())
+    return {key: np.sort(group) for key, group in members.items()}
 
 
-def judge_series(title: str, evidence: Evidence, how_many: int) -> SeriesFinding:
-    finding = judge_calibration(evidence, TESTS_PER_SERIES * how_many)
+def judge_series(title: str, evidence: Evidence, series_count: int) -> SeriesFinding:
+    finding = judge_calibration(evidence, TESTS_PER_SERIES * series_count)
     return SeriesFinding(title, finding.verdict, finding.questions, finding.mended, finding.band)

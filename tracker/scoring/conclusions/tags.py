@@ -1,4 +1,4 @@
-"""Biases that are confined to one tag."""
+"""Test each tag's questions for miscalibration, and decide whether an overall bias is confined to some tags."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ MIN_TAG_QUESTIONS = 10  # A journal may have thousands of tags that are hardly u
 
 @dataclass(frozen=True)
 class TagFinding:
+    """A tag with a proven bias. The fields after `tag` are those of `Finding`."""
+
     tag: str
     verdict: str
     questions: int
@@ -21,18 +23,18 @@ class TagFinding:
     band: Band | None
 
 
-def judge_tags(evidence: Evidence, tags: IndexGroups, looks: int) -> list[TagFinding]:
+def judge_tags(evidence: Evidence, tags: IndexGroups, test_count: int) -> list[TagFinding]:
     """Return the tags with a proven bias, most used first. `tags` holds ascending indexes into `evidence`."""
     found = []
     for tag, members in sorted(tags.items(), key=lambda item: (-len(item[1]), item[0])):
-        if len(members) >= MIN_TAG_QUESTIONS and is_proven(own := evidence.where(members), looks):
-            finding = judge_calibration(own, looks)
+        if len(members) >= MIN_TAG_QUESTIONS and is_proven(tag_evidence := evidence.where(members), test_count):
+            finding = judge_calibration(tag_evidence, test_count)
             found.append(TagFinding(tag, finding.verdict, finding.questions, finding.mended, finding.band))
     return found
 
 
 def lies_in_tags(evidence: Evidence, judged: Bools, tags: IndexGroups, findings: list[TagFinding]) -> bool:
-    """Return whether the biased tags alone make a stronger case than all the questions do, and the others make none."""
+    """Return whether the biased tags show more bias than all `judged` questions do, and the rest show none."""
     is_inside = np.zeros(len(evidence.sample), bool)
     for finding in findings:
         is_inside[tags[finding.tag]] = True

@@ -1,4 +1,4 @@
-"""Are the scores of first forecasts getting better or worse?"""
+"""Test whether the Brier scores of first forecasts are improving or worsening over time."""
 
 import math
 from typing import NamedTuple
@@ -17,18 +17,23 @@ STANDARD_ERRORS, LOWEST_AT = 3.15, 200
 
 
 class Trend(NamedTuple):
+    """The direction of a significant change in score. Its cause is "extremity" if forecasts moved to or from 50%."""
+
     direction: str = "unclear"  # Or improving, or worsening.
     cause: str | None = None  # "extremity" or "calibration", whichever makes more of the change.
 
 
 def find_trend(evidence: Evidence) -> Trend:
-    """Compare the earlier half with the later half, however the doubtful questions went."""
+    """Compare the earlier half of the questions with the later half.
+
+    A trend must also hold when questions that may be an unrecorded NO are counted as NO.
+    """
     settled = evidence.as_recorded
     if len(settled) < MIN_TREND_QUESTIONS:
         return Trend()
     changes = [_change_in_standard_errors(sample) for sample in evidence.extremes]
-    bar = math.sqrt(STANDARD_ERRORS**2 + 2.5 * abs(math.log(len(settled) / LOWEST_AT)))
-    if max(changes) > -bar and min(changes) < bar:
+    threshold = math.sqrt(STANDARD_ERRORS**2 + 2.5 * abs(math.log(len(settled) / LOWEST_AT)))
+    if max(changes) > -threshold and min(changes) < threshold:
         return Trend()
     # A calibrated forecast of p scores p(1 − p) on average, so that part moves with extremity alone.
     expected = _half_difference(settled.probability * (1 - settled.probability))
@@ -48,8 +53,8 @@ def _change_in_standard_errors(sample: Sample) -> float:
     """Return the later half's mean score less the earlier half's, in standard errors."""
     scores, half = (sample.probability - sample.outcome) ** 2, len(sample) // 2
     earlier, later = scores[:half], scores[half:]
-    parts = np.concatenate([(earlier.mean() - earlier) / len(earlier), (later - later.mean()) / len(later)])
-    effect = variance_inflation(parts, sample)
+    residuals = np.concatenate([(earlier.mean() - earlier) / len(earlier), (later - later.mean()) / len(later)])
+    effect = variance_inflation(residuals, sample)
     # Scores that never vary would make any change look certain, so allow for one surprise not yet seen.
-    variance = (parts**2).sum() * effect + (0.5 * effect / half) ** 2
+    variance = (residuals**2).sum() * effect + (0.5 * effect / half) ** 2
     return _half_difference(scores) / math.sqrt(variance)

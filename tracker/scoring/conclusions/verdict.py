@@ -1,4 +1,8 @@
-"""Is the forecaster miscalibrated, and if so how?"""
+"""Test whether the forecaster is miscalibrated, and name the bias.
+
+A bias is proven when the weighted mean likelihood ratio of the hypotheses in `alternatives.py` reaches a threshold.
+`evidence.py` defines settled and doubtful questions, and a band is one of the five probability ranges in `bands.py`.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -34,6 +38,8 @@ _DIRECTIONS = {
 
 @dataclass(frozen=True)
 class Finding:
+    """The result of a test for miscalibration. `verdict` names a bias, or is one of `NO_BIAS`."""
+
     verdict: str
     questions: int  # How many settled questions it rests on.
     more_needed: int | None = None  # With too_early: the fewest more before finding nothing is worth saying.
@@ -72,22 +78,26 @@ def judge_calibration(evidence: Evidence, test_count: int = 1) -> Finding:
         bias = _name_bias(settled)
         return replace(_with_example_band(finding, evidence, bias), verdict=bias, mended=_is_corrected(settled))
     finding = replace(finding, more_needed=more or None)
-    if_settled_are_fair = log_evidence(settled.log_ratios_by_point / settled.discount)
-    if if_settled_are_fair >= math.log(EVIDENCE_THRESHOLD * test_count) and not _is_corrected(settled):
+    log_evidence_ignoring_doubt = log_evidence(settled.log_ratios_by_point / settled.discount)
+    if log_evidence_ignoring_doubt >= math.log(EVIDENCE_THRESHOLD * test_count) and not _is_corrected(settled):
         bias = _name_bias(settled)
         return replace(_with_example_band(finding, evidence, bias), suspected=bias)
     if not more:
         return _with_plausible_range(finding, evidence)
     bands = count_bands(evidence) if len(settled) else {}
-    boldest = max(bands, key=lambda at: (abs(at - 2), bands[at].judged_count, at), default=2)
+    boldest = max(
+        bands, key=lambda band_number: (abs(band_number - 2), bands[band_number].judged_count, band_number), default=2
+    )
     return replace(finding, so_far=bands.get(boldest))
 
 
 def is_proven(evidence: Evidence, test_count: int = 1) -> bool:
+    """Return whether miscalibration is proven, even with the doubtful questions counted against it."""
     return log_evidence(evidence.log_ratios) >= math.log(EVIDENCE_THRESHOLD * test_count)
 
 
 def more_needed(settled: Sample, enough: int = ENOUGH) -> int:
+    """Return how many more questions it takes to reach an effective sample size of `enough`."""
     return max(0, math.ceil(enough * settled.significant_discount) - len(settled))
 
 
@@ -135,21 +145,21 @@ def _with_example_band(finding: Finding, evidence: Evidence, bias: str) -> Findi
     """Add the band that is furthest out in the direction of the bias, allowing for how much it is used."""
     bands = count_bands(evidence)
 
-    def showing(number: int) -> float:
+    def bias_strength(number: int) -> float:
         gap = (bands[number].judged_share - bands[number].mean) * math.sqrt(bands[number].judged_count)
         return gap * _DIRECTIONS[bias][number] if bias in _DIRECTIONS else abs(gap)
 
-    band = bands[max(reversed(bands), key=showing)]
+    band = bands[max(reversed(bands), key=bias_strength)]
     return replace(finding, band=band, stated=band.mean, behaved_like=band.judged_share)
 
 
 def _with_plausible_range(finding: Finding, evidence: Evidence) -> Finding:
-    """Add the band in real use that is furthest from what was said, and its plausible range."""
+    """Add the well-used band whose outcomes are furthest from its forecasts, with an interval for its true rate."""
     bands = count_bands(evidence)
 
-    def rank(at: int) -> tuple[bool, float, int, int]:
-        gap = round(abs(bands[at].judged_share - bands[at].mean), 9)
-        return bands[at].judged_count >= MIN_ANSWERS, gap, abs(at - 2), at
+    def rank(band_number: int) -> tuple[bool, float, int, int]:
+        gap = round(abs(bands[band_number].judged_share - bands[band_number].mean), 9)
+        return bands[band_number].judged_count >= MIN_ANSWERS, gap, abs(band_number - 2), band_number
 
     number = max(bands, key=rank)
     band = bands[number]
