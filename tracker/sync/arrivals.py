@@ -1,4 +1,7 @@
-"""What the journal remembers of arrivals, so that a word or `last` never names an unexpected question."""
+"""Remember which questions a sync added or changed, so that `last` or a title word never picks one by surprise.
+
+An arrival is a question that came from another computer. A change is untold until the user has been shown it.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -23,14 +26,14 @@ class FormerQuestion(NamedTuple):
 def record_arrivals(
     connection: Connection, added: Sequence[Entry], changed: Iterable[tuple[Entry, Entry | None]]
 ) -> None:
-    """Record the ids that came by sync, and the changes that no terminal has been told of."""
+    """Record the ids of added questions, and the untold changes. `changed` holds (before, after) pairs."""
     if added:
         runs = read_setting(connection, "arrived_ids") or []
-        for number in sorted(each.id for each in added):
-            if runs and runs[-1][1] == number - 1:
-                runs[-1][1] = number
+        for question_id in sorted(each.id for each in added):
+            if runs and runs[-1][1] == question_id - 1:
+                runs[-1][1] = question_id
             else:
-                runs.append([number, number])
+                runs.append([question_id, question_id])
         save_setting(connection, "arrived_ids", runs[-_MAX_REMEMBERED:])
     former = [
         FormerQuestion(before.id, before.title, "resolved" if before.resolution else "open", change)
@@ -55,8 +58,10 @@ def read_arrived_ids(connection: Connection) -> list[tuple[int, int]]:
 
 
 def read_untold(connection: Connection) -> list[FormerQuestion]:
+    """Return the earlier state of each question whose change by sync has not yet been shown to the user."""
     return [FormerQuestion(*each) for each in read_setting(connection, "untold") or []]
 
 
 def mark_told(connection: Connection, told: Sequence[FormerQuestion]) -> None:
+    """Forget these changes, now that the user has been shown them."""
     save_setting(connection, "untold", [each for each in read_untold(connection) if each not in told] or None)

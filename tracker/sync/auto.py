@@ -1,4 +1,8 @@
-"""Sync as part of any command. It never fails the command, never makes the folder, and waits a second at most."""
+"""Sync automatically as part of any command, and report the status of sync.
+
+An automatic sync never fails the command, never creates the folder, and times out after a second. A link (`FolderLink`)
+is the journal's saved sync settings and state, and a `Ledger` is the open journal.
+"""
 
 from contextlib import suppress
 from datetime import datetime
@@ -19,6 +23,7 @@ AUTO_TIMEOUT_SECONDS = 1
 
 
 def sync_mode(link: FolderLink, journal: Path) -> str:
+    """Return "auto", "manual" or "paused", or "elsewhere" if this is a copy of the journal that was linked."""
     from tracker.store.installation import installation_id
 
     if link.place != installation_id(journal):
@@ -55,11 +60,11 @@ def auto_sync(ledger: Ledger, *, only_send: bool = False) -> SyncResult | None:
             fetched.unavailable |= {name: why for name, why in link.unavailable.items() if name != link.file}
         unavailable = fetched.unavailable
         with ledger.store.write() as connection:
-            latest = state.read_link(connection)
-            if not latest or latest.is_paused or latest.folder != link.folder:
+            current_link = state.read_link(connection)
+            if not current_link or current_link.is_paused or current_link.folder != link.folder:
                 return result
-            work = SyncRound(connection, latest, folder, fetched)
-            merged, must_send = work.plan(), work.apply(ledger.store.file.backups)
+            sync_round = SyncRound(connection, current_link, folder, fetched)
+            merged, must_send = sync_round.plan(), sync_round.apply(ledger.store.file.backups)
         result = merged
         if must_send:
             send(ledger.store.file, folder)
@@ -67,8 +72,10 @@ def auto_sync(ledger: Ledger, *, only_send: bool = False) -> SyncResult | None:
         if not link.away_since or unavailable != link.unavailable:
             away_since = link.away_since or clock.now().isoformat()
             with suppress(TrackerError), ledger.store.write() as connection:
-                latest = state.read_link(connection)
-                state.save_link(connection, latest and latest._replace(away_since=away_since, unavailable=unavailable))
+                current_link = state.read_link(connection)
+                state.save_link(
+                    connection, current_link and current_link._replace(away_since=away_since, unavailable=unavailable)
+                )
     return result
 
 

@@ -1,4 +1,8 @@
-"""Merging the changes from other computers into the journal. Only the questions that differ are loaded."""
+"""Plan and apply the changes that other computers' sync files bring to this journal.
+
+Only the questions whose versions (see `versions.py`) differ are loaded. A question has one uid everywhere, but its id,
+the number that the user types, may differ between computers.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -72,42 +76,43 @@ class IncomingChanges:
         if not uids:
             return
         self._synced = state.read_synced(connection, uids)
-        ours = {uid: parse_versions(uid, row.versions) for uid, row in self._synced.items()}
+        local_versions = {uid: parse_versions(uid, row.versions) for uid, row in self._synced.items()}
         for uid in sorted(uids):
-            theirs = [version for lines in self._files.values() if uid in lines for version in lines[uid][1]]
-            versions = latest_versions([*theirs, *ours.get(uid, ())])
-            if versions != ours.get(uid) or uid in again:
+            file_versions = [version for lines in self._files.values() if uid in lines for version in lines[uid][1]]
+            versions = latest_versions([*file_versions, *local_versions.get(uid, ())])
+            if versions != local_versions.get(uid) or uid in again:
                 self._versions[uid] = versions
         self._local_entries = entries.load_by_uid(connection, self._versions)
-        gone = state.read_tombstones(connection, self._versions.keys() - self._local_entries.keys())
-        for uid, row in (self._synced | gone).items():
+        tombstones = state.read_tombstones(connection, self._versions.keys() - self._local_entries.keys())
+        for uid, row in (self._synced | tombstones).items():
             if row.question_id:
                 self._former_ids[uid] = row.question_id
         if keeps_restored:
             for uid in self._versions:
-                self._keep_restored(uid, ours.get(uid, []), is_deleted=uid in gone)
+                self._keep_restored(uid, local_versions.get(uid, []), is_deleted=uid in tombstones)
 
         results = {uid: merge(versions) for uid, versions in self._versions.items()}
         ids = self._assign_ids([uid for uid, entry in results.items() if entry and uid not in self._local_entries])
         next_counter = change_counter(driver_of(connection)) + 1
         for uid, result in results.items():
             local, before = self._local_entries.get(uid), self._synced.get(uid)
-            number = local.id if local else ids.get(uid) or self._former_ids.get(uid)
-            result = result and result._replace(id=number or 0)
-            self._record_change(local, result, ours.get(uid, []))
+            question_id = local.id if local else ids.get(uid) or self._former_ids.get(uid)
+            result = result and result._replace(id=question_id or 0)
+            self._record_change(local, result, local_versions.get(uid, []))
             changed_at = next_counter if result != local else before.changed_at if before else 0
             text = versions_text(self._versions[uid])
             is_unsent = bool(before and before.unsent) or uid in self.sent_uids
-            self._rows.append(SyncRecord(uid, number, fingerprint(result), changed_at, text, is_unsent))
+            self._rows.append(SyncRecord(uid, question_id, fingerprint(result), changed_at, text, is_unsent))
 
-    def _keep_restored(self, uid: str, ours: list[Version], *, is_deleted: bool) -> None:
+    def _keep_restored(self, uid: str, local_versions: list[Version], *, is_deleted: bool) -> None:
+        """Add a version that makes the restored question override this computer's later changes."""
         versions, local, own_lines = self._versions[uid], self._local_entries.get(uid), self._files.get(self._own_file)
-        had = own_lines[uid][1] if own_lines and uid in own_lines else []
+        sent_versions = own_lines[uid][1] if own_lines and uid in own_lines else []
         if own_lines is None:  # Without its own file, it cannot tell which versions it had.
-            had = versions
+            sent_versions = versions
         in_files = [version for lines in self._files.values() if uid in lines for version in lines[uid][1]]
         kept = self._versions[uid] = keep_restored(
-            self._connection, versions, [*ours, *had], in_files, local, is_deleted=is_deleted
+            self._connection, versions, [*local_versions, *sent_versions], in_files, local, is_deleted=is_deleted
         )
         if kept != versions:
             self.sent_uids.add(uid)
@@ -141,22 +146,22 @@ class IncomingChanges:
             return {}
         highest = entries.next_id(self._connection) - 1
         limit, own_lines = highest + len(arriving) + MAX_SKIPPED_IDS, self._files.get(self._own_file, {})
-        elsewhere = {
+        remote_ids = {
             uid: [(lines[uid][0], computer_of(name)) for name, lines in self._files.items() if uid in lines]
             for uid in arriving
         }
-        # After a restore, only the journal's own file remembers.
-        former = {uid: self._former_ids.get(uid) or own_lines.get(uid, (0, []))[0] for uid in arriving}
-        wanted = {*former.values(), *(number for each in elsewhere.values() for number, _ in each)}
+        # After a restore, a question's earlier id may survive only in the journal's own sync file.
+        former_ids = {uid: self._former_ids.get(uid) or own_lines.get(uid, (0, []))[0] for uid in arriving}
+        wanted = {*former_ids.values(), *(number for each in remote_ids.values() for number, _ in each)}
         taken, ids = entries.ids_in_use(self._connection, wanted), dict[str, int]()
-        for uid, number in former.items():
+        for uid, number in former_ids.items():
             if 0 < number <= limit and number not in taken:
                 ids[uid] = number
                 taken.add(number)
 
-        in_order = sorted((uid for uid in arriving if uid not in ids), key=elsewhere.__getitem__)
+        in_order = sorted((uid for uid in arriving if uid not in ids), key=remote_ids.__getitem__)
         for uid in in_order:
-            for number, _ in elsewhere[uid]:
+            for number, _ in remote_ids[uid]:
                 if number not in taken and (highest < number <= limit or number in self.unused_ids):
                     ids[uid] = number
                     taken.add(number)
@@ -165,11 +170,12 @@ class IncomingChanges:
         self.unused_ids = self.unused_ids.union(range(highest + 1, top)) - taken
         for uid, number in zip([uid for uid in in_order if uid not in ids], count(top + 1), strict=False):
             ids[uid] = number
-            for there, computer in elsewhere[uid][:1]:
-                self.changes.renumbered.append(f"{computer}'s #{there} is #{number} here")
+            for remote_id, computer in remote_ids[uid][:1]:
+                self.changes.renumbered.append(f"{computer}'s #{remote_id} is #{number} here")
         return ids
 
     def apply(self) -> None:
+        """Write the planned changes and their sync records to the journal."""
         if not self._rows:
             return
         connection, changes = self._connection, self.changes
@@ -177,9 +183,11 @@ class IncomingChanges:
         entries.save_entries(connection, changes.updated)
         for chunk in entries.chunks(changes.added):
             entries.insert_entries(connection, chunk)
-        gone = {row.uid: all(map(is_undone, self._versions[row.uid])) for row in self._rows if not row.fingerprint}
-        entries.mark_deleted(connection, (uid for uid, was_undone in gone.items() if not was_undone))
-        entries.unmark_deleted(connection, (each.uid for each in changes.deleted if gone[each.uid]))
+        was_undone_by_uid = {
+            row.uid: all(map(is_undone, self._versions[row.uid])) for row in self._rows if not row.fingerprint
+        }
+        entries.mark_deleted(connection, (uid for uid, was_undone in was_undone_by_uid.items() if not was_undone))
+        entries.unmark_deleted(connection, (each.uid for each in changes.deleted if was_undone_by_uid[each.uid]))
         for rows in entries.chunks(self._rows):
             state.save_synced(connection, rows)
         updated = [(self._local_entries[each.uid], each) for each in changes.updated]

@@ -1,4 +1,4 @@
-"""The folder itself, which may be missing, locked, half carried over, or slow to answer."""
+"""List, read and write the files of the sync folder, with timeouts, as it may be missing, locked or slow."""
 
 import errno
 import os
@@ -22,7 +22,7 @@ class SyncFolder:
     """A listing of the sync folder. All its reads together may take `timeout` seconds, and so may each write."""
 
     def __init__(self, path: Path, timeout: float) -> None:
-        self.path, self._timeout, self._patience = path, timeout, timeout
+        self.path, self._timeout, self._read_time_left = path, timeout, timeout
         self.files: dict[str, FileState] = {}
         try:
             with_timeout(timeout, self._list)
@@ -59,7 +59,7 @@ class SyncFolder:
         now = self.files[name]
         return not before or before.heard_at is None or (now.size, now.changed_ns) != (before.size, before.changed_ns)
 
-    def read(self, name: str, most: int = -1) -> bytes:
+    def read(self, name: str, max_bytes: int = -1) -> bytes:
         """Return a file's bytes. Raise OSError if that fails or takes too long."""
         if self.files[name] is _EVICTED:
             raise OSError(errno.EAGAIN, "iCloud has not downloaded it")
@@ -68,13 +68,13 @@ class SyncFolder:
 
         def read_it() -> bytes:
             with (self.path / name).open("rb") as file:
-                return file.read(most).removeprefix(b"\xef\xbb\xbf")
+                return file.read(max_bytes).removeprefix(b"\xef\xbb\xbf")
 
         started = time.monotonic()
         try:
-            return with_timeout(self._patience, read_it)
+            return with_timeout(self._read_time_left, read_it)
         finally:
-            self._patience -= time.monotonic() - started
+            self._read_time_left -= time.monotonic() - started
 
     def check_writable(self, name: str, *, may_make: bool) -> None:
         def make_a_file() -> None:
@@ -85,10 +85,12 @@ class SyncFolder:
 
         self._attempt_write(name, make_a_file, "nothing was synced")
 
-    def write(self, name: str, pieces: list[bytes]) -> FileState:
+    def write(self, name: str, chunks: list[bytes]) -> FileState:
+        """Replace a file atomically, and return its new size and modification time."""
+
         def write_it() -> FileState:
             with atomic_write(self.path / name) as draft, draft.open("wb") as file:
-                file.writelines(pieces)
+                file.writelines(chunks)
             status = (self.path / name).stat()
             return FileState(status.st_size, status.st_mtime_ns)
 
@@ -104,4 +106,5 @@ class SyncFolder:
             ) from error
 
     def subfolder_in_use(self) -> Path | None:
+        """Return a subfolder that holds sync files, in case the user named its parent by mistake."""
         return next((path.parent for path in self.path.glob(f"*/{PATTERN}")), None)

@@ -1,4 +1,7 @@
-"""The `sync` command: joining a folder, a round with it, and how it is kept from then on."""
+"""Carry out the `sync` command: link the journal to a folder, sync with it now, or change the sync mode.
+
+A link (`FolderLink`) is the journal's saved sync settings and state, and a `Ledger` is the open journal.
+"""
 
 import os
 from contextlib import suppress
@@ -22,24 +25,25 @@ MODES = ("auto", "manual", "off")
 
 def sync_now(
     ledger: Ledger,
-    given: str | os.PathLike[str] | None = None,
+    folder_path: str | os.PathLike[str] | None = None,
     *,
     dry_run: bool = False,
     force: bool = False,
     keep_restored: bool = False,
 ) -> SyncResult:
+    """Fetch, merge and send, through `folder_path` or else the folder that is already linked."""
     store = ledger.store.file
     if ledger.path == practice_path(ledger.path):
         raise InputError("Practice stays on its computer. Leave --practice out.")
     with ledger.reading() as connection:
-        before = state.read_link(connection)
-    if keep_restored and not (before and before.is_paused):
+        saved_link = state.read_link(connection)
+    if keep_restored and not (saved_link and saved_link.is_paused):
         raise InputError("Nothing has been restored since the last sync. Leave --keep-restored out.")
-    folder = _open_linked_folder(before) if given is None else _open_given_folder(given)
-    is_first = not before or before.folder != str(folder.path)
+    folder = _open_linked_folder(saved_link) if folder_path is None else _open_given_folder(folder_path)
+    is_first = not saved_link or saved_link.folder != str(folder.path)
     if is_first and not force:
-        _confirm_new_folder(ledger, before, folder)
-    link = _link_to_folder(before, folder.path, ledger.path)
+        _confirm_new_folder(ledger, saved_link, folder)
+    link = _link_to_folder(saved_link, folder.path, ledger.path)
     fetched, unwritable = fetch_files(folder, link, folder.files), None
     if not dry_run:
         try:  # Trying now lets a sync that could not send be refused whole.
@@ -47,18 +51,20 @@ def sync_now(
         except FolderUnavailableError as error:
             unwritable = error
     with store.dry_run() if dry_run else store.write(create=True) as connection:
-        latest = state.read_link(connection)
-        if latest and latest.is_paused and not link.is_paused:
+        current_link = state.read_link(connection)
+        if current_link and current_link.is_paused and not link.is_paused:
             raise InputError("The journal was restored meanwhile, so nothing was synced. Run it again.")
-        if latest and latest.place != link.place:  # What was added to the original was not added to this copy.
+        if (
+            current_link and current_link.place != link.place
+        ):  # What was added to the original was not added to this copy.
             own_additions.forget_all(connection)
-        link = _link_to_folder(latest, folder.path, ledger.path)
-        work = SyncRound(connection, link, folder, fetched, is_first=is_first, is_manual_round=True)
+        link = _link_to_folder(current_link, folder.path, ledger.path)
+        sync_round = SyncRound(connection, link, folder, fetched, is_first=is_first, is_manual_round=True)
         if is_first and not force:
-            work.require_shared_question()
-        result = work.plan(keep_restored=keep_restored)
+            sync_round.require_shared_question()
+        result = sync_round.plan(keep_restored=keep_restored)
         result.dry_run = dry_run
-        must_send = not dry_run and work.apply(store.backups)
+        must_send = not dry_run and sync_round.apply(store.backups)
         if must_send and unwritable:
             raise unwritable
     if must_send:
@@ -78,18 +84,21 @@ def set_mode(ledger: Ledger, mode: str) -> Path:
 
 
 def files_with_deleted_text(ledger: Ledger, link: FolderLink) -> list[str]:
+    """Return the names of other computers' files that still hold the text of a deleted question."""
     with ledger.reading() as connection:
-        gone = set(state.synced_deletions(connection))
-    folder, holding = SyncFolder(Path(link.folder), MANUAL_TIMEOUT_SECONDS), []
+        deleted_uids = set(state.synced_deletions(connection))
+    folder, names = SyncFolder(Path(link.folder), MANUAL_TIMEOUT_SECONDS), []
     for name in sorted(folder.files.keys() - {link.file}):
         with suppress(InputError, OSError):
             lines = sync_file.parse_lines(sync_file.checked_body(folder.read(name)))
             versions = (
-                each for uid in gone & lines.keys() for each in sync_file.parse_versions(uid, lines[uid].versions)
+                each
+                for uid in deleted_uids & lines.keys()
+                for each in sync_file.parse_versions(uid, lines[uid].versions)
             )
             if any(each.entry for each in versions):
-                holding.append(name)
-    return holding
+                names.append(name)
+    return names
 
 
 def _no_folder_yet() -> InputError:
@@ -104,16 +113,17 @@ def _open_linked_folder(link: FolderLink | None) -> SyncFolder:
     return folder
 
 
-def _open_given_folder(given: str | os.PathLike[str]) -> SyncFolder:
-    path = Path(given).expanduser().resolve()
-    if given == "" or not (path if path.exists() else path.parent).is_dir():
+def _open_given_folder(folder_path: str | os.PathLike[str]) -> SyncFolder:
+    path = Path(folder_path).expanduser().resolve()
+    if folder_path == "" or not (path if path.exists() else path.parent).is_dir():
         raise InputError(
-            f"{given or 'That'} is not a folder, and cannot be made. Check the path, and that it is mounted."
+            f"{folder_path or 'That'} is not a folder, and cannot be made. Check the path, and that it is mounted."
         )
     return SyncFolder(path, MANUAL_TIMEOUT_SECONDS)
 
 
 def _confirm_new_folder(ledger: Ledger, before: FolderLink | None, folder: SyncFolder) -> None:
+    """Raise `UnconfirmedError` if linking to this folder looks like a mistake."""
     if before:
         cause = f"This journal syncs through {before.folder}. Other computers will not hear of it in {folder.path}."
         raise UnconfirmedError(cause, "change folders")
@@ -128,6 +138,7 @@ def _confirm_new_folder(ledger: Ledger, before: FolderLink | None, folder: SyncF
 
 
 def _link_to_folder(link: FolderLink | None, folder: Path, journal: Path) -> FolderLink:
+    """Return the link for this folder and journal, forgetting the files seen if either has changed."""
     link, place = link or FolderLink("", "", ""), installation_id(journal)
     if link.place != place:  # A copy of a journal must not write to the original's file.
         link = link._replace(file=f"tracker-{computer_name()}-{place[:8]}.jsonl", place=place, seen={}, state=None)

@@ -1,7 +1,12 @@
-"""One question from versions that were changed apart. Every computer comes to the same one.
+"""Merge the versions of a question that was edited on several computers into one question.
 
-Forecasts, notes and tags are all kept, unless a version that had seen one took it away. Where a field has two
-values, one wins and the other goes to the timeline. Two outcomes reopen the question.
+The merge is deterministic, so every computer gets the same result. It works part by part, where a part is a field or a
+single tag, forecast, note or correction (see `versions.py`):
+
+- Forecasts, notes and tags are all kept, unless a version that had seen one removed it.
+- If a field has two values, one wins. The other is recorded as a conflict in the timeline, the question's history of
+  corrections.
+- Two different outcomes reopen the question.
 """
 
 from collections import defaultdict
@@ -19,11 +24,11 @@ from tracker.questions.rules.timeline import FILE_NOTE, describe_value, forecast
 from tracker.shell import inline_command
 from tracker.sync.versions import FIELDS, Version, parts_of
 
-_OWN_RULES = ("series", "snoozed_until", "amended", "resolution")
+_FIELDS_MERGED_SEPARATELY = ("series", "snoozed_until", "amended", "resolution")
 
 
 class _Candidate(NamedTuple):
-    """A value, and the version of the question that holds it."""
+    """A value that one part could take in the merged question, and the version of the question that holds it."""
 
     value: Any
     entry: Entry
@@ -31,21 +36,21 @@ class _Candidate(NamedTuple):
 
 def merge(versions: Sequence[Version], preferred: Entry | None = None) -> Entry | None:
     """Merge versions into one question, or return None if all are deleted. `preferred` wins any conflict."""
-    alive = [(version, version.entry) for version in versions if version.entry]
-    if not alive:
+    undeleted = [(version, version.entry) for version in versions if version.entry]
+    if not undeleted:
         return None
-    _, first = alive[0]
-    if len(alive) == 1:
+    _, first = undeleted[0]
+    if len(undeleted) == 1:
         return first
-    return _Merge([(version, entry) for version, entry in alive if entry.kind == first.kind], preferred).entry()
+    return _Merge([(version, entry) for version, entry in undeleted if entry.kind == first.kind], preferred).entry()
 
 
 def new_conflicts(before: Entry, after: Entry) -> Iterator[str]:
     """Describe the conflicts that `after` records and `before` does not."""
-    said = [(each.field, each.old, each.new) for each in before.corrections if each.source == CONFLICT]
+    known_conflicts = [(each.field, each.old, each.new) for each in before.corrections if each.source == CONFLICT]
     outcomes = []
     for each in after.corrections:
-        if each.source != CONFLICT or (each.field, each.old, each.new) in said:
+        if each.source != CONFLICT or (each.field, each.old, each.new) in known_conflicts:
             continue
         lost, kept = (describe_value(after, each.field, value) or "none" for value in (each.old, each.new))
         if each.field == "resolution":
@@ -58,23 +63,31 @@ def new_conflicts(before: Entry, after: Entry) -> Iterator[str]:
 
 
 class _Merge:
-    def __init__(self, alive: list[tuple[Version, Entry]], preferred: Entry | None) -> None:
-        self._entries = [entry for _, entry in alive]
+    """The working state for merging two or more undeleted versions. `entry()` returns the result."""
+
+    def __init__(self, undeleted: list[tuple[Version, Entry]], preferred: Entry | None) -> None:
+        self._entries = [entry for _, entry in undeleted]
         self._preferred = preferred
-        self._candidates = _surviving_claims(alive)
-        self._corrections: list[Correction] = [candidates[0].value for candidates in self._candidates_for("correction")]
-        self._notes: list[Note] = [candidates[0].value for candidates in self._candidates_for("note")]
+        self._candidates = _surviving_candidates(undeleted)
+        self._corrections: list[Correction] = [
+            candidates[0].value for candidates in self._candidates_by_item("correction")
+        ]
+        self._notes: list[Note] = [candidates[0].value for candidates in self._candidates_by_item("note")]
         self._is_amended = any(candidate.value for candidate in self._candidates["amended"])
 
     def entry(self) -> Entry:
-        fields = {name: self._choose_value(name, self._candidates[name]) for name in FIELDS if name not in _OWN_RULES}
+        fields = {
+            name: self._choose_value(name, self._candidates[name])
+            for name in FIELDS
+            if name not in _FIELDS_MERGED_SEPARATELY
+        }
         due, closes_at = self._choose_value("deadline", self._candidates["deadline"]) or (None, None)
         askings = [candidate.value for candidate in self._candidates["asked"]]
         asked_at, asked_on, batch = min(askings, key=lambda asking: (asking[0], canonical_text(asking)))
         forecasts = self._merge_forecasts()
         resolution, is_disputed = self._merge_resolutions()
         if is_disputed:
-            snoozed_until = asked_on  # Which brings it up in the next review.
+            snoozed_until = asked_on  # A past date brings it up in the next review.
         elif resolution:
             snoozed_until = None
         else:
@@ -91,8 +104,8 @@ class _Merge:
             tags=tuple(
                 sorted(
                     candidates[0].value
-                    for candidates in self._candidates_for("tag")
-                    if any(map(self._is_still_on, candidates))
+                    for candidates in self._candidates_by_item("tag")
+                    if any(map(self._tag_survives, candidates))
                 )
             ),
             forecasts=forecasts or self._entries[0].forecasts,
@@ -102,25 +115,31 @@ class _Merge:
         )
         return KINDS[entry.kind].repair_after_merge(with_notes(entry, self._distinct_notes(entry)))
 
-    def _candidates_for(self, sort: str) -> Iterator[list[_Candidate]]:
-        return (candidates for part, candidates in self._candidates.items() if part.startswith(f"{sort} "))
+    def _candidates_by_item(self, part_type: str) -> Iterator[list[_Candidate]]:
+        """Yield the candidates for each item of one type: "tag", "forecast", "note" or "correction"."""
+        return (candidates for part, candidates in self._candidates.items() if part.startswith(f"{part_type} "))
 
-    def _own_corrections(self, candidate: _Candidate, field: str) -> list[Correction]:
+    def _unshared_corrections(self, candidate: _Candidate, field: str) -> list[Correction]:
         """Return the corrections of this field that the candidate's version has and another version lacks."""
         return [each for other in self._entries for each in _corrections_missing_from(other, field, [candidate.entry])]
 
     def _is_outdated(self, field: str, candidate: _Candidate) -> bool:
         """Return whether another version's timeline shows that this value was replaced, as in an old export."""
         value = _to_timeline_value(field, candidate.value)
-        if any(each.new == value or field == "resolution" for each in self._own_corrections(candidate, field)):
+        if any(each.new == value or field == "resolution" for each in self._unshared_corrections(candidate, field)):
             return False
         replaced = [each.old for each in _corrections_missing_from(candidate.entry, field, self._entries)]
-        kept_in_words = isinstance(value, dict) and any(isinstance(old, str) for old in replaced)  # By 0.1.0.
+        kept_in_words = isinstance(value, dict) and any(isinstance(old, str) for old in replaced)  # 0.1.0's format.
         return value is None or value in replaced or kept_in_words
 
     def _choose_value(self, field: str, candidates: list[_Candidate]) -> Any:
+        """Return the winning value of a field, and record each different value as a conflict.
+
+        The preferred version wins, or else the one that corrected the field most recently.
+        """
+
         def rank(candidate: _Candidate) -> tuple[bool, list[datetime], str]:
-            latest_first = sorted((each.made_at for each in self._own_corrections(candidate, field)), reverse=True)
+            latest_first = sorted((each.made_at for each in self._unshared_corrections(candidate, field)), reverse=True)
             return (
                 candidate.entry == self._preferred,
                 latest_first,
@@ -136,30 +155,31 @@ class _Merge:
         for loser in losers:
             lost = _to_timeline_value(field, loser.value)
             if _without_padding(lost) != _without_padding(kept):
-                self._note_conflict(field, lost, kept)
+                self._record_conflict(field, lost, kept)
                 if field == "forecast" and any(each.was_ever_resolved for each in self._entries):
                     self._is_amended = True
         return winner.value
 
     def _merge_forecasts(self) -> tuple[Forecast, ...]:
+        """Return the merged forecasts in order. The reason given for a dropped forecast is kept as a note."""
         kept: list[Forecast] = []
         for forecast in sort_forecasts(
-            self._choose_value("forecast", candidates) for candidates in self._candidates_for("forecast")
+            self._choose_value("forecast", candidates) for candidates in self._candidates_by_item("forecast")
         ):
-            if not any(self._is_a_copy(forecast, other) for other in kept[-1:]):
+            if not any(self._is_duplicate_forecast(forecast, other) for other in kept[-1:]):
                 kept.append(forecast)
-        said = {each.why for each in kept} | {each.text for each in self._notes}
+        known_texts = {each.why for each in kept} | {each.text for each in self._notes}
         for lost in sorted(
-            (candidate for candidates in self._candidates_for("forecast") for candidate in candidates),
+            (candidate for candidates in self._candidates_by_item("forecast") for candidate in candidates),
             key=_time_order_key,
         ):
-            if lost.value.why and lost.value.why not in said:
+            if lost.value.why and lost.value.why not in known_texts:
                 self._notes.append(Note(lost.value.why, lost.value.recorded_at))
-                said.add(lost.value.why)
+                known_texts.add(lost.value.why)
         return tuple(kept)
 
-    def _is_a_copy(self, forecast: Forecast, other: Forecast) -> bool:
-        """Return whether two forecasts are one under different uids, as an older CSV export dropped the uids."""
+    def _is_duplicate_forecast(self, forecast: Forecast, other: Forecast) -> bool:
+        """Return whether two forecasts are the same but for their uids, as after importing a CSV without uids."""
         if (forecast.made_at, forecast.belief) != (other.made_at, other.belief):
             return False
         return not any({forecast.uid, other.uid} <= {each.uid for each in entry.forecasts} for entry in self._entries)
@@ -169,14 +189,14 @@ class _Merge:
 
         One file may have brought the same text to each computer at different times.
         """
-        imports = {each.made_at for each in self._corrections if each.field == FILE_NOTE}
-        imports |= {each.recorded_at for entry in self._entries for each in entry.forecasts}
-        said, notes = {each.why for each in merged.forecasts}, []
+        import_times = {each.made_at for each in self._corrections if each.field == FILE_NOTE}
+        import_times |= {each.recorded_at for entry in self._entries for each in entry.forecasts}
+        known_texts, notes = {each.why for each in merged.forecasts}, []
         for note in sorted(self._notes, key=lambda each: each.made_at):
             is_held_by_all = all(note in entry.notes for entry in self._entries)
-            if is_held_by_all or note.made_at not in imports or note.text not in said:
+            if is_held_by_all or note.made_at not in import_times or note.text not in known_texts:
                 notes.append(note)
-            said.add(note.text)
+            known_texts.add(note.text)
         return notes
 
     def _was_reopened_elsewhere(self, candidate: _Candidate) -> bool:
@@ -188,7 +208,9 @@ class _Merge:
             if isinstance(each.old, dict)
         ]
         is_same = any(old["outcome"] == to_iso(candidate.value.outcome) for old in taken_back)
-        return is_same and candidate.entry != self._preferred and not self._own_corrections(candidate, "resolution")
+        return (
+            is_same and candidate.entry != self._preferred and not self._unshared_corrections(candidate, "resolution")
+        )
 
     def _merge_resolutions(self) -> tuple[Resolution | None, bool]:
         """Return the merged resolution, and whether the outcome is in dispute."""
@@ -204,18 +226,19 @@ class _Merge:
         kept: Resolution | None = chosen[0].value if chosen and not is_disputed else None
         for other in (candidate.value for candidate in candidates):
             if not kept or other.outcome != kept.outcome:
-                self._note_conflict("resolution", outcome_value(other), None)
+                self._record_conflict("resolution", outcome_value(other), None)
             if other.note and not (kept and kept.note == other.note):
                 self._notes.append(Note(other.note, other.recorded_at))
         return kept, is_disputed
 
-    def _is_still_on(self, tag: _Candidate) -> bool:
-        if any(tag.value in each.new and tag.value not in each.old for each in self._own_corrections(tag, "tags")):
+    def _tag_survives(self, tag: _Candidate) -> bool:
+        """Return whether a tag is kept: its version added it anew, or no other version removed it."""
+        if any(tag.value in each.new and tag.value not in each.old for each in self._unshared_corrections(tag, "tags")):
             return True
         lacking = [entry for entry in self._entries if tag.value not in entry.tags]
         return not any(tag.value in each.old for each in _corrections_missing_from(tag.entry, "tags", lacking))
 
-    def _note_conflict(self, field: str, lost: Any, kept: Any) -> None:
+    def _record_conflict(self, field: str, lost: Any, kept: Any) -> None:
         for each in self._corrections:
             if (each.field, each.old, each.new, each.source) == (field, lost, kept, CONFLICT):
                 return
@@ -231,29 +254,30 @@ def _corrections_missing_from(entry: Entry, field: str, others: Iterable[Entry])
     return [each for each in theirs if each.field == field and each not in entry.corrections]
 
 
-def _surviving_claims(alive: list[tuple[Version, Entry]]) -> dict[str, list[_Candidate]]:
-    """Return the values of each part that no version has seen and then replaced."""
-    local = [(version, entry, parts_of(entry)) for version, entry in alive]
+def _surviving_candidates(undeleted: list[tuple[Version, Entry]]) -> dict[str, list[_Candidate]]:
+    """Return the candidates for each part, leaving out values that some version has seen and then replaced."""
+    versions_with_parts = [(version, entry, parts_of(entry)) for version, entry in undeleted]
 
     def was_replaced(part: str, change: str) -> bool:
         return any(
             change in version.seen and (part not in parts or version.change_of(part) != change)
-            for version, _, parts in local
+            for version, _, parts in versions_with_parts
         )
 
     candidates = defaultdict(list)
-    for version, entry, parts in local:
+    for version, entry, parts in versions_with_parts:
         for part, value in parts.items():
             if not was_replaced(part, version.change_of(part)):
                 candidates[part].append(_Candidate(value, entry))
-    _, _, any_parts = local[0]
+    _, _, any_parts = versions_with_parts[0]
     for part in any_parts:  # What every version holds cannot have been taken away.
-        if part not in candidates and all(part in parts for _, _, parts in local):
-            candidates[part] = [_Candidate(parts[part], entry) for _, entry, parts in local]
+        if part not in candidates and all(part in parts for _, _, parts in versions_with_parts):
+            candidates[part] = [_Candidate(parts[part], entry) for _, entry, parts in versions_with_parts]
     return dict(candidates)
 
 
 def _to_timeline_value(field: str, value: Any) -> Any:
+    """Convert a field's value to the form in which a `Correction` stores it."""
     if value is None:
         return None
     match field:

@@ -1,4 +1,8 @@
-"""Which forecasts, notes and outcomes were added on this computer. `--keep-restored` may take back only those."""
+"""Record which forecasts, notes and outcomes were added on this computer.
+
+After a backup is restored, `sync --keep-restored` may remove only these, and never another computer's additions. Each
+is stored as a key: a digest of its part name and of the change that set it (see `versions.py`).
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -11,7 +15,7 @@ from tracker.sync.versions import Version, parts_of
 
 
 def additions_in(version: Version) -> dict[str, str]:
-    """Return a key for each forecast, note and outcome, which names the change that last set it."""
+    """Return the key of each forecast, note and outcome in a version, by part name."""
     parts = parts_of(version.entry) if version.entry else {}
     return {
         part: digest_of_text(f"{version.change_of(part)} {part}")
@@ -23,9 +27,9 @@ def additions_in(version: Version) -> dict[str, str]:
 def record_own(
     connection: Connection, changes: Sequence[tuple[Sequence[Version], Version]], *, is_new_work: bool
 ) -> None:
-    """Record the additions of some local changes, each given with the versions that it replaced.
+    """Record what some local changes added. Each change is a pair of the replaced versions and the new one.
 
-    A part that is only edited stays its author's. So does one that an undo brings back, which is not `is_new_work`.
+    Editing a part does not make it this computer's. Nor does bringing it back by undo, when `is_new_work` is false.
     """
     pairs = [([additions_in(each) for each in earlier], additions_in(version)) for earlier, version in changes]
     own = find_own(connection, (key for earlier, _ in pairs for keys in earlier for key in keys.values()))
@@ -40,6 +44,7 @@ def _own_keys(keys: dict[str, str], earlier: list[dict[str, str]], own: set[str]
 
 
 def find_own(connection: Connection, keys: Iterable[str]) -> set[str]:
+    """Return those of the keys that were added on this computer."""
     return set(connection.scalars(select(own_additions.c.key).where(is_in(own_additions.c.key, keys))))
 
 

@@ -1,4 +1,8 @@
-"""What `sync --keep-restored` sends: the restored question, with all that other computers added to it."""
+"""Work out what `sync --keep-restored` sends after a backup has been restored.
+
+Each question goes back to its state in the backup, but keeps the forecasts, notes and outcomes that other computers
+added. Versions and parts are explained in `versions.py`.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,17 +32,20 @@ _NAMED_FIELDS = {
 def keep_restored(
     connection: Connection,
     versions: list[Version],
-    had: list[Version],
-    in_files: list[Version],
+    local_versions: list[Version],
+    folder_versions: list[Version],
     restored: Entry | None,
     *,
     is_deleted: bool,
 ) -> list[Version]:
-    """Return a question's versions, with one that replaces those which this computer `had`, and any deletion."""
-    replaced = latest_versions([*had, *(each for each in versions if restored and not each.entry)])
+    """Return a question's versions, with a new one that overrides `local_versions` and any deletion.
+
+    `restored` is the question as the backup has it, or None if the backup lacks it.
+    """
+    replaced = latest_versions([*local_versions, *(each for each in versions if restored and not each.entry)])
     sources = replaced
     if restored and not merge(replaced):  # A computer that has not heard of the deletion still has what it added.
-        sources = latest_versions(each for each in in_files if each.entry)
+        sources = latest_versions(each for each in folder_versions if each.entry)
     kept = _with_others_additions(connection, restored, sources)
     if fingerprint(merge(replaced)) == fingerprint(kept):
         return versions
@@ -47,16 +54,21 @@ def keep_restored(
 
 
 def _with_others_additions(connection: Connection, restored: Entry | None, replaced: Sequence[Version]) -> Entry | None:
+    """Return the restored question plus the forecasts, notes and outcome that other computers added."""
     latest = merge(replaced)
     if not latest:
         return restored
     keys = [(part, key) for version in replaced for part, key in own_additions.additions_in(version).items()]
-    own = own_additions.find_own(connection, (key for _, key in keys))
-    others = {part for part, key in keys if key not in own}
-    held = parts_of(restored) if restored else {}
-    added = {part: value for part, value in parts_of(latest).items() if part in others and value and part not in held}
-    resolution = latest.resolution if "resolution" in others else None
-    if not (added or (resolution and resolution != held.get("resolution"))):
+    own_keys = own_additions.find_own(connection, (key for _, key in keys))
+    others_parts = {part for part, key in keys if key not in own_keys}
+    restored_parts = parts_of(restored) if restored else {}
+    added = {
+        part: value
+        for part, value in parts_of(latest).items()
+        if part in others_parts and value and part not in restored_parts
+    }
+    resolution = latest.resolution if "resolution" in others_parts else None
+    if not (added or (resolution and resolution != restored_parts.get("resolution"))):
         return restored
     base = restored or latest._replace(forecasts=latest.forecasts[:1], notes=(), resolution=None)
     forecasts = {each.uid: each for each in base.forecasts}
@@ -69,7 +81,7 @@ def _with_others_additions(connection: Connection, restored: Entry | None, repla
 
 
 def describe_taken_back(before: Entry | None, after: Entry | None) -> str:
-    """Say what the folder had of a question that it will no longer have. Return "" if nothing."""
+    """Describe what keeping the restored question removes on every computer, or return "" if nothing."""
     if before and after:
         lost = list(_describe_lost_parts(before, after))
         return f"{quoted(after.title)}: {', '.join(lost)}" if lost else ""

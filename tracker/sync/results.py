@@ -1,4 +1,4 @@
-"""What a sync did, and how a journal stands with its folder."""
+"""Define the results of a sync and the status of a journal's sync, as shown to the user."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,12 +11,16 @@ COPY_OF = "it is a copy of"
 
 
 class OtherComputer(NamedTuple):
+    """A computer that syncs through the same folder, and when it last wrote its file."""
+
     computer: str
     file: str
     last_heard: datetime
 
 
 class UnheardComputer(NamedTuple):
+    """A computer whose sync file cannot be read, and the reason."""
+
     computer: str
     file: str
     problem: str
@@ -35,10 +39,10 @@ class SyncResult:
     deleted: int = 0
     arrivals: list[str] = field(default_factory=list)  # A description of each question that changed here.
     sources: list[str] = field(default_factory=list)  # The computers that they came from.
-    namesakes: list[tuple[int, int]] = field(default_factory=list)  # An arrival, and an open question of its title.
+    namesakes: list[tuple[int, int]] = field(default_factory=list)  # Ids of a new and an open question of one title.
     renumbered: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)  # The files that were skipped, each with the reason.
     others: list[OtherComputer] = field(default_factory=list)
     was_paused: bool = False
     taken_back: list[str] = field(default_factory=list)  # What --keep-restored removes on every computer.
@@ -47,6 +51,8 @@ class SyncResult:
 
 @dataclass(frozen=True)
 class SyncStatus:
+    """The sync settings of a journal, and whether there are changes to send or fetch."""
+
     folder: Path
     mode: str  # auto, manual, paused; or elsewhere, for a copy of a journal that is synced.
     others: list[OtherComputer]
@@ -57,6 +63,7 @@ class SyncStatus:
 
 
 def computer_of(file: str) -> str:
+    """Return the computer's name from a file name of the form `tracker-NAME-ID.jsonl`."""
     return file.removeprefix("tracker-").rpartition("-")[0]
 
 
@@ -74,7 +81,7 @@ def file_problems(link: FolderLink) -> dict[str, str]:
 
 
 def unheard_computers(link: FolderLink) -> list[UnheardComputer]:
-    """Return the computers whose files are passed over. A copy beside its original holds none up."""
+    """Return the computers whose files cannot be read. A duplicate made by a sync tool does not count."""
     return [
         UnheardComputer("this computer" if name == link.file else computer_of(name), name, problem)
         for name, problem in file_problems(link).items()

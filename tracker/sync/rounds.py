@@ -1,4 +1,8 @@
-"""One round of sync: merge the fetched files in one transaction, then write this journal's file with no lock held."""
+"""Run one round of sync: merge the fetched files in one transaction, then write this journal's own sync file.
+
+No database lock is held while the file is written. A link (`FolderLink`) is the journal's saved sync settings and
+state, and versions are explained in `versions.py`.
+"""
 
 from dataclasses import dataclass
 
@@ -23,6 +27,8 @@ _SEND_ATTEMPTS = 3
 
 @dataclass
 class SyncRound:
+    """The merging step of a sync. Call `plan` to see what would change, then `apply` to save it."""
+
     connection: Connection
     link: FolderLink
     folder: SyncFolder
@@ -45,12 +51,12 @@ class SyncRound:
                 self._seen[name] = self._seen[name]._replace(problem=str(error))
 
     def _start_tracking(self) -> None:
-        """Give each question a version. One from a backup that predates sync is older than what was sent since."""
+        """Give each question a version, except those of a restored backup that have been sent since it was made."""
         if self.link.is_paused:
             self._sent_since_backup = set(sync_file.parse_lines(self.fetched.bodies.get(self.link.file, b"")))
         uids = (uid for uid in state.every_uid(self.connection) if uid not in self._sent_since_backup)
         track_changes(self.connection, uids, is_new_work=not self.link.is_paused)
-        self._merge_again = state.with_several_versions(self.connection)  # 0.2.0 may have lost part of one.
+        self._merge_again = state.with_several_versions(self.connection)  # A merge by 0.2.0 may be incomplete.
 
     def _add_file(self, name: str, body: bytes, own_lines: set[bytes]) -> None:
         lines = sync_file.parse_lines(body, own_lines)
@@ -62,12 +68,14 @@ class SyncRound:
             raise InputError(f"{refused:,} of its questions cannot be read, though the others were taken")
 
     def require_shared_question(self) -> None:
+        """Raise `UnconfirmedError` if the folder seems to hold an unrelated journal."""
         local = entries.count_all(self.connection)
         if self._sources and local and not self._shares_a_question:
             cause = f"{self.folder.path} holds a journal that shares no question with the {local:,} here."
             raise UnconfirmedError(cause, "make them one journal on every computer")
 
     def plan(self, *, keep_restored: bool = False) -> SyncResult:
+        """Work out the merge, and return a summary of what `apply` will do."""
         link = self.link._replace(seen=self._seen, unavailable=self.fetched.unavailable)
         if problem := link.unavailable.get(link.file):  # It may hold what the journal has lost.
             raise FolderUnavailableError(f"Nothing was synced, as {link.file} is needed and {problem}.")
@@ -100,8 +108,10 @@ class SyncRound:
             backups.take_before_sync(once_a_day=not (self.is_manual_round or incoming.changes.deleted))
         incoming.apply()
         track_changes(self.connection, self._sent_since_backup)
-        own = self._seen.get(link.file)
-        is_intact = own and not own.problem and link.seen.get(link.file, own).checksum == own.checksum
+        own_file = self._seen.get(link.file)
+        is_intact = (
+            own_file and not own_file.problem and link.seen.get(link.file, own_file).checksum == own_file.checksum
+        )
         if incoming.has_records_to_save or not is_intact or state.count_unsent(self.connection):
             link = link._replace(state=None)
         link = link._replace(
@@ -122,17 +132,18 @@ def send(store: FileStore, folder: SyncFolder) -> None:
             link, counter = state.read_link(connection), change_counter(driver_of(connection))
             if not link or link.is_paused:
                 return
-            header, pieces = sync_file.encode_file(link.file, state.sync_file_lines(connection))
-        written = folder.write(link.file, pieces)._replace(checksum=header.checksum, heard_at=header.written_at)
+            header, chunks = sync_file.encode_file(link.file, state.sync_file_lines(connection))
+        written = folder.write(link.file, chunks)._replace(checksum=header.checksum, heard_at=header.written_at)
         with store.write() as connection:
-            latest = state.read_link(connection)
-            if (latest, change_counter(driver_of(connection))) == (link, counter):
+            current_link = state.read_link(connection)
+            if (current_link, change_counter(driver_of(connection))) == (link, counter):
                 state.mark_sent(connection)
                 sent = link._replace(seen=link.seen | {link.file: written}, state=header.state)
                 state.save_link(connection, _with_away_since(sent))
                 return
-            state.save_link(connection, latest and latest._replace(state=None))
+            state.save_link(connection, current_link and current_link._replace(state=None))
 
 
 def _with_away_since(link: FolderLink) -> FolderLink:
+    """Return the link with `away_since` set while any file is unavailable, and cleared otherwise."""
     return link._replace(away_since=(link.away_since or clock.now().isoformat()) if link.unavailable else None)

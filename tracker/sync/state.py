@@ -1,4 +1,8 @@
-"""What a journal remembers of its folder, and of each question's versions."""
+"""Read and write the sync state that is stored in the journal's database.
+
+That is one `FolderLink`, with the settings and what was last seen in the folder, and a `SyncRecord` for each question,
+with its versions (see `versions.py`).
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
@@ -23,27 +27,29 @@ class FileState(NamedTuple):
 
 
 class FolderLink(NamedTuple):
-    """The journal's link to its sync folder."""
+    """Which folder the journal syncs through, in which mode, and what was last seen there."""
 
     folder: str
     file: str  # The name of the journal's own file in the folder.
     place: str  # The installation id that may write that file.
     seen: dict[str, FileState] = {}  # noqa: RUF012
-    state: int | None = None  # The `state` in the header of the journal's own file.
+    state: int | None = None  # The `state` in the header of the journal's own file. None if it must be written again.
     unused_ids: list[int] = []  # noqa: RUF012  Ids that were skipped so that an arrival could keep its own.
-    is_noted: bool = False  # Whether every question's versions are up to date, so that only a change need be noted.
+    is_noted: bool = False  # Whether every question has an up-to-date `SyncRecord`.
     is_manual: bool = False
     is_paused: bool = False  # A restore pauses sync until the next manual one.
-    away_since: str | None = None
-    unavailable: dict[str, str] = {}  # noqa: RUF012  Why each file that may be readable next time was not.
+    away_since: str | None = None  # Since when the folder, or a file in it, has been unavailable.
+    unavailable: dict[str, str] = {}  # noqa: RUF012  The reason for each temporary failure to read a file.
 
 
 class SyncRecord(NamedTuple):
+    """One question's row in the `synced` table."""
+
     uid: str
     question_id: int | None
-    fingerprint: str | None
-    changed_at: int
-    versions: str
+    fingerprint: str | None  # A digest of the question's contents, or None if it is deleted.
+    changed_at: int  # The journal's change counter when a sync last changed the question.
+    versions: str  # As JSON.
     unsent: bool
 
 
@@ -59,6 +65,7 @@ def save_link(connection: Connection, link: FolderLink | None) -> None:
 
 
 def track_if_linked(connection: Connection, uids: Collection[str]) -> None:
+    """Record new versions of these changed questions, if the journal has a sync folder."""
     link = read_link(connection)
     if link:
         from tracker.sync.change_tracking import track_changes
@@ -99,6 +106,7 @@ def synced_deletions(connection: Connection) -> list[str]:
 
 
 def count_unsent(connection: Connection, *, only_held: bool = False) -> int:
+    """Count the questions with unsent changes. `only_held` leaves out the deleted ones."""
     query = select(func.count()).select_from(synced).where(_IS_UNSENT)
     return connection.execute(query.where(synced.c.fingerprint.is_not(None)) if only_held else query).scalar_one()
 
@@ -115,9 +123,9 @@ def read_tombstones(connection: Connection, uids: Iterable[str]) -> dict[str, An
     }
 
 
-def changed_since(connection: Connection, edition: int) -> list[int]:
-    """Return the ids of the questions that a sync has changed."""
-    changed = select(synced.c.question_id).where(synced.c.changed_at > edition, synced.c.question_id.is_not(None))
+def changed_since(connection: Connection, counter: int) -> list[int]:
+    """Return the ids of the questions that a sync has changed since the change counter had this value."""
+    changed = select(synced.c.question_id).where(synced.c.changed_at > counter, synced.c.question_id.is_not(None))
     return list(connection.scalars(changed))
 
 

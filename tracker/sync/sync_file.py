@@ -1,7 +1,8 @@
-"""A computer's file in the sync folder: a header, then a line of JSON for each question.
+"""Encode and parse the file that each computer writes to the sync folder.
 
-Equal versions give equal text, so a line that the journal already has need not be parsed. Version 1 has the same
-form. Its digests depend on the Python that wrote it, where a text holds a character which that one did not know.
+It has a header, then one line of JSON for each question: its id, its uid and its versions (see `versions.py`). Equal
+versions give equal text, so a line that the journal already has need not be parsed. Format 1 has the same layout, but
+its digests of text with newer Unicode characters depend on the Python that wrote it.
 """
 
 import json
@@ -25,10 +26,12 @@ _DECODER = json.JSONDecoder()
 
 
 class NewerFileError(InputError):
-    pass
+    """The file was written in a newer format than this release can read."""
 
 
 class Header(NamedTuple):
+    """The first line of a sync file."""
+
     file: str
     checksum: int
     state: int  # The same in two files that hold the same versions.
@@ -41,9 +44,10 @@ class SyncLine(NamedTuple):
 
 
 def encode_file(name: str, lines: Iterable[tuple[int, bytes]]) -> tuple[Header, list[bytes]]:
+    """Return a file's header and its contents in chunks. `lines` comes from `state.sync_file_lines`."""
     body, state = [], 0
-    for number, rest in lines:
-        body.append(b"[%d, %b\n" % (number, rest))
+    for question_id, rest in lines:
+        body.append(b"[%d, %b\n" % (question_id, rest))
         state += zlib.crc32(rest)
     whole = b"".join(body)
     header = Header(name, zlib.crc32(whole), state, clock.now().isoformat(timespec="seconds"))
@@ -115,13 +119,13 @@ def parse_versions(uid: str, text: str) -> list[Version]:
             version = Version(frozenset(map(str, each["seen"])), entry, dict(each["marks"]))
             if entry and (entry.uid != uid or not version.change_of("")):
                 raise ValueError
-            versions.append(_with_every_note_named(version))
+            versions.append(_repair_format_1_parts(version))
     except (*MALFORMED_ERRORS, RecursionError):
         raise InputError("it holds a question that tracker cannot have written") from None
     return versions
 
 
-def _with_every_note_named(version: Version) -> Version:
+def _repair_format_1_parts(version: Version) -> Version:
     """Repair a version from format 1, which may name a note or a correction by a different digest."""
     if not version.entry or len(version.set_by) == 1:
         return version

@@ -1,8 +1,11 @@
-"""The versions of one question that computers hold, and which of them are still current.
+"""Model the versions of a question that different computers hold, and decide which are still current.
 
-A change is named by a digest of what it replaced and what it left, so no clock or identity is needed. A version lists
-the changes that it has seen, and replaces any version whose changes are all among them. So `current` is commutative,
-associative and idempotent. `merge.py` makes one question of what it leaves.
+- A part is a piece of a question that can change on its own: a field, or one tag, forecast, note or correction.
+- A change is one edit. Its id is a digest of the earlier changes and the result, so no clock is needed.
+- A version is a snapshot of the question with the ids of all the changes that it has seen. It supersedes any version
+  whose changes are all among those.
+
+So `latest_versions` is commutative, associative and idempotent. If it leaves several, `merge.py` combines them.
 """
 
 from collections import Counter
@@ -12,19 +15,22 @@ from typing import Any, NamedTuple
 from tracker.questions.digests import digest, fingerprint
 from tracker.questions.records import Entry
 
-_SET_APART = ("id", "uid", "kind", "asked_at", "asked_on", "batch", "due", "closes_at")
+_SPECIAL_FIELDS = ("id", "uid", "kind", "asked_at", "asked_on", "batch", "due", "closes_at")
 _COLLECTIONS = ("tags", "forecasts", "notes", "corrections")
-FIELDS = [name for name in Entry._fields if name not in (*_SET_APART, *_COLLECTIONS)]  # Each changes on its own.
+FIELDS = [name for name in Entry._fields if name not in (*_SPECIAL_FIELDS, *_COLLECTIONS)]  # Each changes on its own.
 _UNDONE = "undone"
 type Parts = dict[str, Any]
 
 
 class Version(NamedTuple):
+    """A snapshot of a question, with the ids of the changes that led to it."""
+
     seen: frozenset[str]
     entry: Entry | None = None  # None if the question was deleted.
-    set_by: Mapping[str, str] = {}  # The change that last set each part. "" stands for all that are not named.
+    set_by: Mapping[str, str] = {}  # The change that last set each part. The key "" is the default.
 
     def change_of(self, part: str) -> str:
+        """Return the id of the change that last set this part."""
         return self.set_by.get(part) or self.set_by[""]
 
 
@@ -38,7 +44,7 @@ def is_undone(version: Version) -> bool:
 
 
 def parts_of(entry: Entry) -> Parts:
-    """Return the things in a question that can change apart from each other."""
+    """Split a question into its parts, keyed by names such as "title", "tag work" or "forecast UID"."""
     parts = {name: getattr(entry, name) for name in FIELDS}
     parts["asked"] = entry.asked_at, entry.asked_on, entry.batch
     parts["deadline"] = entry.due and (entry.due, entry.closes_at)
@@ -54,6 +60,7 @@ def parts_of(entry: Entry) -> Parts:
 
 
 def latest_versions(versions: Iterable[Version]) -> list[Version]:
+    """Return the versions that no other supersedes, in an order that is the same on every computer."""
     distinct = {version.seen: version for version in versions}
     kept = (version for seen, version in distinct.items() if not any(seen < other for other in distinct))
     return sorted(kept, key=lambda version: sorted(version.seen))
@@ -71,9 +78,10 @@ def _hash_change(earlier: Sequence[Version], entry: Entry | None) -> str:
 
 
 def restored_version(earlier: Sequence[Version], entry: Entry | None) -> Version:
-    """Return the version for a change that a backup had not sent, and that may since have been taken back.
+    """Return the version for an unsent change that was found in a restored backup.
 
-    It replaces nothing, and if it was sent after all, whatever followed replaces it.
+    The change may have been sent and reverted after the backup was made. So this version supersedes nothing, and any
+    version that has seen the change supersedes it.
     """
     change = _hash_change(earlier, entry)
     return Version(frozenset([change]), entry and entry._replace(id=0), {"": change} if entry else {})
@@ -85,11 +93,13 @@ def next_version(earlier: Sequence[Version], entry: Entry | None) -> Version:
     seen = frozenset([change]).union(*(version.seen for version in earlier))
     if entry is None:
         return Version(seen)
-    local = [(version, parts_of(version.entry)) for version in earlier if version.entry]
+    earlier_parts = [(version, parts_of(version.entry)) for version in earlier if version.entry]
     set_by = {}
     for part, value in parts_of(entry).items():
-        changes = {version.change_of(part) for version, parts in local if part in parts and parts[part] == value}
+        changes = {
+            version.change_of(part) for version, parts in earlier_parts if part in parts and parts[part] == value
+        }
         set_by[part] = changes.pop() if len(changes) == 1 else change
-    usual = Counter(set_by.values()).most_common(1)[0][0]
-    others = {part: each for part, each in set_by.items() if each != usual}
-    return Version(seen, entry._replace(id=0), {"": usual} | others)
+    default_change = Counter(set_by.values()).most_common(1)[0][0]
+    exceptions = {part: each for part, each in set_by.items() if each != default_change}
+    return Version(seen, entry._replace(id=0), {"": default_change} | exceptions)
