@@ -1,4 +1,7 @@
-"""What the journal has to say of one forecast. numpy is loaded only if there may be something."""
+"""Suggest a better probability or range for one forecast, from the answers known when its question was asked.
+
+numpy is imported only when there may be a suggestion, to keep start-up quick.
+"""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,8 +18,10 @@ if TYPE_CHECKING:
 
 
 class Advice(NamedTuple):
+    """The bias-corrected probability of a yes/no forecast, and the past results behind a suggestion."""
+
     adjusted: float | None = None
-    track_record: TrackRecord | None = None  # Set if it is worth a line on the screen.
+    track_record: TrackRecord | None = None  # None unless it is worth showing to the user.
 
 
 def advice_for(ledger: Ledger, entry: Entry) -> Advice:

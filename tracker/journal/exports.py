@@ -1,4 +1,7 @@
-"""Taking the journal away. Each format is imported on first use, to keep logging quick."""
+"""Export the journal as JSON, CSV, iCalendar or a pandas frame.
+
+Each format's module is imported on first use, to keep start-up quick.
+"""
 
 import os
 from collections.abc import Iterator
@@ -61,11 +64,12 @@ def to_frame(ledger: Ledger, where: Filter) -> pd.DataFrame:
 
 
 def write_sheet_to_correct(
-    source: Path, given: str, reading: Reading | None, defaults: Defaults, journal: Path, force: bool
+    source: Path, output_path: str, reading: Reading | None, defaults: Defaults, journal: Path, force: bool
 ) -> tuple[Path, SheetToCorrect]:
+    """Convert a file to a sheet that the user can correct before importing, and write it to `output_path`."""
     from tracker.formats.catalog import convert_to_sheet
 
-    if check_output(given, journal, force=force) == source.expanduser().resolve():
+    if check_output(output_path, journal, force=force) == source.expanduser().resolve():
         raise InputError("That is the file being read. Give the sheet another name.")
     sheet = convert_to_sheet(source, reading, defaults)
-    return write_output(given, [sheet.text], journal, force=force), sheet
+    return write_output(output_path, [sheet.text], journal, force=force), sheet

@@ -1,4 +1,8 @@
-"""The Python interface. Scoring and file formats are imported on first use, so that logging need not wait for them."""
+"""Define `Journal`, the Python interface for recording, looking up and scoring forecasts.
+
+Its methods delegate to other modules, passing the `Ledger`, which is the open journal file. Scoring and file formats
+are imported on first use, to keep start-up quick.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -122,7 +126,7 @@ class Journal:
         return self._ledger.change("reopen", question_id, lifecycle.reopen_entry)
 
     def snooze(self, question_id: QuestionRef, until: str | date | None = None) -> Question:
-        """Bring a question up on a day, a week on unless given. "none" takes a snooze off."""
+        """Set the day on which a question next comes up for review, by default in a week. "none" clears it."""
         day = clock.parse_deadline("1w" if until is None else until)
         return self._ledger.change("snooze", question_id, lambda entry, _: lifecycle.snooze_entry(entry, day))
 
@@ -135,7 +139,7 @@ class Journal:
         why: str | None = None,
         **parts: Unpack[BeliefParts],
     ) -> Question:
-        """Ask a question again. It starts as it did before, unless told; a recurring one must be told."""
+        """Ask a question again, by default with the forecast it started with. A recurring one needs a forecast."""
         return apply_action(self._ledger, AgainAction(question_id, Belief.of(probability, **parts), by, why))
 
     def edit(
@@ -211,15 +215,15 @@ class Journal:
         return queries.list_matching(self._ledger, where, status, probability, sort, limit, due_by)
 
     def due(self, where: Filter = EVERYTHING, *, limit: int | None = None) -> QuestionList:
-        """Return open questions whose day has come, oldest first."""
+        """Return the open questions that are due for review, oldest first."""
         return queries.list_due(self._ledger, where, limit)
 
     def ready(self, where: Filter = EVERYTHING) -> QuestionList:
-        """Return the latest question of each series whose next period has begun."""
+        """Return the latest question of each recurring series that is ready to be asked again."""
         return queries.list_ready(self._ledger, where)
 
     def find(self, name: str, status: str = "all") -> list[int]:
-        """Return the ids that `12`, `1,2,5-9` or `last` name, or of the one question of `status` with these words."""
+        """Return the ids meant by `12`, `1,2,5-9` or `last`, or by words from the title of one question."""
         return lookup.find_ids(self._ledger, name, status)
 
     def show(self, question_id: QuestionRef) -> Timeline:
@@ -227,7 +231,7 @@ class Journal:
         return queries.load_timeline(self._ledger, question_id)
 
     def recap(self, period: str | date | None = None, where: Filter = EVERYTHING) -> Recap:
-        """Return what was settled in a period such as "last month", or else in the last seven days."""
+        """Summarize the questions resolved in a period such as "last month", by default the last seven days."""
         from tracker.journal.recap import build_recap
 
         return build_recap(self._ledger, period, where)
@@ -241,7 +245,7 @@ class Journal:
     # Scoring.
 
     def adjusted(self, question: Question) -> float | None:
-        """Return the estimate of a yes/no question's probability, from the answers known when it was asked."""
+        """Return a yes/no question's probability, corrected for bias by the answers known when it was asked."""
         return advice.advice_for(self._ledger, self._ledger.entry(question.id)).adjusted
 
     def track_record(self, question: Question) -> TrackRecord | None:
@@ -272,7 +276,7 @@ class Journal:
 
         return results.compute_distribution(self._ledger.columns(where))
 
-    # Bringing and taking away.
+    # Import, export and sync.
 
     def import_file(
         self,
@@ -314,13 +318,16 @@ class Journal:
     def sync(
         self, folder: File | None = None, *, dry_run: bool = False, force: bool = False, keep_restored: bool = False
     ) -> SyncResult:
-        """Send and fetch. `force` confirms a folder that may be a mistake."""
+        """Exchange changes with other computers through a folder. `force` accepts a folder that looks mistaken."""
         from tracker.sync.manual import sync_now
 
         return sync_now(self._ledger, folder, dry_run=dry_run, force=force, keep_restored=keep_restored)
 
     def inbox(self, file: File | None = None, *, off: bool = False, also: File | None = None) -> Inbox:
-        """Take the inbox's lines that need no asking, as one undo step. Naming its `file` takes nothing yet."""
+        """Apply the inbox file's lines that need no confirmation, as one undo step.
+
+        Passing `file` only sets which file is the inbox, and `off` unsets it.
+        """
         from tracker.inbox.taking import set_inbox, take_plain
 
         if off + (file is not None) + (also is not None) > 1:
@@ -329,7 +336,7 @@ class Journal:
             return set_inbox(self._ledger, None if file is None else Path(file))
         return take_plain(self._ledger, None if also is None else Path(also))
 
-    # Looking after the file.
+    # Maintenance.
 
     def backup(self, file: File | None = None, *, force: bool = False) -> Path:
         """Copy the journal to `file`, or to its folder of backups, where the copy is never pruned."""
@@ -340,7 +347,7 @@ class Journal:
         return maintenance.restore_journal(self._ledger, file, force=force).kept
 
     def doctor(self) -> maintenance.Health:
-        """Read the journal and its backups from end to end."""
+        """Check the journal and its backups for damage."""
         return maintenance.check_health(self._ledger)
 
     def purge(self, *, dry_run: bool = False) -> maintenance.Purged:

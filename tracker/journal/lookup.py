@@ -1,4 +1,4 @@
-"""Finding the question that an id, a word or `last` names."""
+"""Turn what the user typed to name a question (ids, words from its title, or `last`) into question ids."""
 
 from contextlib import closing
 
@@ -15,6 +15,10 @@ from tracker.sync import arrivals
 
 
 def find_ids(ledger: Ledger, name: str, status: str, *, newest_of_a_title: bool = False) -> list[int]:
+    """Return the ids that `name` means. Words must match exactly one question of this status.
+
+    With `newest_of_a_title`, questions that share a title count as one match, the newest.
+    """
     name = clean_line(name, "question's name", MAX_TITLE)
     ids = parse_ids(name)
     if ids is not None:
@@ -33,34 +37,35 @@ def _find_last(connection: Connection) -> int | None:
         if not newest or not any(first <= newest[0] <= last for first, last in arrived):
             return newest[0] if newest else None
         titles, remarks = dict([newest]), {newest[0]: "from another computer"}
-        for number, title in found:
-            if not any(first <= number <= last for first, last in reversed(arrived)):
-                titles[number], remarks[number] = title, "the newest made here"
+        for question_id, title in found:
+            if not any(first <= question_id <= last for first, last in reversed(arrived)):
+                titles[question_id], remarks[question_id] = title, "the newest made here"
                 break
     raise SeveralQuestionsError("The newest question came by sync.", titles, remarks)
 
 
 def _find_by_words(connection: Connection, name: str, status: str, newest_of_a_title: bool) -> int:
+    """Return the id of the only match. A question that matched until a sync changed it unseen still counts."""
     titles: dict[int, str] = {}
     remarks: dict[int, str] = {}
     with closing(listing.find_by_title(connection, name, status)) as found:
-        for number, title, asked_on in found:
+        for question_id, title, asked_on in found:
             if not (newest_of_a_title and title in titles.values()):
-                titles[number], remarks[number] = title, f"asked {format_day(asked_on)}"
+                titles[question_id], remarks[question_id] = title, f"asked {format_day(asked_on)}"
             if len(titles) > MAX_CANDIDATES:
                 break
     if not titles:
         which = "question" if status == "all" else f"{status} question"
         raise InputError(f"No {which} has {quoted(name)} in its title. {inline_command('list --all')} shows the ids.")
-    former = [
+    changed_by_sync = [
         each
         for each in arrivals.read_untold(connection)
         if each.id not in titles and status in (each.status, "all") and contains_phrase(each.title, name)
     ]
-    for each in former:
+    for each in changed_by_sync:
         if not (newest_of_a_title and each.title in titles.values()):
             titles[each.id], remarks[each.id] = each.title, f"{each.change} on another computer"
     if len(titles) > 1:
-        deleted = {each.id for each in former if each.change == "deleted"}
+        deleted = {each.id for each in changed_by_sync if each.change == "deleted"}
         raise SeveralQuestionsError(f"{quoted(name)} fits several questions.", titles, remarks, deleted)
     return next(iter(titles))

@@ -1,4 +1,4 @@
-"""Maintenance of the journal's file: backup, restore, doctor and purge."""
+"""Back up, restore, check (`doctor`) and purge the journal's file. A `Ledger` is the open journal."""
 
 import os
 from collections.abc import Sequence
@@ -31,6 +31,8 @@ class Backup:
 
 @dataclass(frozen=True)
 class Health:
+    """The result of `doctor`: the state of the journal, its backups and its sync."""
+
     path: Path
     exists: bool
     questions: int | None
@@ -42,6 +44,8 @@ class Health:
 
 @dataclass(frozen=True)
 class Restored:
+    """The result of `restore`."""
+
     path: Path
     kept: Path | None  # Where the file that it replaced is.
     sync_is_paused: bool
@@ -49,13 +53,15 @@ class Restored:
 
 @dataclass(frozen=True)
 class Purged:
+    """The result of `purge`."""
+
     backups_removed: int
-    manual_backups: list[str]  # The names of those among them that would otherwise have been kept for good.
+    manual_backups: list[str]  # The names of the removed backups that were not automatic.
     sync: SyncResult | None = None
 
 
 def create_backup(ledger: Ledger, file: str | os.PathLike[str] | None = None, *, force: bool = False) -> Path:
-    _check(ledger)
+    _check_and_count(ledger)
     if not file or Path(file).is_dir():
         name = ledger.store.file.backups.new_path("manual")
         file = Path(file) / name.name if file else name
@@ -68,6 +74,7 @@ def create_backup(ledger: Ledger, file: str | os.PathLike[str] | None = None, *,
 
 
 def restore_journal(ledger: Ledger, file: str | os.PathLike[str], *, force: bool) -> Restored:
+    """Replace the journal with a backup, and pause sync. `force` accepts a backup of an unrelated journal."""
     from tracker.sync import own_additions
     from tracker.sync.change_tracking import pause_for_restore
 
@@ -79,8 +86,8 @@ def restore_journal(ledger: Ledger, file: str | os.PathLike[str], *, force: bool
         own_keys, is_readable = own_additions.all_keys(connection), ledger.store.exists()
 
     def prepare(connection: Connection) -> None:
-        theirs = entries.all_uids(connection)
-        if uids and theirs and uids.isdisjoint(theirs) and not force:
+        backup_uids = entries.all_uids(connection)
+        if uids and backup_uids and uids.isdisjoint(backup_uids) and not force:
             cause = f"{source.name} shares no question with the journal at {ledger.path}."
             raise UnconfirmedError(cause, "put it in that journal's place")
         pause_for_restore(connection, link, live_is_known=is_readable)
@@ -88,15 +95,15 @@ def restore_journal(ledger: Ledger, file: str | os.PathLike[str], *, force: bool
 
     with translate_errors(ledger.path):
         kept = restore_backup(backups, (source if source.exists() else backups.folder / source).resolve(), prepare)
-    now = auto.sync_status(ledger, check_folder=False)
-    return Restored(ledger.path, kept, bool(now and now.mode == "paused"))
+    status = auto.sync_status(ledger, check_folder=False)
+    return Restored(ledger.path, kept, bool(status and status.mode == "paused"))
 
 
 def check_health(ledger: Ledger) -> Health:
     count, problem, sync, backups = None, None, None, ledger.store.file.backups
     try:
         if ledger.store.exists():
-            count, sync = _check(ledger), auto.sync_status(ledger, check_folder=True)
+            count, sync = _check_and_count(ledger), auto.sync_status(ledger, check_folder=True)
     except JournalError as error:
         problem = str(error)
     found = [Backup(path, is_good(path)) for path in backups.all()]
@@ -105,7 +112,7 @@ def check_health(ledger: Ledger) -> Health:
 
 def purge_journal(ledger: Ledger, *, dry_run: bool = False) -> Purged:
     """Erase deleted text. A synced journal syncs first, which removes the text from its own sync file."""
-    _check(ledger)
+    _check_and_count(ledger)
     backups, sync = ledger.store.file.backups, None
     if dry_run:
         removed = backups.all()
@@ -136,7 +143,7 @@ def _purge_sync_versions(ledger: Ledger) -> SyncResult | None:
     return result
 
 
-def _check(ledger: Ledger) -> int:
+def _check_and_count(ledger: Ledger) -> int:
     """Check the journal from end to end, and return how many questions it holds."""
     if not ledger.store.file.exists():
         raise InputError(f"There is no journal at {ledger.path} yet. {inline_command('add')} starts one.")

@@ -1,4 +1,4 @@
-"""Files written for the user: whole or not at all, private, and never over a journal."""
+"""Write exports and reports safely: atomically, readable only by the user, and never over a journal."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -14,11 +14,12 @@ def report_path(journal: Path) -> Path:
     return journal.with_name(f"{journal.name}.report.html")
 
 
-def check_output(given: str | os.PathLike[str], journal: Path, *, force: bool) -> Path:
-    path = Path(given).expanduser().resolve()
-    own = [Path(f"{journal}{suffix}") for suffix in SQLITE_SUFFIXES]
+def check_output(output_path: str | os.PathLike[str], journal: Path, *, force: bool) -> Path:
+    """Return the resolved path, or raise `InputError` if it must not be written. `force` allows overwriting."""
+    path = Path(output_path).expanduser().resolve()
+    journal_files = [Path(f"{journal}{suffix}") for suffix in SQLITE_SUFFIXES]
     with _translate_os_errors(path):
-        if path in own or (path.exists() and journal.exists() and path.samefile(journal)):
+        if path in journal_files or (path.exists() and journal.exists() and path.samefile(journal)):
             raise InputError(f"{path} is the journal itself. Choose another name.")
         if path.exists() and (not path.is_file() or path.parent == Backups(journal).folder):
             raise InputError(f"{path} is a folder, a device or a backup. Choose another name.")
@@ -27,20 +28,20 @@ def check_output(given: str | os.PathLike[str], journal: Path, *, force: bool) -
     return path
 
 
-def starts_with(path: Path, opening: bytes) -> bool:
+def starts_with(path: Path, prefix: bytes) -> bool:
     with _translate_os_errors(path):
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return file.read(len(opening)) == opening
+            return file.read(len(prefix)) == prefix
 
 
-def write_output(given: str | os.PathLike[str], pieces: Iterable[str], journal: Path, *, force: bool) -> Path:
-    path = check_output(given, journal, force=force)
+def write_output(output_path: str | os.PathLike[str], chunks: Iterable[str], journal: Path, *, force: bool) -> Path:
+    path = check_output(output_path, journal, force=force)
     if starts_with(path, SQLITE_HEADER):
         raise InputError(f"{path} is a database, perhaps another journal. Choose another name.")
     with _translate_os_errors(path), atomic_write(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(pieces)
+        file.writelines(chunks)
     return path
 
 

@@ -1,4 +1,8 @@
-"""Lists of questions, finding one by name, and its timeline."""
+"""List and load questions for display, without changing the journal.
+
+A `Ledger` is the open journal, an `Entry` is a question with its whole history, and a `Question` is its one-row
+summary. A series is the repeated askings of a recurring question.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,9 +37,11 @@ class QuestionList(list[Question]):
 
 @dataclass(frozen=True)
 class Timeline:
+    """A question with its whole history, as `show` displays it."""
+
     question: Question
     entry: Entry
-    uncounted: list[str | None]  # One for each forecast.
+    uncounted: list[str | None]  # For each forecast, why it is not scored, or None if it is.
 
     @property
     def remaining_chance(self) -> float | None:
@@ -52,12 +58,12 @@ def list_matching(
     due_by: str | date | None = None,
 ) -> QuestionList:
     status, sort = check_choice(status, STATUSES, "The status"), sort and check_choice(sort, SORTS, "--sort")
-    which = filter_clause(where)
+    clause = filter_clause(where)
     if due_by is not None:
-        which &= listing.is_due_by(parse_span(str(due_by), clock.reference_time(None), FORWARD).last)
-    queries = listing.select_matching(which, status, probability, "due" if sort == "score" else sort)
+        clause &= listing.is_due_by(parse_span(str(due_by), clock.reference_time(None), FORWARD).last)
+    queries = listing.select_matching(clause, status, probability, "due" if sort == "score" else sort)
     if sort != "score":
-        return _list(ledger, queries, limit)
+        return _run_id_queries(ledger, queries, limit)
     from tracker.scoring.per_question import brier_by_id
     from tracker.store.columns import read_columns
 
@@ -69,25 +75,27 @@ def list_matching(
 
 
 def list_due(ledger: Ledger, where: Filter = EVERYTHING, limit: int | None = None) -> QuestionList:
-    return _list(ledger, [listing.select_due(filter_clause(where))], limit)
+    return _run_id_queries(ledger, [listing.select_due(filter_clause(where))], limit)
 
 
 def list_upcoming(ledger: Ledger, limit: int) -> QuestionList:
-    """Return open questions that will come up on a later day, soonest first."""
-    return _list(ledger, [listing.select_upcoming()], limit)
+    """Return the open questions that will be due for review on a later day, soonest first."""
+    return _run_id_queries(ledger, [listing.select_upcoming()], limit)
 
 
 def list_idle(ledger: Ledger, where: Filter, limit: int) -> QuestionList:
-    """Return open questions that will never come up by themselves, and have had no forecast for a month."""
-    return _list(ledger, [listing.select_idle(filter_clause(where))], limit)
+    """Return the open questions that will never fall due for review, and have had no forecast for a month."""
+    return _run_id_queries(ledger, [listing.select_idle(filter_clause(where))], limit)
 
 
 def list_second_looks(ledger: Ledger) -> list[Question]:
+    """Return a few open yes/no questions that are at least halfway from their last forecast to the deadline."""
     with ledger.reading() as connection:
         return summarize_by_id(connection, connection.scalars(listing.select_second_looks().limit(SECOND_LOOKS)).all())
 
 
 def list_ready(ledger: Ledger, where: Filter = EVERYTHING) -> QuestionList:
+    """Return the latest question of each series whose next period has begun, so that it can be asked again."""
     with ledger.reading() as connection:
         latest = listing.latest_of_each_series(connection, filter_clause(where))
         ids = [each.id for each in latest if is_ready(each.every, each.asked_on, each.uid, clock.today())]
@@ -95,11 +103,13 @@ def list_ready(ledger: Ledger, where: Filter = EVERYTHING) -> QuestionList:
 
 
 def list_series(ledger: Ledger, member: Entry) -> QuestionList:
-    """Return the latest resolved questions of its series, latest first."""
-    return _list(ledger, [listing.select_series(member.series, resolved=True)] if member.series else [], SERIES_SHOWN)
+    """Return the most recently resolved questions in the same series as `member`, latest first."""
+    return _run_id_queries(
+        ledger, [listing.select_series(member.series, resolved=True)] if member.series else [], SERIES_SHOWN
+    )
 
 
-def _list(ledger: Ledger, queries: list[listing.IdQuery], limit: int | None) -> QuestionList:
+def _run_id_queries(ledger: Ledger, queries: list[listing.IdQuery], limit: int | None) -> QuestionList:
     with ledger.reading() as connection:
         ids, total = listing.first_ids(connection, queries, limit or None)
         return QuestionList(summarize_by_id(connection, ids), total)

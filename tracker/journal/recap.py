@@ -1,4 +1,7 @@
-"""What was settled in a period. It goes by the day of resolution, which gives outcomes away, so it draws no verdict."""
+"""Summarize the questions that were resolved in a period, which this module calls "settled".
+
+It draws no conclusion about calibration: YES tends to be resolved early, so such a sample is biased.
+"""
 
 import re
 from dataclasses import dataclass
@@ -28,6 +31,8 @@ _LENGTH_OF_TIME = r"(?i)\d+ ?(?:d|w|wks?|m|mo|y|(?:day|week|month|year)s?)"
 
 
 class Surprise(NamedTuple):
+    """A question whose first forecast scored worse than even odds would have."""
+
     question: Question
     why: str | None  # The reason that was given at the time.
     lessons: list[str]
@@ -43,7 +48,7 @@ class Updates(NamedTuple):
 
 @dataclass(frozen=True)
 class Recap:
-    """`scored`, `came_true`, `expected` and `brier` are of first forecasts on yes/no questions."""
+    """A period's results. `scored`, `came_true`, `expected` and `brier` cover first forecasts on yes/no questions."""
 
     first_day: date
     last_day: date
@@ -59,7 +64,7 @@ class Recap:
 
 
 def build_recap(ledger: Ledger, period: str | date | None, where: Filter, most_listed: int | None = None) -> Recap:
-    """With more than `most_listed` settled questions, none is listed."""
+    """Build the recap of a period. If more than `most_listed` questions were resolved, they are only counted."""
     first, last = _parse_period(period)
     clause, resolved_at = filter_clause(where), resolutions.c.resolved_at
     in_period = (resolved_at >= clock.start_of(first)) & (resolved_at < clock.end_of(last))
@@ -72,7 +77,9 @@ def build_recap(ledger: Ledger, period: str | date | None, where: Filter, most_l
         brier, is_binary = scored.brier[scored.first], columns.questions.measure[scored.question] == Measure.CHANCE
         is_updated = is_binary & (scored.last > scored.first)
         worst = [
-            at for at in np.argsort(-brier, kind="stable")[:MAX_SURPRISES] if brier[at] > scored.baseline[at] + 1e-9
+            index
+            for index in np.argsort(-brier, kind="stable")[:MAX_SURPRISES]
+            if brier[index] > scored.baseline[index] + 1e-9
         ]
         return Recap(
             first_day=first,
@@ -94,7 +101,7 @@ def build_recap(ledger: Ledger, period: str | date | None, where: Filter, most_l
 
 
 def _parse_period(period: str | date | None) -> tuple[date, date]:
-    """A length of time, such as 30d, runs up to today. Any other period is itself."""
+    """Return the first and last day of a period. A length of time, such as 30d, ends today."""
     today = clock.today()
     if period is None:
         return today - timedelta(days=6), today

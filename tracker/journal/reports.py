@@ -1,4 +1,4 @@
-"""The data for the dashboard and the report."""
+"""Gather the data for the terminal dashboard and the HTML report. A `Ledger` is the open journal."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -42,6 +42,8 @@ SAMPLE_PROBABILITIES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95)
 
 @dataclass(frozen=True)
 class Overview:
+    """The figures that the dashboard and the report share."""
+
     total: int
     score: Score
     history: History
@@ -50,6 +52,8 @@ class Overview:
 
 @dataclass(frozen=True)
 class Dashboard:
+    """What needs the user's attention, with an overview of their scores."""
+
     due: QuestionList
     coming: QuestionList
     idle: QuestionList
@@ -62,6 +66,7 @@ class Dashboard:
 
     @property
     def next_command(self) -> str:
+        """Return the name of the command to suggest to the user."""
         is_quiet = not self.last_asked_on or clock.today() - self.last_asked_on >= QUIET_FOR
         if is_quiet and not self.due:
             return "week"
@@ -74,6 +79,8 @@ class Dashboard:
 
 @dataclass(frozen=True)
 class Report:
+    """Everything that the report shows."""
+
     overview: Overview
     is_dated: bool
     calibration: Calibration
@@ -130,21 +137,21 @@ def build_report(ledger: Ledger, where: Filter, method: str) -> Report:
     days = columns.questions.asked_on
     commonest_tags = sorted(columns.tags.items(), key=lambda tag: -len(tag[1]))[:MAX_REPORT_TAGS]
     period = next((each for each in PERIODS if len(group_questions(columns, each)) <= MAX_PERIODS), "year")
-    summary = build_overview(analysis)
+    overview = build_overview(analysis)
     answers = estimate_probability(recent_analysis(analysis), 0.5).record.answers
     # Only a forecast that scored worse than equal odds is a surprise.
     by_score = np.argsort(scores.brier, kind="stable")
-    lead = (scores.baseline - scores.brier)[by_score]
+    gain_over_baseline = (scores.baseline - scores.brier)[by_score]
     return Report(
-        overview=summary,
+        overview=overview,
         is_dated=columns.is_dated,
         calibration=calibrate(analysis, period),
         distribution=fit_distribution(columns.all_binary.probability),
         by_tag=score_groups(analysis, dict(commonest_tags)),
         by_horizon=score_groups(analysis, group_questions(columns, "horizon")),
-        estimates=[(each, summary.score.suggest(each)) for each in SAMPLE_PROBABILITIES if answers >= MIN_OWN_ANSWERS],
+        estimates=[(each, overview.score.suggest(each)) for each in SAMPLE_PROBABILITIES if answers >= MIN_OWN_ANSWERS],
         range_positions={measure: outcome_positions(analysis, measure) for measure in (Measure.QUANTITY, Measure.DAY)},
-        surprises=highlights(by_score[lead < -1e-9][::-1]),
+        surprises=highlights(by_score[gain_over_baseline < -1e-9][::-1]),
         period=(as_day(int(days.min())), as_day(int(days.max()))) if columns.is_dated and len(days) else None,
     )
 

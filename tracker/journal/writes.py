@@ -1,4 +1,7 @@
-"""Corrections, deletions, undo and redo."""
+"""Edit and delete questions, rename tags, and undo or redo changes.
+
+A `Ledger` is the open journal, and a step is one transaction on it that can be undone as a whole.
+"""
 
 import sqlite3
 from collections.abc import Iterable
@@ -27,7 +30,7 @@ MAX_TRACKED_WITHOUT_FOLDER = 1_000  # Tracking more questions than this would sl
 def edit_question(
     ledger: Ledger,
     question: QuestionRef,
-    stated: Belief,
+    belief: Belief,
     *,
     title: str | None,
     by: str | date | None,
@@ -38,7 +41,7 @@ def edit_question(
     first: bool,
     every: str | None,
 ) -> Question:
-    added, removed, has_forecast = clean_tags(tags), clean_tags(untag), stated != Belief()
+    added, removed, has_forecast = clean_tags(tags), clean_tags(untag), belief != Belief()
     if first and not has_forecast:
         raise InputError("Give what the first forecast should have been, as in --first 75.")
     if all(each is None for each in (title, by, criteria, unit, every)) and not (has_forecast or added or removed):
@@ -58,12 +61,12 @@ def edit_question(
             entry = edits.move_deadline(entry, clock.parse_deadline(by, now, entry.asked_on), now)
         if has_forecast:
             index = scored_forecast_index(step.connection, entry) if first else -1
-            entry = edits.correct_forecast(entry, index, stated, now)
+            entry = edits.correct_forecast(entry, index, belief, now)
         return edits.retag(entry, added + title_tags, removed, now)
 
     with ledger.step() as step:
         edited = ledger.change("edit", question, rule)
-        if every is not None:  # Whichever member was named, the series goes by its latest.
+        if every is not None:  # A series takes its recurrence from its latest question.
             step.save([recurrence.set_recurrence(ledger.latest_of_series(question), edited.every, clock.now())])
         return edited
 
@@ -71,10 +74,10 @@ def edit_question(
 def delete_question(ledger: Ledger, question: QuestionRef) -> Question:
     with ledger.step() as step:
         entry = ledger.entry(question)
-        (gone,) = summarize_questions(step.connection, [entry])
+        (deleted,) = summarize_questions(step.connection, [entry])
         step.delete([entry])
         step.description = f"delete {entry.label}"
-        return gone
+        return deleted
 
 
 def rename_tag(ledger: Ledger, old: str, new: str) -> int:
@@ -92,7 +95,10 @@ def rename_tag(ledger: Ledger, old: str, new: str) -> int:
 
 
 def undo_or_redo(ledger: Ledger, *, undone: bool, only: undo.Step | None = None) -> str:
-    """Redo a step that is `undone`, or else undo one, and say what it was. With `only`, refuse any other."""
+    """Undo the latest step, or redo one if `undone` is true, and return its description.
+
+    If `only` is given, refuse unless it is the step that would be undone or redone.
+    """
     with ledger.store.write() as connection:
         step = undo.next_step(connection, undone=undone)
         if not step or (only and not only.id):
@@ -114,15 +120,15 @@ def undo_or_redo(ledger: Ledger, *, undone: bool, only: undo.Step | None = None)
 
 def _swap_and_track(connection: Connection, step: undo.Step) -> None:
     """Undo or redo a step, and track it for sync even with no folder, so that a copy cannot bring it back."""
-    size = sum(last - first + 1 for first, last in step.question_ids)
-    is_noted = size <= MAX_TRACKED_WITHOUT_FOLDER or state.read_link(connection)
+    question_count = sum(last - first + 1 for first, last in step.question_ids)
+    should_track = question_count <= MAX_TRACKED_WITHOUT_FOLDER or state.read_link(connection)
     from tracker.sync.change_tracking import track_changes
 
-    uids = step.existing_uids() if is_noted else set()
+    uids = step.existing_uids() if should_track else set()
     track_changes(connection, uids)
     try:
         undo.swap(connection, step)
     except sqlite3.IntegrityError:
         raise InputError(f"A sync has since brought the same question ({step.description}).") from None
-    if is_noted:
+    if should_track:
         track_changes(connection, uids | step.existing_uids())
