@@ -1,1 +1,1 @@
-"""Questions whose answers are known, made from one table of facts."""
+"""Generate trivia questions from a table of facts, so that the user can practise with instant answers."""

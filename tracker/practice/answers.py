@@ -1,4 +1,7 @@
-"""The second journal, which holds answers to practice questions."""
+"""Draw practice questions and save the answers, in a practice journal that is separate from the user's own.
+
+The `Ledger` passed to these functions is that practice journal.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -19,6 +22,7 @@ REMEMBERED = 100
 
 
 def next_questions(ledger: Ledger, kind: str | None = None, subject: str | None = None) -> Iterator[PracticeQuestion]:
+    """Yield questions without end, preferring unused facts and adapting the difficulty to recent results."""
     with ledger.reading() as connection:
         return sample_questions(entries.all_uids(connection), kind, subject, Random(), partial(_recent_results, ledger))
 
@@ -31,12 +35,12 @@ def _recent_results(ledger: Ledger) -> list[bool]:
     return [each.brier < 0.25 for each in reversed(answered) if each.brier is not None and each.probability != 0.5]
 
 
-def save_answer(ledger: Ledger, practice_question: PracticeQuestion, stated: Belief) -> Question:
-    """Save the forecast and the truth as one step."""
+def save_answer(ledger: Ledger, practice_question: PracticeQuestion, belief: Belief) -> Question:
+    """Save the user's forecast as a question that is already resolved, in one undo step."""
     now = clock.now()
-    forecast = lifecycle.new_forecast(KINDS[practice_question.kind].validate_first(stated), now, now, None)
-    own = {"unit": practice_question.unit, "tags": (practice_question.topic.subject,), "batch": NO_BATCH}
+    forecast = lifecycle.new_forecast(KINDS[practice_question.kind].validate_first(belief), now, now, None)
+    fields = {"unit": practice_question.unit, "tags": (practice_question.topic.subject,), "batch": NO_BATCH}
     entry = lifecycle.new_entry(
-        practice_question.new_uid(), practice_question.title, practice_question.kind, (forecast,), **own
+        practice_question.new_uid(), practice_question.title, practice_question.kind, (forecast,), **fields
     )
     return ledger.add(lifecycle.resolve_entry(entry, practice_question.outcome, now, now, practice_question.truth))

@@ -1,4 +1,7 @@
-"""The table of facts, and how each of its measures is asked about. `make facts` builds the table."""
+"""Load the table of facts behind the practice questions, and define how each topic is asked about.
+
+`make facts` builds the table, `facts.csv`.
+"""
 
 import csv
 import math
@@ -10,10 +13,12 @@ from typing import NamedTuple
 
 
 class Topic(NamedTuple):
+    """A quantity that facts measure, such as area, with the templates for questions about it."""
+
     subject: str
     source: str
-    comparing: str  # True if the first has the greater value.
-    estimating: str
+    comparing: str  # A yes/no question, whose answer is YES if the first fact has the greater value.
+    estimating: str  # A question that asks for a range.
     unit: str | None
     tie: float  # Two values this close are a near tie...
     tie_share: float = 0.1  # ...and so are two within this share of the greater.
@@ -75,6 +80,8 @@ SUBJECTS = list(dict.fromkeys(topic.subject for topic in TOPICS.values()))
 
 
 class Fact(NamedTuple):
+    """The value of one topic for one thing, such as the area of France."""
+
     topic: Topic
     name: str
     value: float
@@ -82,6 +89,7 @@ class Fact(NamedTuple):
     rank: float  # The share of its topic's facts that have a lower value.
 
     def is_near(self, other: Fact) -> bool:
+        """Return whether the two values are too close for a fair comparison."""
         greater = max(abs(self.value), abs(other.value))
         return abs(self.value - other.value) <= max(self.topic.tie, self.topic.tie_share * greater)
 

@@ -1,4 +1,8 @@
-"""Drawing a round at random. A revealed fact spoils every pair that holds it, so the least used come first."""
+"""Draw practice questions at random: a range to estimate for one fact, or a comparison of two.
+
+Answering reveals a fact's value, so the least used facts come first. A comparison is harder the smaller its gap, which
+is the difference between the two facts' percentile ranks.
+"""
 
 import math
 import re
@@ -19,8 +23,8 @@ from tracker.questions.records import Belief, Outcome, as_number
 
 UID_PREFIX = "practice-"
 ASKED_KINDS = ("binary", "range")
-FIRST_GAP, NARROWEST_GAP, WIDEST_GAP, CLOSER = 0.15, 0.01, 0.9, 0.85
-CANDIDATES = 5  # A fact of middling rank has no partner that is far from it.
+FIRST_GAP, NARROWEST_GAP, WIDEST_GAP, CLOSER = 0.15, 0.01, 0.9, 0.85  # A right answer multiplies the gap by CLOSER.
+CANDIDATES = 5  # Several first facts are tried, as one of middling rank has no distant partner.
 _SPELLINGS = {"million": "million|m", "metres": "metres|meters|m", "km²": "km²|km2", "°C": "°?c"}
 
 
@@ -53,6 +57,7 @@ class PracticeQuestion(NamedTuple):
 
     @property
     def truth(self) -> str:
+        """Return the sentence that reveals the true values and their source."""
         say = KINDS["range"].describe_outcome
         values = "; ".join(f"{fact.name}: {say(fact.value, self.topic.unit)}" for fact in self.facts)
         return f"{values[0].upper()}{values[1:]}. Source: {self.topic.source}."
@@ -82,35 +87,44 @@ def sample_questions(
     kind: str | None,
     subject: str | None,
     random: Random,
-    rights: Callable[[], Iterable[bool]] = tuple,
+    recent_results: Callable[[], Iterable[bool]] = tuple,
 ) -> Iterator[PracticeQuestion]:
-    """Yield questions without end, alternating kinds unless one is given. `rights` returns the results so far."""
+    """Yield questions without end, alternating kinds unless one is given.
+
+    `recent_results` returns whether each comparison so far was answered correctly, oldest first.
+    """
     kinds = [check_choice(kind, ASKED_KINDS, "--kind")] if kind else ASKED_KINDS
     subjects = [check_choice(subject, SUBJECTS, "--subject")] if subject else SUBJECTS
     facts = [fact for fact in read_facts() if fact.topic.subject in subjects]
     uses = Counter(key for uid in answered_uids for key in uid.split("-"))
 
     def draw(kind: str) -> PracticeQuestion:
-        order = sorted(facts, key=lambda fact: (uses[fact.key], random.random()))
-        chosen = random.sample(_choose_pair(order, uses, next_rank_gap(rights())), 2) if kind == "binary" else order[:1]
+        least_used_first = sorted(facts, key=lambda fact: (uses[fact.key], random.random()))
+        chosen = (
+            random.sample(_choose_pair(least_used_first, uses, next_rank_gap(recent_results())), 2)
+            if kind == "binary"
+            else least_used_first[:1]
+        )
         uses.update(fact.key for fact in chosen)
         return PracticeQuestion(tuple(chosen))
 
     return map(draw, cycle(kinds))
 
 
-def next_rank_gap(rights: Iterable[bool]) -> float:
-    """Return how far apart in rank the next pair should be. It holds steady at three right answers in four."""
+def next_rank_gap(results: Iterable[bool]) -> float:
+    """Return the gap for the next comparison. It narrows after a right answer, and is stable at 75% right."""
     gap = FIRST_GAP
-    for is_right in rights:
+    for is_right in results:
         gap = min(max(gap * (CLOSER if is_right else CLOSER**-3), NARROWEST_GAP), WIDEST_GAP)
     return gap
 
 
-def _choose_pair(order: list[Fact], uses: Counter[str], gap: float) -> tuple[Fact, Fact]:
-    def unfitness(pair: tuple[Fact, Fact]) -> float:
+def _choose_pair(least_used_first: list[Fact], uses: Counter[str], gap: float) -> tuple[Fact, Fact]:
+    """Return two little-used facts of one topic, whose ranks are about `gap` apart and which are no near tie."""
+
+    def cost(pair: tuple[Fact, Fact]) -> float:
         return abs(math.log(abs(pair[0].rank - pair[1].rank) / gap)) + uses[pair[1].key]
 
-    freshest = [fact for fact in order[:CANDIDATES] if uses[fact.key] == uses[order[0].key]]
-    pairs = ((fact, other) for fact in freshest for other in order if other.topic is fact.topic)
-    return min((pair for pair in pairs if not pair[0].is_near(pair[1])), key=unfitness)
+    least_used = [fact for fact in least_used_first[:CANDIDATES] if uses[fact.key] == uses[least_used_first[0].key]]
+    pairs = ((fact, other) for fact in least_used for other in least_used_first if other.topic is fact.topic)
+    return min((pair for pair in pairs if not pair[0].is_near(pair[1])), key=cost)
