@@ -1,1 +1,1 @@
-"""An invented year of forecasts, the same on every run, by someone who is rather too sure."""
+"""Generate the demo journal: an invented year of forecasts by an overconfident person, from a fixed seed."""

@@ -1,12 +1,14 @@
-"""What the demo's yes/no questions are about."""
+"""Templates for the demo journal's yes/no questions."""
 
 from typing import NamedTuple
 
 
 class Scenario(NamedTuple):
+    """A question template, with the reasons and lessons that the invented forecaster writes for it."""
+
     tag: str
-    title: str  # With a gap for each of `subjects`, which the other texts may name too.
-    subjects: str
+    title: str  # Here and in the reasons, {} is replaced by one of the subjects.
+    subjects: str  # Separated by "|".
     chance: float  # The probability of YES, before anything particular is known.
     reason_for: str
     reason_against: str

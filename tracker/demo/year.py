@@ -1,4 +1,4 @@
-"""The demo's questions, drawn from a fixed seed."""
+"""Generate the demo journal's year of questions, forecasts and outcomes, from a fixed random seed."""
 
 import math
 from datetime import date, datetime, timedelta
@@ -18,6 +18,7 @@ _CHORES = ("the write-up", "the slide deck", "the budget draft", "the grant repo
 
 
 def demo_contents() -> FileContents:
+    """Return a year of questions that ends today, in the same form as a file that has been read for import."""
     random, now = Random(SEED), clock.now()
     today = clock.day_of(now)
     entries: list[Entry] = []
@@ -30,6 +31,7 @@ def demo_contents() -> FileContents:
 
 
 def _make_daily_walk(random: Random, day: date) -> Entry:
+    """Return one day's question of the demo's recurring series."""
     morning, evening = (clock.start_of(day) + timedelta(hours=hour) for hour in (7, 21))
     forecasts = forecasts_with_stable_uids([(Belief(random.choice([0.6, 0.7, 0.8])), morning, morning, None)])
     resolution = Resolution("yes" if random.random() < 0.6 else "no", evening, evening)
@@ -40,32 +42,34 @@ def _make_daily_walk(random: Random, day: date) -> Entry:
 def _make_question(random: Random, asked_at: datetime, now: datetime, number: int) -> Entry:
     asked_on = clock.day_of(asked_at)
     due = asked_on + timedelta(days=random.choice([1, 3, 5, 7, 14, 21, 30, 60]))
-    story = (
+    draft = (
         _draft_date_range(random, asked_on)
         if number % 14 == 12
         else {3: _draft_choice, 9: _draft_range}.get(number % 14, _draft_yes_or_no)(random)
     )
-    due = story.outcome if isinstance(story.outcome, date) else due
-    stated = []
-    for step, belief in enumerate(story.beliefs):
+    due = draft.outcome if isinstance(draft.outcome, date) else due
+    forecasts = []
+    for step, belief in enumerate(draft.beliefs):
         made_at = asked_at + (due - asked_on) * step / 2
         if made_at <= now:
-            stated.append((belief, made_at, made_at, None if step else story.why))
+            forecasts.append((belief, made_at, made_at, None if step else draft.why))
     resolved_at = clock.start_of(due) + timedelta(hours=19)
-    resolution = Resolution(story.outcome, resolved_at, resolved_at, story.lesson)
+    resolution = Resolution(draft.outcome, resolved_at, resolved_at, draft.lesson)
     return new_entry(
         f"demo-{number}",
-        story.title,
-        kind_of(story.beliefs[0]).name,
-        forecasts_with_stable_uids(stated),
+        draft.title,
+        kind_of(draft.beliefs[0]).name,
+        forecasts_with_stable_uids(forecasts),
         due=due,
-        tags=(story.tag,),
-        unit=story.unit,
+        tags=(draft.tag,),
+        unit=draft.unit,
         resolution=resolution if (now - resolved_at).days > 2 else None,
     )
 
 
 class _Draft(NamedTuple):
+    """The contents of an invented question, before it is given dates."""
+
     title: str
     tag: str
     beliefs: list[Belief]
@@ -76,12 +80,13 @@ class _Draft(NamedTuple):
 
 
 def _draft_yes_or_no(random: Random) -> _Draft:
+    """Invent a yes/no question. The forecaster is overconfident, and states twice the true log-odds."""
     scenario = random.choice(SCENARIOS)
     subject = random.choice(scenario.subjects.split("|"))
     log_odds = math.log(scenario.chance / (1 - scenario.chance)) + random.gauss(0, 0.9)
     happened = random.random() < 1 / (1 + math.exp(-log_odds))
-    views = [log_odds, log_odds + random.gauss(0.5 if happened else -0.5, 0.6)][: random.choice([1, 1, 1, 2])]
-    stated = [min(max(round(20 / (1 + math.exp(-2 * view))) / 20, 0.05), 0.95) for view in views]
+    true_log_odds = [log_odds, log_odds + random.gauss(0.5 if happened else -0.5, 0.6)][: random.choice([1, 1, 1, 2])]
+    stated = [min(max(round(20 / (1 + math.exp(-2 * view))) / 20, 0.05), 0.95) for view in true_log_odds]
     why = (scenario.reason_for if stated[0] >= 0.5 else scenario.reason_against).format(subject)
     lesson = scenario.lesson_of_yes if happened else scenario.lesson_of_no
     return _Draft(
