@@ -1,1 +1,1 @@
-"""One module a file format; each turns a file into plain records, or back."""
+"""Reads and writes files, with one module for each format. `catalog.py` chooses the reader for a file."""

@@ -1,4 +1,7 @@
-"""Every format that can be read, in the order that it is tried. A new one is a module and a line here."""
+"""Detects a file's format and reads it, by trying each known reader in order.
+
+To add a format, list its `read` function here. `Reading` holds the user's options for reading the file.
+"""
 
 import os
 from collections.abc import Callable
@@ -64,13 +67,13 @@ def _read_contents(source: SourceFile, needs: str | None, defaults: Defaults) ->
     if document := _read_prose(source, needs, defaults):
         if document.table is None:
             raise InputError(f'The file holds no table, and no line like "It rains tomorrow: 70%". {_READABLE}')
-        found = document.as_sheet().read()
+        from_table = document.as_sheet().read()
         return replace(
-            found,
+            from_table,
             format="a table" if document.columns else "a list",
             columns=document.columns,
-            remarks=[*found.remarks, *document.remarks()],
-            left_out=sorted([*found.left_out, *document.left_out()]),
+            remarks=[*from_table.remarks, *document.remarks()],
+            left_out=sorted([*from_table.left_out, *document.left_out()]),
             bad_marks=document.bad_marks,
             age=document.age,
             file_date=document.file_date,
@@ -86,20 +89,22 @@ def _read_contents(source: SourceFile, needs: str | None, defaults: Defaults) ->
 
 
 class SheetToCorrect(NamedTuple):
+    """The CSV text that `import --to-sheet` writes, with its number of rows."""
+
     text: str
     rows: int
     needs_dates: bool  # The list is old, and nothing says when it was made.
 
 
 def convert_to_sheet(path: str | os.PathLike[str], reading: Reading | None, defaults: Defaults) -> SheetToCorrect:
-    """Read a list or a plain table as far as it can be understood, without stopping for marks or bad rows."""
+    """Convert a list or a plain table to a CSV for the user to correct. Unclear values are left blank."""
     return _convert_to_sheet(SourceFile(Path(path).expanduser(), reading or Reading()), defaults)
 
 
 def _convert_to_sheet(source: SourceFile, defaults: Defaults) -> SheetToCorrect:
     known = _read_known_document(source)
     if not known and (document := _read_prose(source, "title", defaults)):
-        if document.age and document.age.day and not document.is_graded:  # A graded post is dated by its grading.
+        if document.age and document.age.day and not document.is_graded:  # If graded, its date is that of the outcomes.
             return _convert_to_sheet(source, defaults._replace(at=document.age.day))
         rows = correction_sheet.build_rows(document.as_sheet()) if document.table else ()
         return SheetToCorrect(*correction_sheet.write(rows, document.left_out(with_percent=True)), bool(document.age))

@@ -1,4 +1,7 @@
-"""The sheet that `import --to-sheet` writes: what was understood of each line, for the user to correct and import."""
+"""Writes and reads the CSV of `import --to-sheet`, in which the user corrects what was parsed from each line.
+
+Its "marks" column lists the styles, symbols and words on a line that may show the outcome.
+"""
 
 import csv
 import io
@@ -19,25 +22,25 @@ from tracker.parsing.text import MAX_NOTE
 from tracker.questions.records import as_day
 from tracker.scoring.columns import NO_DEADLINE
 
-_ALWAYS = ("line", "title", "probability", "outcome", "created", "due", "tags")
-_IF_USED = ("resolved", "why", "criteria", "crowd", "id")
-_SOURCE = ("remarks", "marks", "full text")
+_REQUIRED_COLUMNS = ("line", "title", "probability", "outcome", "created", "due", "tags")
+_OPTIONAL_COLUMNS = ("resolved", "why", "criteria", "crowd", "id")
+_SOURCE_COLUMNS = ("remarks", "marks", "full text")
 
 type Row = dict[str, str]
 
 
 def build_rows(sheet: Sheet) -> Iterator[Row]:
-    """Yield a row for each of a table's, blank where it is unreadable or ambiguous."""
-    table, rows, asked, defaults = sheet.table, sheet.rows, sheet.questions, sheet.defaults
+    """Yield a CSV row for each row of the source table. Values that are unreadable or ambiguous are left blank."""
+    table, rows, questions, defaults = sheet.table, sheet.rows, sheet.questions, sheet.defaults
     outcomes, deadlines = rows.outcome.copy(), np.full(len(table), NO_DEADLINE)
-    outcomes[asked.forecast_rows] = np.repeat(asked.outcome, asked.lengths)
-    deadlines[asked.forecast_rows] = np.repeat(asked.due, asked.lengths)
+    outcomes[questions.forecast_rows] = np.repeat(questions.outcome, questions.lengths)
+    deadlines[questions.forecast_rows] = np.repeat(questions.due, questions.lengths)
     is_unsure = (rows.outcome != outcomes) & (rows.probability <= 0.5) & ("--right-means MEANING" in table.unsettled)
     has_scale, has_day_order = "--scale SCALE" not in table.unsettled, "--dates ORDER" not in table.unsettled
     for row in range(len(table)):
         line = table.list_lines[row] if table.list_lines else ListLine("", "", table.row_text(row))
         outcome = OUTCOME_CODES[outcomes[row]]
-        is_graded = outcome in (YES, NO, AMBIGUOUS) and not is_unsure[row]
+        has_outcome = outcome in (YES, NO, AMBIGUOUS) and not is_unsure[row]
         created = rows.created.written[row] or defaults.at
         # A title's deadline counts from the day of asking, which the user may be about to fill in.
         due = as_day(deadlines[row]) if (created or defaults.by) and deadlines[row] != NO_DEADLINE else None
@@ -50,7 +53,7 @@ def build_rows(sheet: Sheet) -> Iterator[Row]:
             "line": str(table.line_of(row)),
             "title": (rows.title[row] or "") if rows.title else "",
             "probability": _as_percent(rows.probability[row]) if has_scale else "",
-            "outcome": outcome if is_graded and not (table.list_lines and row in table.problems) else "",
+            "outcome": outcome if has_outcome and not (table.list_lines and row in table.problems) else "",
             **{name: str(day) for name, day in days.items() if day and has_day_order},
             "tags": ", ".join(dict.fromkeys((*(rows.tags[row] or ()), *defaults.tags))),
             "why": rows.why[row] or "",
@@ -71,7 +74,11 @@ def write(understood: Iterable[Row], left_out: Iterable[LeftOutLine]) -> tuple[s
     """Return the sheet as CSV text, and its number of rows."""
     rows = [*understood, *({"line": str(line.number), "full text": line.text} for line in left_out)]
     rows.sort(key=lambda row: int(row["line"]))
-    header = [*_ALWAYS, *(name for name in _IF_USED if any(row.get(name) for row in rows)), *_SOURCE]
+    header = [
+        *_REQUIRED_COLUMNS,
+        *(name for name in _OPTIONAL_COLUMNS if any(row.get(name) for row in rows)),
+        *_SOURCE_COLUMNS,
+    ]
     text = io.StringIO()
     text.write("\ufeff")  # Without this mark, Excel takes the text for Windows-1252.
     writer = csv.writer(text)
@@ -85,7 +92,7 @@ def is_correction_sheet(table: Table) -> bool:
 
 
 def read(table: Table, read_sheet: Callable[[Table], FileContents]) -> FileContents:
-    """Read a corrected sheet as any other. A row that still has no probability is passed over."""
+    """Read a corrected sheet with `read_sheet`, skipping rows that still have no probability."""
     table = replace(
         table, columns=[as_cells(map(unescape_formula, table.cells(at))) for at in range(len(table.header))]
     )
@@ -94,7 +101,9 @@ def read(table: Table, read_sheet: Callable[[Table], FileContents]) -> FileConte
     )
     titles = table.cells(headers.find_column(table, "title"))
     table.list_lines = [ListLine(*each) for each in zip(remarks, titles, texts, strict=True)]
-    table.header = ["" if headers.normalize_header(name) in ("line", *_SOURCE) else name for name in table.header]
+    table.header = [
+        "" if headers.normalize_header(name) in ("line", *_SOURCE_COLUMNS) else name for name in table.header
+    ]
     left_out = [LeftOutLine(table.line_of(row), texts[row]) for row in np.flatnonzero(chances == "").tolist()]
     contents = read_sheet(table.where(chances != ""))
     contents.columns["notes"] = "remarks"

@@ -1,4 +1,4 @@
-"""What `import --by`, `--at` and `--tag` add to a new row that does not say."""
+"""Holds the default deadline, date asked and tags that `import --by`, `--at` and `--tag` give to imported rows."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -17,6 +17,7 @@ class Defaults(NamedTuple):
 
     @classmethod
     def of(cls, by: str | date | None, at: str | date | None, tags: str | Iterable[str]) -> Self:
+        """Parse the values of --by (the deadline), --at (when the questions were asked) and --tag."""
         asked = None if at is None else clock.parse_past(at)
         if by is None:
             due = None
@@ -30,7 +31,7 @@ class Defaults(NamedTuple):
         """Return the entry with the default deadline and tags. The sheet reader applies `at` itself."""
         if self.by and not entry.due and self.by >= entry.asked_on:
             entry = entry._replace(**lifecycle.deadline_fields(self.by))
-        # As the user's own change, which a later version of the file then leaves alone.
+        # Record the tags as the user's own edit, so that importing the file again does not remove them.
         return edits.retag(entry, self.tags, (), clock.now()) if self.tags else entry
 
 

@@ -1,4 +1,7 @@
-"""Fatebook's export: one row a forecast, other people's among them, in any of its three layouts."""
+"""Reads Fatebook's CSV export, in any of its three layouts.
+
+Each row is one forecast. Other people's forecasts may be among them, and only the user's are kept.
+"""
 
 import unicodedata
 from collections import defaultdict
@@ -72,10 +75,10 @@ def read(table: Table, reading: Reading) -> FileContents | None:
     for row in sorted(rows, key=lambda row: (row.asked_at, row.made_at)):
         questions[row.asked_at, row.title].append(row)
     left_out = 0
-    for everyones in questions.values():
-        mine = [row for row in everyones if row.author == me and row.probability is not None]
-        left_out += len(everyones) - len(mine)
-        for entry, option, other_forms in _build_entries(mine, everyones) if mine else ():
+    for all_rows in questions.values():
+        mine = [row for row in all_rows if row.author == me and row.probability is not None]
+        left_out += len(all_rows) - len(mine)
+        for entry, option, other_forms in _build_entries(mine, all_rows) if mine else ():
             entries.append(entry)
             hints.append(Hints(uid_if_titled=partial(_question_uid, mine[0].asked_at, option), other_forms=other_forms))
     if left_out:
@@ -124,8 +127,8 @@ def _parse_rows(table: Table, columns: dict[str, int | None], reading: Reading) 
                 table.reject(number, "The time is missing or in the future. Export the file again.", columns[field])
         if row.outcome in (RIGHT, WRONG):
             table.reject(number, f"{quoted(row.outcome)} is not YES, NO or AMBIGUOUS.", columns["outcome"])
-    sound = (row for number, row in enumerate(rows) if number not in table.problems)
-    return [row._replace(resolved_at=row.resolved_at and min(row.resolved_at, now)) for row in sound]
+    valid_rows = (row for number, row in enumerate(rows) if number not in table.problems)
+    return [row._replace(resolved_at=row.resolved_at and min(row.resolved_at, now)) for row in valid_rows]
 
 
 def _to_utc(when: date) -> datetime:
@@ -146,25 +149,28 @@ def _choose_author(rows: list[FatebookRow], me: str | None) -> str:
 
 
 def _build_entries(
-    mine: list[FatebookRow], everyones: list[FatebookRow]
+    mine: list[FatebookRow], all_rows: list[FatebookRow]
 ) -> Iterator[tuple[Entry, str, tuple[str, ...]]]:
-    """Yield the entries for one Fatebook question: one, or one for each option if the options are not exclusive."""
+    """Yield the entries for one Fatebook question: one, or one for each option if the options are not exclusive.
+
+    Each comes with the option that it was made from, if any, and the uids that the other arrangement would have.
+    """
     first = mine[0]
     uid = _question_uid(first.asked_at, "", first.title)
     if not first.option:
         yield _build_binary(uid, first.title, mine), "", ()
         return
     # Someone else's row may be the only sign of the option that won.
-    options = list({row.option: row for row in everyones}.values())
+    options = list({row.option: row for row in all_rows}.values())
     outcomes = [row.outcome for row in options]
     times = [row.resolved_at for row in options if row.resolved_at and row.outcome != OPEN]
-    together = len(times) == len(options) and max(times) - min(times) < timedelta(minutes=1)
+    resolved_together = len(times) == len(options) and max(times) - min(times) < timedelta(minutes=1)
     is_void = (
-        together
+        resolved_together
         and set(outcomes) <= {"no", AMBIGUOUS}
-        and (AMBIGUOUS in outcomes or not any(row.may_be_scored for row in everyones))
+        and (AMBIGUOUS in outcomes or not any(row.may_be_scored for row in all_rows))
     )
-    one_winner = together and outcomes.count("yes") <= 1 and AMBIGUOUS not in outcomes
+    one_winner = resolved_together and outcomes.count("yes") <= 1 and AMBIGUOUS not in outcomes
     if (not times or one_winner or is_void) and (forecasts := _exclusive_forecasts(mine)):
         won = next((row.option for row in options if row.outcome == "yes"), OTHER)
         outcome = AMBIGUOUS if is_void else won if won in (forecasts[-1].belief.options or ()) else OTHER
@@ -179,14 +185,14 @@ def _build_entries(
 
 
 def _exclusive_forecasts(rows: list[FatebookRow]) -> tuple[Forecast, ...]:
-    """Return the options as they stood after each change, or nothing if they cannot be one choice."""
-    standing: dict[str, float] = {}
+    """Return a multiple-choice forecast for each change, or () if the options cannot be mutually exclusive."""
+    latest_chances: dict[str, float] = {}
     forecasts = []
     for made_at, changes in groupby(rows, key=lambda row: row.made_at):
-        standing |= {row.option: row.probability for row in changes}
-        if remainder(standing) < 0 or len(standing) > MAX_OPTIONS:
+        latest_chances |= {row.option: row.probability for row in changes}
+        if remainder(latest_chances) < 0 or len(latest_chances) > MAX_OPTIONS:
             return ()
-        if named := {name: chance for name, chance in standing.items() if name.casefold() != OTHER}:
+        if named := {name: chance for name, chance in latest_chances.items() if name.casefold() != OTHER}:
             forecasts.append((Belief(options=named), made_at, clock.now(), None))
     names = {name.casefold() for name in named}
     return forecasts_with_stable_uids(forecasts) if len(names) == len(named) > 1 and names.isdisjoint(RESERVED) else ()

@@ -1,4 +1,4 @@
-"""Keeping text from being run as a formula by a spreadsheet. An apostrophe in front makes it text."""
+"""Escapes CSV text with a leading apostrophe, so that a spreadsheet does not run it as a formula."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Open deadlines as a calendar of all-day events."""
+"""Writes the deadlines of open questions as an iCalendar (.ics) file of all-day events."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ MORNING = timedelta(hours=9)
 def write(entries: Iterable[Entry], sequence: int) -> Iterator[str]:
     calendar = Calendar(version="2.0", prodid="-//forecast-tracker//EN")
     calendar.add("x-wr-calname", "Forecasts due")
-    calendar.add_component(Timezone.from_tzid("UTC", first_date=EPOCH.date()))  # It may never be empty.
+    calendar.add_component(Timezone.from_tzid("UTC", first_date=EPOCH.date()))  # A calendar needs a component.
     for entry in entries:
         if entry.due and not entry.resolution:
             event = Event()

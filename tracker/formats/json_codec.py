@@ -1,4 +1,4 @@
-"""One question as a JSON object, and back, for exports and for sync."""
+"""Converts a question (`Entry`) to a JSON object and back, for exports and for sync."""
 
 import json
 from datetime import UTC, date, datetime
@@ -24,7 +24,10 @@ def encode_json(document: object) -> str:
 
 
 def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:
-    """Convert an entry to a JSON object. Sync leaves out `in_words`, as that wording depends on the time zone."""
+    """Convert an entry to a JSON object.
+
+    `in_words` adds readable descriptions of its corrections. Sync turns that off, as they depend on the time zone.
+    """
     document: dict[str, Any] = {"id": entry.id}
     document.update(
         zip(entry._fields, entry, strict=True),
@@ -55,8 +58,8 @@ def from_document(document: dict[str, Any]) -> Entry:
 def _parse_forecasts(documents: list[dict[str, Any]]) -> tuple[Forecast, ...]:
     """Parse a question's forecasts, making up stable uids for version 1, which stored none."""
     documents.sort(key=lambda each: each["made_at"])
-    stated = ((Belief.from_json(each), each["made_at"], each["recorded_at"], each.get("why")) for each in documents)
-    pairs = zip(forecasts_with_stable_uids(stated), documents, strict=True)
+    fields = ((Belief.from_json(each), each["made_at"], each["recorded_at"], each.get("why")) for each in documents)
+    pairs = zip(forecasts_with_stable_uids(fields), documents, strict=True)
     return tuple(forecast._replace(uid=each.get("uid", forecast.uid)) for forecast, each in pairs)
 
 

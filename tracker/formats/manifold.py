@@ -1,4 +1,4 @@
-"""A saved reply of Manifold's /v0/markets. Its prices can be described, but are not the user's forecasts."""
+"""Reads market prices from a saved response of Manifold's /v0/markets API. They are not imported as forecasts."""
 
 from typing import Any
 
@@ -11,12 +11,13 @@ from tracker.parsing.numbers import check_number, check_probability
 def read(source: SourceFile) -> FileContents | None:
     match source.documents:
         case [[{"outcomeType": _}, *_] as markets]:
-            found = (_parse_market(number, market) for number, market in enumerate(markets, 1))
-            return FileContents("Manifold's markets", [], markets=list(filter(None, found)))
+            parsed = (_parse_market(number, market) for number, market in enumerate(markets, 1))
+            return FileContents("Manifold's markets", [], markets=list(filter(None, parsed)))
     return None
 
 
 def _parse_market(number: int, market: Any) -> tuple[float, float] | None:
+    """Return a yes/no market's price and number of bettors, or None for any other type of market."""
     try:
         if str(market["outcomeType"]).strip().upper() != "BINARY":
             return None

@@ -1,4 +1,7 @@
-"""tracker's own CSV, and the data frame that has the same columns: one row a forecast."""
+"""Writes and reads tracker's own CSV export, and builds the pandas data frame with the same columns.
+
+Each row is one forecast, and repeats the fields of its question.
+"""
 
 import csv
 import io
@@ -59,7 +62,7 @@ COLUMNS = {
     "series": TEXT,
     "forecast_uid": TEXT,
 }
-DAY_COLUMNS = {"low": "earliest", "high": "latest", "value": "happened_on"}  # Where a date question's go instead.
+DAY_COLUMNS = {"low": "earliest", "high": "latest", "value": "happened_on"}  # Used instead by date questions.
 _COPIED_FIELDS = [
     name for name in COLUMNS if name in Entry._fields and name not in ("id", "amended", "asked_on", "tags")
 ]
@@ -69,25 +72,29 @@ _NOT_IN_FIRST_RELEASE = list(COLUMNS)[list(COLUMNS).index("asked_on") :]
 
 def build_frame(tables: Mapping[str, Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
     """Build the data frame, one row a forecast, from the journal's tables as arrays."""
-    asked, made, answers = (_to_typed_frame(tables[name]) for name in ("questions", "forecasts", "resolutions"))
+    questions, forecasts, resolutions = (
+        _to_typed_frame(tables[name]) for name in ("questions", "forecasts", "resolutions")
+    )
     tags, options = defaultdict(list), defaultdict[int, dict[str, float]](dict)
     for question_id, name in sorted(_iter_rows(tables["tags"], "question_id", "name")):
         tags[question_id].append(name)
     for forecast_id, name, chance in _iter_rows(tables["options"], "forecast_id", "name", "probability"):
         options[forecast_id][name] = chance
-    asked["tags"] = asked["id"].map({number: "; ".join(names) for number, names in tags.items()})
-    made["options"] = made["id"].map({number: json.dumps(each, ensure_ascii=False) for number, each in options.items()})
+    questions["tags"] = questions["id"].map({number: "; ".join(names) for number, names in tags.items()})
+    forecasts["options"] = forecasts["id"].map(
+        {number: json.dumps(each, ensure_ascii=False) for number, each in options.items()}
+    )
     table = (
-        made.drop(columns="id")
+        forecasts.drop(columns="id")
         .rename(columns={"uid": "forecast_uid"})
         .sort_values("question_id", kind="stable")
-        .merge(answers.drop(columns="id"), how="left", on="question_id")
-        .merge(asked, left_on="question_id", right_on="id")
+        .merge(resolutions.drop(columns="id"), how="left", on="question_id")
+        .merge(questions, left_on="question_id", right_on="id")
     )
-    counts_days = table["kind"].isin([name for name, kind in KINDS.items() if kind.uses_dates])
+    uses_dates = table["kind"].isin([name for name, kind in KINDS.items() if kind.uses_dates])
     for name, day_name in DAY_COLUMNS.items():
-        table[day_name] = pd.to_datetime(table[name].where(counts_days), unit="D")
-        table[name] = table[name].mask(counts_days)
+        table[day_name] = pd.to_datetime(table[name].where(uses_dates), unit="D")
+        table[name] = table[name].mask(uses_dates)
     return table[list(COLUMNS)].astype(COLUMNS)
 
 
@@ -187,12 +194,12 @@ def _build_entry(rows: list[dict[str, Any]]) -> Entry:
     if any(row[name] != first[name] for row in rows[1:] for name in (*_COPIED_FIELDS, "outcome", "value")):
         raise InputError("Rows with this uid disagree about their question. Make them agree.")
     outcome = first["outcome"] or first["value"]
-    in_time = sorted(rows, key=lambda row: row["made_at"])
+    by_time = sorted(rows, key=lambda row: row["made_at"])
     forecasts = forecasts_with_stable_uids(
-        (Belief(*map(row.get, Belief._fields)), row["made_at"], now, row["why"]) for row in in_time
+        (Belief(*map(row.get, Belief._fields)), row["made_at"], now, row["why"]) for row in by_time
     )
     forecasts = tuple(
-        each._replace(uid=row["forecast_uid"] or each.uid) for each, row in zip(forecasts, in_time, strict=True)
+        each._replace(uid=row["forecast_uid"] or each.uid) for each, row in zip(forecasts, by_time, strict=True)
     )
     resolved_at = first["resolved_at"] or max(forecast.made_at for forecast in forecasts)
     return Entry(

@@ -1,4 +1,4 @@
-"""tracker's own JSON: everything about every question."""
+"""Writes and reads tracker's own JSON export, which holds every question with its whole history."""
 
 from collections.abc import Iterable, Iterator
 from itertools import batched
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from tracker.formats.source import SourceFile
 
 FORMAT = "forecast-tracker"
-_QUESTIONS_A_PIECE = 100
+_QUESTIONS_PER_CHUNK = 100
 
 
 def write(entries: Iterable[Entry]) -> Iterator[str]:
     """Yield the export with one question a line, so that two exports can be compared with diff."""
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "questions": ['
-    for number, batch in enumerate(batched(entries, _QUESTIONS_A_PIECE, strict=False)):
+    for number, batch in enumerate(batched(entries, _QUESTIONS_PER_CHUNK, strict=False)):
         yield (",\n" if number else "\n") + ",\n".join([encode_json(to_document(entry)) for entry in batch])
     yield "\n]}\n"
 

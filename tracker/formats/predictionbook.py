@@ -1,4 +1,4 @@
-"""PredictionBook's CSV: a plain table, whose only probability is the mean of everyone's."""
+"""Reads PredictionBook's CSV export. Its probabilities are the mean of all forecasters', not only the user's."""
 
 from dataclasses import replace
 
@@ -16,8 +16,8 @@ _COLUMNS = {
     "due": "deadline",
     "resolved": "last_judgement_at",
 }
-_PAGE = 100
-_SHARED = "From PredictionBook: this probability is the mean of everyone who forecast, and may not be yours."
+_PAGE_SIZE = 100
+_SHARED_NOTE = "From PredictionBook: this probability is the mean of everyone who forecast, and may not be yours."
 
 
 def read(table: Table, reading: Reading) -> FileContents | None:
@@ -29,13 +29,15 @@ def read(table: Table, reading: Reading) -> FileContents | None:
     sheet.min_uuid_length = 1
     contents, visibility = sheet.read(), sheet.table.cells(find_column(table, "visibility"))
     entries = [
-        entry if shown_to.lower() == "visible_to_creator" else entry._replace(notes=(Note(_SHARED, entry.asked_at),))
+        entry
+        if shown_to.lower() == "visible_to_creator"
+        else entry._replace(notes=(Note(_SHARED_NOTE, entry.asked_at),))
         for entry, shown_to in zip(contents.entries, visibility[sheet.questions.first], strict=True)
     ]
     remarks = ["PredictionBook exports only the mean of everyone's probabilities. Shared questions get a note of that."]
-    if len(table) == _PAGE:
+    if len(table) == _PAGE_SIZE:
         remarks.append(
-            f"Its export holds only your newest {_PAGE} predictions, and this has exactly {_PAGE}. "
+            f"Its export holds only your newest {_PAGE_SIZE} predictions, and this has exactly {_PAGE_SIZE}. "
             "For the rest, add ?page_size=1000&page=1 to the export's address, then page=2 and so on."
         )
     return replace(contents, format="PredictionBook's export", entries=entries, remarks=remarks)

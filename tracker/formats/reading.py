@@ -1,4 +1,8 @@
-"""How to read a file, and what reading it gave."""
+"""Defines the types that all file readers share: the user's options (`Reading`) and the result (`FileContents`).
+
+A "list" is a text, Markdown or HTML file of predictions. A "mark" is a style, symbol or word in one that may show an
+outcome. A "lasting id" is one that a question keeps in every export, unlike a row number.
+"""
 
 import hashlib
 import unicodedata
@@ -26,7 +30,7 @@ OPTION_CHOICES = {
 
 @dataclass
 class Reading:
-    """Answers to what a file may leave open. Each is the command-line option of the same name."""
+    """The user's options for reading a file. Each field is the command-line option of the same name."""
 
     map: Mapping[str, str] = field(default_factory=dict)
     scale: str | None = None
@@ -46,10 +50,12 @@ class Reading:
                 setattr(self, name, check_choice(value, choices, f"--{name.replace('_', '-')}"))
 
     def refuse_me(self, format: str) -> None:
+        """Raise InputError if --me was given, as this format does not name forecasters."""
         if self.me:
             raise InputError(f"This is {format}, with no column of forecaster, name, user or person. Leave --me out.")
 
     def refuse_map(self, format: str) -> None:
+        """Raise InputError if --map was given, as this format has fixed columns."""
         if self.map:
             raise InputError(f"This is {format}, whose columns are known. Leave --map out.")
 
@@ -65,7 +71,7 @@ class LeftOutLine(NamedTuple):
 
 
 class ListAge(NamedTuple):
-    """What shows a list to be old."""
+    """The evidence that a list was written long ago. `sign` is a phrase such as "its name says 2019"."""
 
     sign: str
     day: date | None = None  # When it was written, if that is known.
@@ -82,18 +88,18 @@ class ListAge(NamedTuple):
 
 
 class RowFacts(NamedTuple):
-    """What a row with no lasting id says of itself, apart from anything that was filled in for it."""
+    """The values written in a row, before any defaults. They help to recognise a row that has no lasting id."""
 
     created: date | None  # As it was written: a bare day, or a time that may have no offset.
     due: date | None
     id: str
-    former_title: str  # As 0.2.0 read it.
+    former_title: str  # The title as release 0.2.0 parsed it, to match rows that it imported.
 
 
 class Hints(NamedTuple):
-    """What a file that is not tracker's own leaves unsure about a question."""
+    """A reader's notes for the importer on one question: how to recognise it, and which values were inferred."""
 
-    stated: RowFacts | None = None  # None if its uid comes from a lasting id.
+    stated: RowFacts | None = None  # What the row itself says. None if its uid comes from a lasting id.
     has_own_deadline: bool = True  # False if the deadline comes from its title or from --by.
     resolution_is_dated: bool = True
     unticked: str | None = None  # If its NO is a FALSE that may mean open: "open" if so, or "unsettled".
@@ -117,6 +123,8 @@ class LazyItems[T]:
 
 @dataclass
 class FileContents:
+    """Everything that was read from a file: its questions, its invalid rows, and messages for the user."""
+
     format: str
     entries: list[Entry] | LazyItems[Entry]
     columns: dict[str, str] = field(default_factory=dict)  # What each field was taken from.
@@ -154,7 +162,7 @@ def _outcome_word(entry: Entry) -> str:
     return str(outcome) if outcome == AMBIGUOUS or entry.belief.probability is not None else "other"
 
 
-def uid_from(*stated: object) -> str:
+def uid_from(*facts: object) -> str:
     """Hash some facts into a uid, so that a question is recognised when its file is imported again."""
-    text = unicodedata.normalize("NFC", "\0".join(map(str, stated)))
+    text = unicodedata.normalize("NFC", "\0".join(map(str, facts)))
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()

@@ -1,4 +1,4 @@
-"""A file's bytes as text or JSON, within the limits on what is read."""
+"""Loads a file and decodes it as text or JSON. Also defines the size limits that all readers enforce."""
 
 import json
 import math
@@ -34,6 +34,8 @@ def limit_error(what: str, limit: int) -> InputError:
 
 
 class SourceFile:
+    """An input file's bytes, with its text and JSON decoded on demand. The path "-" is standard input."""
+
     def __init__(self, path: Path, reading: Reading) -> None:
         self.name, self.suffix, self.reading = path.name, path.suffix.lower(), reading
         self.guessed_words: list[str] = []  # These words are right only if the file really is Windows-1252.
@@ -84,25 +86,25 @@ class SourceFile:
             return []
         if self.text.count("{") + self.text.count("[") > 4 * MAX_ROWS:
             raise limit_error("JSON objects and arrays", 4 * MAX_ROWS)
-        found, decoder, gap = [], json.JSONDecoder(), re.compile(r"\S")
+        values, decoder, non_space = [], json.JSONDecoder(), re.compile(r"\S")
         try:
-            start = gap.search(self.text)
+            start = non_space.search(self.text)
             while start:
                 value, end = decoder.raw_decode(self.text, start.start())
-                found.append(value)
-                start = gap.search(self.text, end)
+                values.append(value)
+                start = non_space.search(self.text, end)
         except RecursionError:
             raise limit_error("levels of nesting", MAX_NESTING) from None
         except ValueError as error:
             raise InputError(f"The file is not valid JSON. {error}. Fix it or export it again.") from None
-        return found
+        return values
 
 
 def _detect_encoding(data: bytes) -> CharsetMatch | None:
     # The library's score for odd-looking text would turn down symbols and emoji, or garble them as
-    # Windows-1252. So no reading is dropped for its looks, and that encoding comes last.
-    readings = from_bytes(
+    # Windows-1252. So no encoding is dropped for its looks, and that encoding comes last.
+    candidates = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
     )
-    best = min(readings, key=lambda each: each.encoding == "cp1252", default=None)
+    best = min(candidates, key=lambda each: each.encoding == "cp1252", default=None)
     return None if best is None or (best.encoding == "cp1252" and best.chaos > _GARBLED) else best

@@ -1,4 +1,4 @@
-"""An entry from one of tracker's own files, held to the rules of one that was typed."""
+"""Validates entries read from tracker's own files, by the same rules as questions that the user types."""
 
 from tracker.errors import InputError, check_choice
 from tracker.parsing.text import MAX_MERGED, MAX_NOTE, MAX_TITLE, clean_line, clean_note, clean_tags, clean_title
@@ -10,7 +10,10 @@ from tracker.questions.rules.timeline import correction_to_json
 
 
 def validate_entry(entry: Entry) -> Entry:
-    """Return the entry cleaned, or refuse it. Future times pass, as a journal with a wrong clock must still import."""
+    """Return a cleaned copy of the entry, or raise InputError.
+
+    Times in the future are allowed, so that an export from a computer with a wrong clock still imports.
+    """
     kind = KINDS[check_choice(entry.kind, KINDS, "The kind")]
     if not entry.forecasts:
         raise InputError("The question has no forecast. Give it one, or remove it.")
@@ -56,7 +59,7 @@ def validate_entry(entry: Entry) -> Entry:
 
 
 def sort_by_exported_id(exported: list[Entry]) -> list[Entry]:
-    """Keep the ids of an export for a new journal, or clear them all if any is missing or repeated."""
+    """Sort entries by their exported ids. If any id is missing or repeated, set them all to 0 instead."""
     if len({entry.id for entry in exported} - {0}) == len(exported):
         return sorted(exported, key=lambda entry: entry.id)
     return [entry._replace(id=0) for entry in exported]

@@ -1,4 +1,4 @@
-"""Whether a list is too old for "this year" to count from today."""
+"""Detects that a list of predictions was written long ago, so that words like "this year" must not count from today."""
 
 import re
 from contextlib import suppress
@@ -24,6 +24,7 @@ def detect_old_list(text: str, name: str, by: date | None) -> ListAge | None:
 
 
 def find_written_date(text: str, name: str) -> tuple[date, str] | None:
+    """Return the date in a file's front matter or name, with a phrase that says which, or None."""
     front_matter = re.match(FRONT_MATTER, text)
     stated = front_matter and re.search(
         r"(?im)^(?:date|created|published|pubdate)\b\W*(\d{4}-\d\d-\d\d)", front_matter[0]

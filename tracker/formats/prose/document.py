@@ -1,4 +1,7 @@
-"""A document's predictions as one table, and an account of the percents that are in no row of it."""
+"""Reads a Markdown, HTML or text file into one `Table` of predictions, and reports the lines that were left out.
+
+A "mark" is a style, symbol or word that may show a prediction's outcome, such as strikethrough; see `marks.py`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -44,26 +47,29 @@ class ProseDocument:
         is_html = source.suffix in (".html", ".htm") and not re.match(FRONT_MATTER + r"[^<]*\Z", self._text)
         self._outline = outline = Outline(self._text, is_html)
         # A heading that stands alone at the top level is the document's title.
-        self._top = (
+        self._title_level = (
             outline.levels[0] if outline.levels and outline.levels[0] < min(outline.levels[1:], default=7) else 0
         )
-        self._tags = cache(self._tags_of)
+        self._tags = cache(self._tags_from_headings)
 
         tables = embedded_tables.prediction_grids(outline.grids, self._reading, has_a_list=True)
-        listed = PredictionFinder(outline.blocks, only_listed=bool(tables))
-        if not tables and not any(each.title for each in listed.found):
+        finder = PredictionFinder(outline.blocks, only_listed=bool(tables))
+        if not tables and not any(each.title for each in finder.predictions):
             tables = embedded_tables.prediction_grids(outline.grids, self._reading, has_a_list=False)
-        if listed.found and not tables:
+        if finder.predictions and not tables:
             self._reading.refuse_map("a list")
-        self._used: set[int] = set()  # The numbers of the lines that are taken, or shown as bad.
+        self._used_lines: set[int] = set()  # The numbers of the lines that are taken, or shown as bad.
         self._open_with_remarks = 0
         self.columns: dict[str, str] = {}
         self.bad_marks: list[ListMark] = []
-        rows = [PredictionRow({"title": "", "probability": _as_cell(each.chance)}, each) for each in listed.found]
+        rows = [
+            PredictionRow({"title": "", "probability": _as_percent_cell(each.chance)}, each)
+            for each in finder.predictions
+        ]
         for grid in tables:
-            found, columns = embedded_tables.read_grid(grid, self._reading, needs if needs == "title" else None)
-            rows, self.columns = rows + found, columns | self.columns
-            self._used.update(cell.number for row in grid.rows for cell in row)
+            grid_rows, columns = embedded_tables.read_grid(grid, self._reading, needs if needs == "title" else None)
+            rows, self.columns = rows + grid_rows, columns | self.columns
+            self._used_lines.update(cell.number for row in grid.rows for cell in row)
         is_undated = needs == "title" and "created" not in self.columns and not defaults.at
         written = find_written_date(self._text, source.name)
         self.file_date = written[0] if written else None
@@ -72,6 +78,7 @@ class ProseDocument:
 
     @property
     def is_graded(self) -> bool:
+        """Whether any line has an outcome, or a mark that may stand for one."""
         return self.table is not None and any(line.marks for line in self.table.list_lines or ())
 
     def as_sheet(self) -> Sheet:
@@ -82,30 +89,32 @@ class ProseDocument:
     def _build_table(self, listed: list[PredictionRow]) -> Table:
         marks, rows, lines = MarkInterpreter([row.found for row in listed], self._reading.marks), [], []
         for row in listed:
-            cells, found = row
-            cells["outcome"], note = marks.settle(found)
+            cells, prediction = row
+            cells["outcome"], note = marks.settle(prediction)
             if cells["outcome"] == SKIP:
-                self._used.discard(found.number)
+                self._used_lines.discard(prediction.number)
                 continue
-            cells["tags"] = ",".join([cells.get("tags", ""), *self._tags(found.headings), *found.tags])
+            cells["tags"] = ",".join([cells.get("tags", ""), *self._tags(prediction.headings), *prediction.tags])
             if "title" in cells:
-                cells["title"] = found.title
-            self._used.update([found.number] if found.problem else found.numbers)
+                cells["title"] = prediction.title
+            self._used_lines.update([prediction.number] if prediction.problem else prediction.numbers)
             rows.append(row)
-            lines.append(ListLine(note, found.as_written, found.text, marks.marks_on(found), found.beneath))
-            if found.criteria:
-                cells["criteria"] = found.criteria
-            if found.bound and found.problem:
+            lines.append(
+                ListLine(note, prediction.as_written, prediction.text, marks.marks_on(prediction), prediction.beneath)
+            )
+            if prediction.criteria:
+                cells["criteria"] = prediction.criteria
+            if prediction.bound and prediction.problem:
                 cells["probability"] = ""
-            self._open_with_remarks += bool(not cells["outcome"] and not found.problem and found.beneath)
+            self._open_with_remarks += bool(not cells["outcome"] and not prediction.problem and prediction.beneath)
         if not rows:
             raise InputError("--marks skips every line, so there is nothing to take.")
         header = list(dict.fromkeys(name for row in rows for name in row.cells))
         columns = [as_cells(row.cells.get(name, "") for row in rows) for name in header]
         table = Table(header, [*columns], lambda index: rows[index].found.number, list_lines=lines)
-        for index, (_, found) in enumerate(rows):
-            if found.problem:
-                table.problems[index] = f", {quoted(found.text, 100)}: {found.problem}"
+        for index, (_, prediction) in enumerate(rows):
+            if prediction.problem:
+                table.problems[index] = f", {quoted(prediction.text, 100)}: {prediction.problem}"
         self.bad_marks = list(marks.bad.values())
         if unknown := marks.unexplained():
             blanks = ",".join(f"{mark.name}=MEANING" for mark in unknown)
@@ -122,8 +131,8 @@ class ProseDocument:
             sentences.append(self.age.warning)
         return "\n".join(sentences)
 
-    def _tags_of(self, headings: Headings) -> list[str]:
-        names = (without_markup(words).strip(":. ") for level, words in headings if level > self._top)
+    def _tags_from_headings(self, headings: Headings) -> list[str]:
+        names = (without_markup(words).strip(":. ") for level, words in headings if level > self._title_level)
         return [name for name in names if len(name) <= MAX_HEADING_TAG_LENGTH and _is_a_topic(name)]
 
     def left_out(self, *, with_percent: bool = False) -> list[LeftOutLine]:
@@ -132,15 +141,18 @@ class ProseDocument:
         return [
             LeftOutLine(number, text.strip())
             for number, text in enumerate(self._text.split("\n"), 1)
-            if number not in self._used and (_has_a_percent(text) or (number in prose and not with_percent))
+            if number not in self._used_lines and (_has_a_percent(text) or (number in prose and not with_percent))
         ]
 
     def remarks(self) -> Iterator[str]:
+        """Yield messages for the user about skipped lines and possibly missed outcomes."""
         if left_out := self.left_out():
             yield f"Lines passed over, as no prediction was found in them: {len(left_out):,}."
-        if near := [line.number for line in left_out if _has_a_percent(line.text)]:
-            numbers = ", ".join(map(str, near[:_MAX_LISTED_LINES])) + ("…" if len(near) > _MAX_LISTED_LINES else "")
-            yield f"Of those, {len(near):,} with a percent: line {numbers}."
+        if percent_lines := [line.number for line in left_out if _has_a_percent(line.text)]:
+            numbers = ", ".join(map(str, percent_lines[:_MAX_LISTED_LINES])) + (
+                "…" if len(percent_lines) > _MAX_LISTED_LINES else ""
+            )
+            yield f"Of those, {len(percent_lines):,} with a percent: line {numbers}."
         if bare := [line.number for line in left_out if re.match(rf"{BULLET}.*[:–—-] \d\d?$", line.text)]:
             yield f"Of those, {len(bare):,} with a number that needs a % to be a probability: see line {bare[0]}."
         if self._open_with_remarks:
@@ -167,7 +179,7 @@ def _describe_unknown_marks(unknown: list[ListMark]) -> str:
 
 
 @cache
-def _as_cell(chance: str) -> str:
+def _as_percent_cell(chance: str) -> str:
     """Convert a probability to a percent cell, as each line of a list has its own scale."""
     try:
         return f"{Decimal(repr(parse_probability(chance))) * 100:f}%"

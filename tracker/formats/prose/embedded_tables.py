@@ -1,4 +1,7 @@
-"""A document's tables of predictions. Their rows may be marked as a list's lines are."""
+"""Reads predictions from the tables inside a Markdown or HTML document.
+
+As in a list, a row's outcome may be shown by a style or symbol (a "mark"), such as strikethrough or a tick.
+"""
 
 import re
 from typing import NamedTuple
@@ -19,6 +22,8 @@ _COUNTING = {"count", "n", "total", "wrong", "incorrect", "accuracy"}
 
 
 class PredictionRow(NamedTuple):
+    """One prediction as table cells, with the parsed `Prediction` that holds its line number and styles."""
+
     cells: dict[str, str]  # By the name of the field, or else of the column.
     found: Prediction  # Its place, its marks and its outcome.
 
@@ -65,39 +70,42 @@ def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[Pre
     columns = headers.assign_columns(table, mapping, ["probability", *filter(None, [needs])])
     if table.unsettled:
         raise AmbiguousFileError(table.unsettled)
-    taken = {at for found in columns.values() for at in found}
+    taken = {at for indexes in columns.values() for at in indexes}
     rows = []
     for index in range(len(table)):
         source = grid.rows[table.line_of(index)]
         cells = {name: table.cells(at)[index] for at, name in enumerate(table.header) if at not in taken and name}
-        cells |= {field: " / ".join(table.cells(at)[index] for at in found) for field, found in columns.items()}
+        cells |= {field: " / ".join(table.cells(at)[index] for at in indexes) for field, indexes in columns.items()}
         for field in columns.keys() & {"probability", "crowd"}:
             if headers.says_percent(table.header[columns[field][0]]) and re.fullmatch(r"[\d.,]+", cells[field]):
                 cells[field] += "%"
-        found = Prediction(
+        prediction = Prediction(
             "", "", number=source[0].number, text=" | ".join(cell.text for cell in source), headings=grid.headings
         )
         if "title" in columns and columns["title"][0] < len(source):
-            found.styles, found.as_written = styles_covering(source[columns["title"][0]].pieces, ""), cells["title"]
+            prediction.styles, prediction.as_written = (
+                styles_covering(source[columns["title"][0]].pieces, ""),
+                cells["title"],
+            )
             symbols = re.findall(rf"^(?:{SYMBOL})+|(?:{SYMBOL})+$", cells["title"])
-            found.grades = [read_grade(each)._replace(remark="") for each in symbols]
-            found.title = without_markup(cells["title"].strip("".join(symbols) + " "))
+            prediction.grades = [read_grade(each)._replace(remark="") for each in symbols]
+            prediction.title = without_markup(cells["title"].strip("".join(symbols) + " "))
         if sign := re.match(rf"{HEDGE}(?=\d)", cells.get("probability", "")):
-            found.bound = "" if sign[0][0] in ROUGH else cells["probability"]
+            prediction.bound = "" if sign[0][0] in ROUGH else cells["probability"]
             cells["probability"] = cells["probability"][sign.end() :]
         if any("struck" in styles_covering(cell.pieces, "") for cell in source):
-            found.styles |= {"struck"}
+            prediction.styles |= {"struck"}
         if cells.get("outcome"):
             _add_outcome_cell(
-                found, cells["outcome"], headers.means_right_or_wrong(table.header[columns["outcome"][0]])
+                prediction, cells["outcome"], headers.means_right_or_wrong(table.header[columns["outcome"][0]])
             )
-        rows.append(PredictionRow(cells, found))
-    sources = {field: " + ".join(table.header[at] for at in found) for field, found in columns.items()}
+        rows.append(PredictionRow(cells, prediction))
+    sources = {field: " + ".join(table.header[at] for at in indexes) for field, indexes in columns.items()}
     return rows, sources
 
 
-def _add_outcome_cell(found: Prediction, cell: str, is_judging: bool) -> None:
+def _add_outcome_cell(prediction: Prediction, cell: str, means_right_or_wrong: bool) -> None:
     grade = Grade(cell) if is_outcome(cell) else read_grade(cell)
-    if is_judging and grade.outcome:
+    if means_right_or_wrong and grade.outcome:
         grade = grade._replace(outcome={YES: RIGHT, NO: WRONG}.get(parse_outcome(grade.outcome), grade.outcome))
-    found.nested.append(grade._replace(is_labelled=True))
+    prediction.nested.append(grade._replace(is_labelled=True))

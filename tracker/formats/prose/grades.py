@@ -1,4 +1,7 @@
-"""What a few words beside a prediction say of how it turned out."""
+"""Parses grades: the words or symbols beside a prediction that tell how it turned out, such as "wrong" or a tick.
+
+Text that is not a known outcome may still be a "mark", whose meaning the user gives with --marks.
+"""
 
 import re
 from functools import lru_cache
@@ -26,6 +29,8 @@ _FEW_WORDS = r"[^\W\d_]+(?:[ '’/][^\W\d_]+){0,2}"
 
 
 class Grade(NamedTuple):
+    """The parsed text beside a prediction: a known outcome or a possible mark, and any comment in `remark`."""
+
     outcome: str = ""  # As the author wrote it.
     word: str = ""  # Or else a symbol or a few opening words, which may be a mark.
     remark: str = ""
@@ -42,9 +47,9 @@ def read_grade(text: str) -> Grade:
     if label and not words:  # It is yet to be filled in.
         return Grade(is_labelled=True)
     remark = text.lstrip(_EDGES.removesuffix("([|")).replace("\0", "").strip()
-    if found := _OUTCOME.match(words):
-        outcome, rest = found[1] or found[2], found[3].lstrip(")]")
-        in_words = read_grade(rest[:200]) if found[1] and not re.match(rf"\W*[{TICKS}]", rest) else Grade()
+    if match := _OUTCOME.match(words):
+        outcome, rest = match[1] or match[2], match[3].lstrip(")]")
+        in_words = read_grade(rest[:200]) if match[1] and not re.match(rf"\W*[{TICKS}]", rest) else Grade()
         if in_words.outcome:  # Words say more than a tick.
             return in_words
         remark = remark if re.search(r"\w", rest) else ""
@@ -70,6 +75,7 @@ def may_grade_its_section(heading: str) -> bool:
 
 @lru_cache
 def heading_marks(headings: Headings) -> frozenset[str]:
+    """Return the normalised text of each heading that may give the outcome of the lines under it."""
     return frozenset(
         " ".join(re.findall(r"[\w'’]+", words.lower())) for _, words in headings if may_grade_its_section(words)
     )

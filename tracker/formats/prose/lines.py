@@ -1,4 +1,8 @@
-"""Parsing one line of a list into a title, a probability, tags and outcome marks."""
+"""Parses one line of a list into a `Prediction`: its title, probability, tags and any signs of its outcome.
+
+A "grade" is text that tells the outcome, such as "wrong". A "mark" is a style, symbol or word whose meaning the user
+must give. A probability is "set off" if punctuation, a label or a style separates it from the title.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -14,9 +18,9 @@ from tracker.parsing.titles import SYMBOL, split_probability, split_tags, withou
 type StyledSpans = list[tuple[str, Styles]]
 PERCENT = re.compile(r"\d ?(?:%|percent|per cent)")
 _MAX_LINE_LENGTH, _MAX_CANDIDATE_NUMBERS = 5 * MAX_TITLE, 8
-_AFTER_A_PERCENT = re.compile(r"\d ?(?:%|percent|per cent)(?: (?:chance|likely|sure|confident|confidence)\b)?[)\]]?")
-_AFTER_A_NUMBER = re.compile(r"(?<![/\d])\d+(?:\.\d+)?(?![.,/:]?\d)[)\]]?")
-_IN_FRONT = re.compile(
+_PERCENT_END = re.compile(r"\d ?(?:%|percent|per cent)(?: (?:chance|likely|sure|confident|confidence)\b)?[)\]]?")
+_NUMBER_END = re.compile(r"(?<![/\d])\d+(?:\.\d+)?(?![.,/:]?\d)[)\]]?")
+_LEADING_MARK = re.compile(
     rf"((?:{SYMBOL})+|\[[^\d\[\]]{{0,20}}\](?!\()|\([^\d()]{{2,20}}\)|[^\W\d][\w ]{{1,14}}(?::| [-–—])(?= )) ?"
 )
 LABEL = r"(?P<open>[(\[])?\b(?:my )?(?:confidence|probability|credence|prob|p)(?: ?[:=] ?| )(?=\d[\d.,]* ?%|0?\.\d)"
@@ -39,6 +43,8 @@ _TITLE_OF_A_TALLY = (
 
 @dataclass(slots=True)
 class Prediction:
+    """A prediction found in a document. `chance` is its probability as text, and `number` is its line number."""
+
     title: str
     chance: str
     tags: tuple[str, ...] = ()
@@ -49,7 +55,7 @@ class Prediction:
     chance_styles: Styles = frozenset()
     is_bracketed: bool = False
     bound: str = ""  # The probability as it was written, if like ">99%".
-    as_written: str = ""  # The title with all that was taken off it, as an earlier release read it.
+    as_written: str = ""  # The title with its marks still on, to match rows that 0.2.0 imported.
     number: int = 0
     text: str = ""
     headings: Headings = ()
@@ -84,42 +90,47 @@ def styles_covering(pieces: StyledSpans, part: str, share: float = 0.8) -> Style
     )
 
 
-def parse_prediction(pieces: StyledSpans, *, loosely: bool = False) -> Prediction | None:
-    """Parse a line. Return None if no probability is set off in it, and refuse it if it is ambiguous.
+def parse_prediction(pieces: StyledSpans, *, allow_no_separator: bool = False) -> Prediction | None:
+    """Parse a line. Return None if it has no set-off probability, and raise InputError if it is ambiguous.
 
-    `loosely` also takes a last percent with no punctuation before it.
+    With `allow_no_separator`, a final percentage counts even with no punctuation before it.
     """
     words = without_markup(visible_text(pieces))
     if len(words) > _MAX_LINE_LENGTH or not re.search(r"\d", words):
         return None
     if _TALLY.search(words):
         raise InputError("It looks like a tally of results, not a prediction.")
-    words, in_front = _strip_leading_marks(words)
+    words, leading_grades = _strip_leading_marks(words)
     if not words:
         return None
     words, tags = split_tags(words.replace("\0", "\1")) if len(words) <= MAX_TITLE else (words, ())
     words = words.replace("\1", "\0")
-    found = _split_at_probability(_with_explicit_separator(words, pieces, loosely)) or _parse_hedged(words)
-    if not found:
+    prediction = _split_at_probability(_with_explicit_separator(words, pieces, allow_no_separator)) or _parse_hedged(
+        words
+    )
+    if not prediction:
         return None
-    if re.fullmatch(_TITLE_OF_A_TALLY, found.title):
+    if re.fullmatch(_TITLE_OF_A_TALLY, prediction.title):
         raise InputError("It looks like a tally of results, not a prediction.")
-    if found.title.strip("\"“'").lower() in ("yes", "no"):
+    if prediction.title.strip("\"“'").lower() in ("yes", "no"):
         raise InputError("It has an answer where the question should be.")
-    found.as_written = " ".join([*(each.word for each in in_front if each.word), found.title])
-    _strip_trailing_mark(found)
-    found.title, more_tags = split_tags(found.title)
-    found.tags, found.grades = tags + more_tags, in_front + found.grades
-    found.styles, found.chance_styles = styles_covering(pieces, found.title), styles_covering(pieces, found.chance)
-    if "struck" not in found.styles | found.chance_styles and any("struck" in styles for _, styles in pieces):
-        found.styles |= {"part-struck"}
-    return found
+    prediction.as_written = " ".join([*(each.word for each in leading_grades if each.word), prediction.title])
+    _strip_trailing_mark(prediction)
+    prediction.title, more_tags = split_tags(prediction.title)
+    prediction.tags, prediction.grades = tags + more_tags, leading_grades + prediction.grades
+    prediction.styles, prediction.chance_styles = (
+        styles_covering(pieces, prediction.title),
+        styles_covering(pieces, prediction.chance),
+    )
+    if "struck" not in prediction.styles | prediction.chance_styles and any("struck" in styles for _, styles in pieces):
+        prediction.styles |= {"part-struck"}
+    return prediction
 
 
 def _strip_leading_marks(words: str) -> tuple[str, list[Grade]]:
-    """Take off a symbol, a box, a word in brackets, or a plain outcome before a colon."""
+    """Remove leading symbols, checkboxes and outcome words. Return the rest, and what was removed as grades."""
     grades = []
-    while front := _IN_FRONT.match(words):
+    while front := _LEADING_MARK.match(words):
         grade = Grade("✓") if front[1].lower() == "[x]" else read_grade(front[1].replace("\0", ""))
         # Words in brackets may be the start of the title, as in "[friend] moves house".
         is_a_box = front[1][0] == "[" and (len(front[1]) < 4 or words[front.end() :][:1].isupper())
@@ -131,85 +142,86 @@ def _strip_leading_marks(words: str) -> tuple[str, list[Grade]]:
     return words, [each for each in grades if each.outcome or each.word]
 
 
-def _with_explicit_separator(words: str, pieces: StyledSpans, loosely: bool) -> str:
+def _with_explicit_separator(words: str, pieces: StyledSpans, allow_no_separator: bool) -> str:
     """Insert punctuation wherever a label or a style sets the probability off."""
     words = re.sub(r"\0(?=\W*\d[\d.]* ?%)", "", words)
-    words = re.sub(rf"[,;]? ?{LABEL}", lambda found: f" {found['open']}" if found["open"] else ": ", words, flags=re.I)
+    words = re.sub(rf"[,;]? ?{LABEL}", lambda match: f" {match['open']}" if match["open"] else ": ", words, flags=re.I)
     words = re.sub(r"^(\d+%) (?=\0?[A-Z])", r"\1: ", words).replace(" –: ", ": ").replace(" -: ", ": ")
-    if not (loosely or any(styles for _, styles in pieces)):
+    if not (allow_no_separator or any(styles for _, styles in pieces)):
         return words
     last = re.search(r"(\S*\w) (\d[\d.]* ?%)(?=$| ?[^\w\s])", words)
     if last and not precedes_a_number(last[1]):
         is_styled = any(styles and piece.strip() == last[2] for piece, styles in pieces)
-        if (loosely or is_styled) and len(PERCENT.findall(words)) == 1:
+        if (allow_no_separator or is_styled) and len(PERCENT.findall(words)) == 1:
             return f"{words[: last.end(1)]}: {words[last.start(2) :]}"
     return words
 
 
 def _split_at_probability(words: str) -> Prediction | None:
-    ends = [each.end() for each in (_AFTER_A_PERCENT if PERCENT.search(words) else _AFTER_A_NUMBER).finditer(words)]
-    readings = []
+    """Split a line into title, probability and trailing text. Raise InputError if two numbers could fit."""
+    ends = [each.end() for each in (_PERCENT_END if PERCENT.search(words) else _NUMBER_END).finditer(words)]
+    candidates = []
     for end in ends[:_MAX_CANDIDATE_NUMBERS]:
         head, rest = words[:end].replace("\0", ""), words[end:]
         title, chance = split_probability(head, in_list=True)
         if not chance or not head.startswith(title):
             continue
-        found = Prediction(title, chance, is_bracketed=head[-1] in ")]")
+        prediction = Prediction(title, chance, is_bracketed=head[-1] in ")]")
         if not re.search(rf"[\w*?!~]|{SYMBOL}", re.sub(r"\0[^\0]*?(?=[,)\]]|$)", "", rest)):  # At most, links follow.
-            readings.append(found)
+            candidates.append(prediction)
             break
         grade = read_grade(rest)
         if grade.outcome:
-            found.grades.append(grade)
-            return found
-        runs_on = re.match(r" \0?[a-z]", rest) and (found.is_bracketed or end != ends[-1])
-        if not runs_on or (grade.word and end == ends[-1] and not found.is_bracketed):
-            found.trailing_words = grade
-            readings.append(found)
-    if len(readings) > 1 and readings[0].is_bracketed and not readings[-1].is_bracketed:
-        return readings[-1]  # As in "Inflation (3%), as measured in May: 70%".
-    if len(readings) > 1:
+            prediction.grades.append(grade)
+            return prediction
+        runs_on = re.match(r" \0?[a-z]", rest) and (prediction.is_bracketed or end != ends[-1])
+        if not runs_on or (grade.word and end == ends[-1] and not prediction.is_bracketed):
+            prediction.trailing_words = grade
+            candidates.append(prediction)
+    if len(candidates) > 1 and candidates[0].is_bracketed and not candidates[-1].is_bracketed:
+        return candidates[-1]  # As in "Inflation (3%), as measured in May: 70%".
+    if len(candidates) > 1:
         raise InputError(
-            f"Either {quoted(readings[0].chance)} or {quoted(readings[1].chance)} could be the probability."
+            f"Either {quoted(candidates[0].chance)} or {quoted(candidates[1].chance)} could be the probability."
         )
     title, chance = split_probability(words.replace("\0", ""), in_list=True)
     if chance and not words.replace("\0", "").startswith(title):
-        if readings and not readings[0].is_bracketed:
-            raise InputError(f"Either {quoted(chance)} or {quoted(readings[0].chance)} could be the probability.")
+        if candidates and not candidates[0].is_bracketed:
+            raise InputError(f"Either {quoted(chance)} or {quoted(candidates[0].chance)} could be the probability.")
         return _parse_leading_probability(title, chance)
-    return readings[0] if readings else None
+    return candidates[0] if candidates else None
 
 
 def _parse_hedged(words: str) -> Prediction | None:
     """Parse a prediction whose probability is approximate, like "~70%", or a bound, like ">99%"."""
     sign = _SIGN.search(words)
-    found = _split_at_probability(words[: sign.start(1)] + words[sign.end(1) :]) if sign else None
-    if sign and found and sign[1][0] not in ROUGH:
-        found.bound = sign[1] + found.chance
-    return found
+    prediction = _split_at_probability(words[: sign.start(1)] + words[sign.end(1) :]) if sign else None
+    if sign and prediction and sign[1][0] not in ROUGH:
+        prediction.bound = sign[1] + prediction.chance
+    return prediction
 
 
 def _parse_leading_probability(title: str, chance: str) -> Prediction:
     """Parse a line that starts with its probability. Only a plain outcome or a recurring mark can end its title."""
-    title, in_front = _strip_leading_marks(title)
-    found = Prediction(title, chance, grades=in_front)
+    title, leading_grades = _strip_leading_marks(title)
+    prediction = Prediction(title, chance, grades=leading_grades)
     for gap in re.finditer(rf"(?<=[.?!]) | ?(?:[–—→⇒(\[]|[-=]>| -)| ?(?=[{TICKS}])", title):
         grade = read_grade(title[gap.start() :]) if gap.start() else Grade()
         if grade.outcome:
-            found.title = title[: gap.start()]
-            found.grades.append(grade)
+            prediction.title = title[: gap.start()]
+            prediction.grades.append(grade)
             break
         if grade.word and grade.remark.strip("([]). ").lower() == grade.word:
-            found.possible_title_mark = grade._replace(remark=title[gap.start() :])
-    return found
+            prediction.possible_title_mark = grade._replace(remark=title[gap.start() :])
+    return prediction
 
 
-def _strip_trailing_mark(found: Prediction) -> None:
+def _strip_trailing_mark(prediction: Prediction) -> None:
     """Take a symbol, or a plain outcome in brackets, off the end of the title."""
-    ending = re.search(rf" ?(?:(?:{SYMBOL})+|[(\[][^\d()\[\]]{{2,20}}[)\]])$", found.title[-40:])
-    if ending and len(ending[0]) < len(found.title):
+    ending = re.search(rf" ?(?:(?:{SYMBOL})+|[(\[][^\d()\[\]]{{2,20}}[)\]])$", prediction.title[-40:])
+    if ending and len(ending[0]) < len(prediction.title):
         grade = read_grade(ending[0])
         if grade.outcome or ending[0][-1] not in ")]":
-            found.title = found.title.removesuffix(ending[0])
-            found.grades.append(grade._replace(remark=""))
-    found.title = without_markup(found.title)
+            prediction.title = prediction.title.removesuffix(ending[0])
+            prediction.grades.append(grade._replace(remark=""))
+    prediction.title = without_markup(prediction.title)

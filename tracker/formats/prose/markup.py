@@ -1,4 +1,8 @@
-"""A document's text, made so that nothing in it can swallow the lines that follow. Each line keeps its number."""
+"""Cleans up Markdown and HTML for parsing, and wraps the Markdown parser.
+
+Comments, scripts and code blocks are blanked and a stray `<` is escaped, so that unclosed markup cannot hide the lines
+after it. Line numbers are preserved.
+"""
 
 import re
 from collections.abc import Iterator
@@ -23,11 +27,13 @@ _HIDDEN_IN_MARKDOWN = (
     r"\[\^[^\]\n]{1,99}\]",
 )
 _TAG = re.compile(r"""<(?:/?([a-zA-Z][\w:-]*)(?:\s(?:[^<>"']|"[^"]{0,2000}"|'[^']{0,2000}'){0,2000})?/?>)?""")
-_NEEDS_NO_END = frozenset(["br", "hr", "img", "input", "meta", "link", "wbr", "source", "col"])
-_MAY_LACK_AN_END = frozenset(
+_VOID_TAGS = frozenset(["br", "hr", "img", "input", "meta", "link", "wbr", "source", "col"])
+_OPTIONAL_END_TAGS = frozenset(
     ["html", "head", "body", "p", "ul", "ol", "li", "table", "tr", "td", "th", "dd", "dt", "div"]
 )
-_READ_RAW = frozenset(["script", "style", "title", "textarea", "xmp", "plaintext", "noembed", "noframes", "iframe"])
+_RAW_TEXT_TAGS = frozenset(
+    ["script", "style", "title", "textarea", "xmp", "plaintext", "noembed", "noframes", "iframe"]
+)
 _MAX_INLINE_LENGTH = 10_000  # Past this, Markdown's inline rules take quadratic time.
 _HAS_INLINE_MARKUP = re.compile(r"[<&\\*_~`\[]|  \n")
 _EMPHASIS = r"\*\*|~~|(?<![^\W_])_+|_+(?![^\W_])"
@@ -38,6 +44,8 @@ def sanitize_html(text: str) -> str:
 
 
 class Markdown:
+    """Parses cleaned Markdown into block tokens, and renders their inline content on demand."""
+
     def __init__(self, text: str) -> None:
         text = _blank_out(text, (*_HIDDEN_IN_MARKDOWN, *_HIDDEN_IN_HTML))
         if not re.search(r"[^\s*]\*{3}", text):  # Stars that only ever open a line would pair up as emphasis.
@@ -85,8 +93,9 @@ def _fix_emphasis(content: str) -> str:
 
 
 def _blank_out(text: str, patterns: tuple[str, ...]) -> str:
+    """Remove every match of the patterns, but keep its line breaks."""
     for pattern in patterns:
-        text = re.sub(pattern, lambda found: "\n" * found[0].count("\n"), text)
+        text = re.sub(pattern, lambda match: "\n" * match[0].count("\n"), text)
     return text
 
 
@@ -98,11 +107,11 @@ def _escape_stray_brackets(text: str, escaped: str) -> str:
         name = (tag[1] or "").lower()
         stands_apart = text[max(tag.start() - 200, 0) : tag.start()].rstrip(" \t")[-1:] in ("", "\n", ">")
         is_real = (
-            name in closed or name in _NEEDS_NO_END or (name in _MAY_LACK_AN_END and (stands_apart or name == "li"))
+            name in closed or name in _VOID_TAGS or (name in _OPTIONAL_END_TAGS and (stands_apart or name == "li"))
         )
-        if name in _READ_RAW and name in closed and stands_apart:
+        if name in _RAW_TEXT_TAGS and name in closed and stands_apart:
             return "\n" * tag[0].count("\n")
         is_escaped = text.startswith(escaped, max(tag.start() - 1, 0))
-        return tag[0] if is_escaped or (is_real and name not in _READ_RAW) else escaped + tag[0][1:]
+        return tag[0] if is_escaped or (is_real and name not in _RAW_TEXT_TAGS) else escaped + tag[0][1:]
 
     return _TAG.sub(kept, text)

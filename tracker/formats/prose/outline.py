@@ -1,4 +1,4 @@
-"""A document's blocks of text and its tables, each with the headings and the list item that it stands under."""
+"""Parses Markdown or HTML into blocks of styled text and tables, noting the headings and list item above each."""
 
 import re
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ _STYLES |= {
     "sub": "lowered",
     "blockquote": "quoted",
 }
-_IN_CSS = {
+_CSS_STYLES = {
     "line-through": "struck",
     "italic": "italic",
     r"weight: ?(?:bold|[6-9]00)": "bold",
@@ -50,12 +50,14 @@ _BLOCKS = frozenset(
         "body",
     ]
 )
-_EMPTY = ("img", "input", "meta", "link", "wbr", "source", "col")
+_VOID_TAGS = ("img", "input", "meta", "link", "wbr", "source", "col")
 _MAX_OPEN_TAGS = 100
 
 
 @dataclass(slots=True)
 class TextLine:
+    """One source line or table cell, as pieces of text with their styles."""
+
     number: int
     pieces: list[tuple[str, Styles]]
     is_wrapped: bool = False  # Whether only a line break in the source parts it from the line before.
@@ -67,6 +69,8 @@ class TextLine:
 
 @dataclass(slots=True, eq=False)
 class Block:
+    """A paragraph, heading or list item."""
+
     headings: Headings
     parent: Block | None  # The start of the list item that it is nested in.
     is_item: bool = False
@@ -76,6 +80,8 @@ class Block:
 
 @dataclass
 class Grid:
+    """A table in the document, as rows of cells."""
+
     headings: Headings
     rows: list[list[TextLine]] = field(default_factory=list)
 
@@ -86,20 +92,22 @@ class _OpenTag(NamedTuple):
 
 
 class Outline(HTMLParser):
+    """Parses a document into `blocks` and `grids`. Markdown tokens are fed to the same handlers as HTML tags."""
+
     def __init__(self, text: str, is_html: bool) -> None:
         super().__init__()
         self.blocks: list[Block] = []
         self.grids: list[Grid] = []
         self.levels: list[int] = []  # The level of every heading.
-        self._number = 1
+        self._line_number = 1
         self._headings: Headings = ()
-        self._open = [_OpenTag("", UNSTYLED)]
+        self._open_tags = [_OpenTag("", UNSTYLED)]
         self._items: list[Block | None] = []  # The first block of each open item, once it has one.
         self._lists: list[int] = []  # How many items were open at the start of each open list.
         self._block: Block | None = None
         self._line: TextLine | None = None
         self._is_wrapped = self._in_cell = False
-        self._level = 0  # The level of the heading that is being read.
+        self._heading_level = 0  # The level of the heading that is being read.
         if is_html:
             self.feed(sanitize_html(text))
             self.close()
@@ -109,7 +117,7 @@ class Outline(HTMLParser):
     def _read_markdown(self, markdown: Markdown) -> None:
         for token in markdown.blocks():
             if token.map:
-                self._number = token.map[0] + 1
+                self._line_number = token.map[0] + 1
             if token.type != "inline":
                 if token.nesting < 0:
                     self.handle_endtag(token.tag)
@@ -117,7 +125,7 @@ class Outline(HTMLParser):
                     self.handle_starttag(token.tag, [])
                 continue
             if "\n" in token.content:  # Several lines over a row of dashes are no heading.
-                self._level = 0
+                self._heading_level = 0
             html = markdown.inline_html(token.content)
             if html is None:
                 self.handle_data(token.content)
@@ -127,18 +135,18 @@ class Outline(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if attrs:
-            self._number += (self.get_starttag_text() or "").count("\n")
+            self._line_number += (self.get_starttag_text() or "").count("\n")
         if tag == "br":
             self._line, self._is_wrapped = self._line if self._in_cell else None, False
-            self._add(" ")
+            self._append_text(" ")
         elif tag == "input" and ("type", "checkbox") in attrs:
-            self._add("[x] " if "checked" in dict(attrs) else "[ ] ")
+            self._append_text("[x] " if "checked" in dict(attrs) else "[ ] ")
         elif tag == "img" and len(dict(attrs).get("alt") or "") in (1, 2):  # An emoji, as blogs serve them.
-            self._add(dict(attrs)["alt"] or "")
-        elif tag not in _EMPTY:
+            self._append_text(dict(attrs)["alt"] or "")
+        elif tag not in _VOID_TAGS:
             self._start_block(tag)
-            if len(self._open) < _MAX_OPEN_TAGS and tag != "hr":
-                self._open.append(_OpenTag(tag, self._open[-1].styles | _styles_of(tag, dict(attrs))))
+            if len(self._open_tags) < _MAX_OPEN_TAGS and tag != "hr":
+                self._open_tags.append(_OpenTag(tag, self._open_tags[-1].styles | _styles_of(tag, dict(attrs))))
 
     def _start_block(self, tag: str) -> None:
         if tag in ("ul", "ol"):
@@ -148,7 +156,7 @@ class Outline(HTMLParser):
         elif tag == "li":
             depth = self._lists[-1] if self._lists else 0
             if len(self._items) > depth:  # HTML need not close the one before.
-                self._close("li")
+                self._pop_open_tag("li")
             self._items[depth:] = [None]
         elif tag == "table":
             self.grids.append(Grid(self._headings))
@@ -156,61 +164,61 @@ class Outline(HTMLParser):
             self.grids[-1].rows.append([])
             self._in_cell = False
         elif tag in ("td", "th") and self.grids and self.grids[-1].rows:
-            self._line, self._in_cell = TextLine(self._number, []), True
+            self._line, self._in_cell = TextLine(self._line_number, []), True
             self.grids[-1].rows[-1].append(self._line)
         elif len(tag) == 2 and tag[0] == "h" and tag[1].isdigit():
-            self._level = int(tag[1])
+            self._heading_level = int(tag[1])
             self._end_block()
         if tag in _BLOCKS:
             self._end_block()
 
     def handle_endtag(self, tag: str) -> None:
-        self._close(tag)
+        self._pop_open_tag(tag)
         if tag in ("td", "th", "tr", "table"):
             self._in_cell = False
         elif tag in ("ul", "ol") and self._lists:
             del self._items[self._lists.pop() :]
         elif tag == "li":
             del self._items[self._lists[-1] if self._lists else 0 :]
-        elif self._level and tag == f"h{self._level}":
+        elif self._heading_level and tag == f"h{self._heading_level}":
             if self._block:
                 self._headings = (
                     *self._block.headings,
-                    (self._level, " ".join(line.text for line in self._block.lines)),
+                    (self._heading_level, " ".join(line.text for line in self._block.lines)),
                 )
-                self.levels.append(self._level)
-            self._level = 0
+                self.levels.append(self._heading_level)
+            self._heading_level = 0
             self._end_block()
         if tag in _BLOCKS or tag in ("h1", "h2", "td", "th"):
             self._end_block()
 
-    def _close(self, tag: str) -> None:
-        for index in range(len(self._open) - 1, 0, -1):
-            if self._open[index].tag == tag:
-                del self._open[index:]
+    def _pop_open_tag(self, tag: str) -> None:
+        for index in range(len(self._open_tags) - 1, 0, -1):
+            if self._open_tags[index].tag == tag:
+                del self._open_tags[index:]
                 return
 
     def _end_block(self) -> None:
         if self._in_cell:
-            self._add(" ")
+            self._append_text(" ")
         else:
             self._block = self._line = None
 
     def handle_data(self, data: str) -> None:
         first, *others = data.split("\n")
-        self._add(first)
+        self._append_text(first)
         for words in others:
-            self._number += 1
+            self._line_number += 1
             if self._line and not self._in_cell:
                 self._line, self._is_wrapped = None, True
-            self._add(f" {words}")
+            self._append_text(f" {words}")
 
-    def _add(self, words: str) -> None:
-        styles = self._open[-1].styles
+    def _append_text(self, words: str) -> None:
+        styles = self._open_tags[-1].styles
         if self._line is None:
             if not words.strip():
                 return
-            self._line = TextLine(self._number, [], self._is_wrapped and self._block is not None)
+            self._line = TextLine(self._line_number, [], self._is_wrapped and self._block is not None)
             self._block = self._block or self._new_block()
             self._block.lines.append(self._line)
         if styles & {"raised", "lowered"} and re.fullmatch(r"[\d.]+ ?%", words):
@@ -223,8 +231,12 @@ class Outline(HTMLParser):
     def _new_block(self) -> Block:
         is_item = bool(self._items) and self._items[-1] is None
         parent = next(filter(None, reversed(self._items)), None)
-        above = tuple(each for each in self._headings if each[0] < self._level) if self._level else self._headings
-        block = Block(above, parent, is_item, bool(self._level))
+        above = (
+            tuple(each for each in self._headings if each[0] < self._heading_level)
+            if self._heading_level
+            else self._headings
+        )
+        block = Block(above, parent, is_item, bool(self._heading_level))
         if is_item:
             self._items[-1] = block
         self.blocks.append(block)
@@ -236,7 +248,7 @@ def _styles_of(tag: str, attributes: dict[str, str | None]) -> set[str]:
     if not attributes:
         return styles
     css = (attributes.get("style") or "").lower()
-    styles.update(style for pattern, style in _IN_CSS.items() if re.search(pattern, css))
+    styles.update(style for pattern, style in _CSS_STYLES.items() if re.search(pattern, css))
     colours = [*re.findall(r"(?:color|background): ?([^;]+)", css), attributes.get("color") or ""]
     if tag in ("span", "li", "tr", "td"):  # A style sheet may grade by class.
         colours += (attributes.get("class") or "").split()

@@ -1,4 +1,9 @@
-"""The predictions in a document's blocks. A list item with a percent is always one, if only a bad one."""
+"""Finds the predictions among a document's paragraphs, headings and list items.
+
+A list item with a percentage that cannot be parsed is kept with its `problem` set, so that it is reported rather than
+lost. A "grade" is text that tells a prediction's outcome, such as "wrong", and a "mark" is a style, symbol or word that
+may stand for one. A probability is "set off" if punctuation or a label separates it from the title.
+"""
 
 import re
 from collections.abc import Iterator
@@ -18,14 +23,14 @@ _DOTS = r"^(?:\.\.\.+|…) ?| ?(?:\.\.\.+|…|:)$"
 _ENDS_MID_SENTENCE = r"(?:,|\b(?:a|an|the|and|or|of|to|in|on|at|by|for|with|from|that|than|is|be|will))$"
 _DASHED = r"(?<!%) [-–—] (?=\d+%)"
 _SEVERAL_SENTENCES = r"[a-z]{2}[.!?] [A-Z]"
-_SIDE = re.compile(r"(?i)(yes|no)[,;]? (?=\(?\d)")
-_NAMED = re.compile(r"(?i)^(?:prediction|claim) ?#?\d*: ")
+_YES_NO_PREFIX = re.compile(r"(?i)(yes|no)[,;]? (?=\(?\d)")
+_TITLE_LABEL = re.compile(r"(?i)^(?:prediction|claim) ?#?\d*: ")
 _MAX_WRAPPED_LINES = 30
 _NOT_SET_OFF = 'No probability is set off in it. Write it like "It rains tomorrow: 70%".'
 
 
 class _Statement(NamedTuple):
-    """A line, with those that it wraps onto."""
+    """A line and its continuation lines, with the prediction parsed from them (`found`) or the parse error."""
 
     block: Block
     lines: list[TextLine]
@@ -43,9 +48,11 @@ class _Statement(NamedTuple):
 
 
 class PredictionFinder:
+    """Walks a document's blocks in order, and collects what it finds in `predictions`."""
+
     def __init__(self, blocks: list[Block], *, only_listed: bool) -> None:
         """Find the predictions. With `only_listed`, lines outside lists are taken for prose."""
-        self.found: list[Prediction] = []
+        self.predictions: list[Prediction] = []
         statements = _reparse_in_majority_style([each for block in blocks for each in _split_statements(block)])
         chances = [(each.found.chance, each.is_listed) for each in statements if each.found]
         self._has_percents = any(
@@ -55,53 +62,54 @@ class PredictionFinder:
         )
         self._is_a_list = 2 * sum(is_listed for _, is_listed in chances) > len(chances)
         self._only_listed = only_listed
-        self._of_block: dict[Block, Prediction] = {}  # The last prediction in each.
-        self._leads: dict[Block, str] = {}  # What an item nested in each would continue.
-        self._stem = ""  # What a line that starts with dots would continue.
-        self._subject: _Statement | None = None  # What a "Probability:" on a line of its own would be about.
+        self._prediction_by_block: dict[Block, Prediction] = {}  # The last prediction in each block.
+        self._title_prefixes: dict[Block, str] = {}  # The text that a block's nested items may continue.
+        self._ellipsis_prefix = ""  # The text that a line starting with "…" continues.
+        self._subject: _Statement | None = None  # The title for a following "Probability:" line.
         self._prose: list[_Statement] = []  # The plain text since the last heading or prediction.
         self._above: Prediction | None = None  # The last prediction under the present heading.
-        self._label = ""  # A bare "Correct" or "WRONG" that opens the present section.
-        self._last: _Statement | None = None
-        self._graded: Prediction | None = None  # What an "Outcome:" on a line of its own would be about.
+        self._section_outcome = ""  # A bare "Correct" or "WRONG" that opens the present section.
+        self._previous: _Statement | None = None
+        self._grade_target: Prediction | None = None  # The prediction for a following "Outcome:" line.
         for statement in statements:
             if statement.block.is_heading:
-                self._prose, self._above, self._label = [], None, ""
-            self._take(statement)
+                self._prose, self._above, self._section_outcome = [], None, ""
+            self._process_statement(statement)
             if self._above and statement.lines[0].number not in self._above.numbers:
                 self._above.beneath.append(statement.words.replace("\0", ""))
-            self._last = statement
+            self._previous = statement
 
-    def _take(self, statement: _Statement) -> None:
-        block, words, found = statement.block, statement.words, statement.found
+    def _process_statement(self, statement: _Statement) -> None:
+        """Handle a statement as a section label, a probability line, a grade, a prediction or ordinary text."""
+        block, words, prediction = statement.block, statement.words, statement.found
         if re.match(r"\[-\] ", words):  # A task that was called off.
             return
-        # Beside percents, a count is no probability, and nor is a decimal in prose.
-        if found and self._has_percents and not PERCENT.search(found.chance):
-            found = found if statement.is_listed and not found.chance.isdigit() else None
-        owner = self._of_block.get(block) if self._is_within_an_item(statement) else None
-        owner = owner or (self._of_block.get(block.parent) if block.parent else None)
+        # If the document uses percentages, ignore whole numbers, and decimals outside lists.
+        if prediction and self._has_percents and not PERCENT.search(prediction.chance):
+            prediction = prediction if statement.is_listed and not prediction.chance.isdigit() else None
+        owner = self._prediction_by_block.get(block) if self._is_within_an_item(statement) else None
+        owner = owner or (self._prediction_by_block.get(block.parent) if block.parent else None)
         if block.is_heading and not read_grade(words).is_labelled:
-            self._graded = None
+            self._grade_target = None
         if not owner and self._is_a_section_label(statement):
-            self._label, self._above = words.strip(": ").lower(), None
+            self._section_outcome, self._above = words.strip(": ").lower(), None
             return
-        if self._is_a_lone_probability(statement, words) or self._is_a_grade(statement, words, owner):
+        if self._consume_probability_line(statement, words) or self._consume_grade(statement, words, owner):
             return
-        if found and not self._is_prose(statement, found):
-            self._add(statement, self._under_its_parent(statement, found))
+        if prediction and not self._is_prose(statement, prediction):
+            self._add_prediction(statement, self._inherit_from_parent(statement, prediction))
         elif owner:
-            self._nest(statement, owner, Grade(remark=words.replace("\0", "")))
+            self._attach_grade(statement, owner, Grade(remark=words.replace("\0", "")))
         elif PERCENT.search(words) and (statement.is_listed or self._is_among_predictions(statement)):
-            self._add(statement, Prediction("", "", problem=statement.problem or _NOT_SET_OFF))
+            self._add_prediction(statement, Prediction("", "", problem=statement.problem or _NOT_SET_OFF))
         else:
-            self._leads[block] = self._stem = without_markup(words.replace("\0", ""))
+            self._title_prefixes[block] = self._ellipsis_prefix = without_markup(words.replace("\0", ""))
             self._prose.append(statement)
             if block.is_heading and heading_outcome(words):  # "Pending" or "Wrong (3)" is no title.
                 self._subject = None
                 return
             is_under_a_heading = self._subject and self._subject.block.is_heading
-            is_named = _NAMED.match(words) and words.partition(":")[2].strip()
+            is_named = _TITLE_LABEL.match(words) and words.partition(":")[2].strip()
             if (
                 block.is_heading
                 or is_named
@@ -111,9 +119,16 @@ class PredictionFinder:
                 self._subject = statement
 
     def _is_a_section_label(self, statement: _Statement) -> bool:
-        """A bare outcome above the first prediction grades those below it, and so do the later ones."""
+        """Return whether a line is a lone outcome, like "Correct:", that applies to the predictions below it.
+
+        The first such label must come before any prediction under its heading, or it would be that prediction's grade.
+        """
         is_bare = not (statement.is_listed or statement.block.is_heading or read_grade(statement.words).is_labelled)
-        return is_bare and bool(heading_outcome(statement.words.rstrip(":"))) and bool(self._label or not self._graded)
+        return (
+            is_bare
+            and bool(heading_outcome(statement.words.rstrip(":")))
+            and bool(self._section_outcome or not self._grade_target)
+        )
 
     def _is_within_an_item(self, statement: _Statement) -> bool:
         return statement.block.is_item and not statement.is_listed
@@ -121,29 +136,32 @@ class PredictionFinder:
     def _is_among_predictions(self, statement: _Statement) -> bool:
         """Return whether a short line that is no list item shares its block with a prediction."""
         is_long = len(statement.lines) > 1 or re.search(_SEVERAL_SENTENCES, statement.words)
-        return statement.block in self._of_block and not is_long and not self._only_listed
+        return statement.block in self._prediction_by_block and not is_long and not self._only_listed
 
-    def _is_prose(self, statement: _Statement, found: Prediction) -> bool:
+    def _is_prose(self, statement: _Statement, prediction: Prediction) -> bool:
+        """Return whether a line that parsed as a prediction is more likely an ordinary sentence with a number in it."""
         if statement.is_listed or statement.block.is_heading:
             return False
         if self._only_listed:
             return True
-        has_sentences = bool(re.search(_SEVERAL_SENTENCES, found.title))
-        if _is_set_off_firmly(statement):
-            return bool(found.trailing_words) and (has_sentences or self._is_a_list or len(statement.lines) > 1)
-        if found.grades:
+        has_sentences = bool(re.search(_SEVERAL_SENTENCES, prediction.title))
+        if _has_clear_separator(statement):
+            return bool(prediction.trailing_words) and (has_sentences or self._is_a_list or len(statement.lines) > 1)
+        if prediction.grades:
             return False
         return (
             has_sentences
             or self._is_a_list
             or len(statement.lines) > 1
-            or bool(found.trailing_words and (PERCENT.search(found.title) or not found.trailing_words.word))
+            or bool(
+                prediction.trailing_words and (PERCENT.search(prediction.title) or not prediction.trailing_words.word)
+            )
         )
 
-    def _is_a_lone_probability(self, statement: _Statement, words: str) -> bool:
-        """Take "Probability: 30%" as that of the line or the heading above."""
+    def _consume_probability_line(self, statement: _Statement, words: str) -> bool:
+        """If the line is like "Probability: 30%", add a prediction titled by the text above and return True."""
         name, _, value = (part.strip() for part in words.replace("\0", "").partition(":"))
-        side = _SIDE.match(value)
+        side = _YES_NO_PREFIX.match(value)
         value = value[side.end() :] if side else value
         if self._only_listed or name.count(" ") > 3 or not re.match(rf"\(?(?:{HEDGE}| )?\.?\d", value):
             return False
@@ -154,7 +172,7 @@ class PredictionFinder:
             subject = _Statement(statement.block.parent, statement.block.parent.lines, None, "")
         if (
             not subject
-            or subject.block in self._of_block
+            or subject.block in self._prediction_by_block
             or (re.match(r"(?i)(?:title|question):", subject.words) and not statement.block.parent)
         ):
             raise InputError(
@@ -169,70 +187,74 @@ class PredictionFinder:
             whole = whole._replace(found=None, problem=f"{quoted(words)} may end in your answer, or in the outcome.")
         elif side and whole.found and not _agrees_with_side(whole.found.chance, side[1]):
             whole = whole._replace(found=None, problem=f"{quoted(words)} may give the chance of YES, or of NO.")
-        found = whole.found or Prediction("", "", problem=whole.problem or _NOT_SET_OFF)
-        self._take_criteria(found, subject)
-        self._add(whole, found)
+        prediction = whole.found or Prediction("", "", problem=whole.problem or _NOT_SET_OFF)
+        self._collect_criteria(prediction, subject)
+        self._add_prediction(whole, prediction)
         self._subject = None
         return True
 
-    def _take_criteria(self, found: Prediction, subject: _Statement) -> None:
-        """Keep the rest of the title's paragraph, and the text between the title and the probability."""
+    def _collect_criteria(self, prediction: Prediction, subject: _Statement) -> None:
+        """Store the text around the title, up to the probability line, as the prediction's resolution criteria."""
         start = subject.block.lines[0].number
         own = [each for each in self._prose if each.lines[0].number >= start]
         others = [each for each in own if each.lines[0] not in subject.lines]
-        found.criteria = "\n".join(each.words.replace("\0", "") for each in others)
-        found.numbers += [line.number for each in others for line in each.lines]
+        prediction.criteria = "\n".join(each.words.replace("\0", "") for each in others)
+        prediction.numbers += [line.number for each in others for line in each.lines]
         if self._above and own:
             del self._above.beneath[-len(own) :]
 
-    def _is_a_grade(self, statement: _Statement, words: str, owner: Prediction | None) -> bool:
-        """Take an outcome, or a word that may be a mark, that is nested under a prediction or follows it."""
+    def _consume_grade(self, statement: _Statement, words: str, owner: Prediction | None) -> bool:
+        """If the line may give an earlier prediction's outcome, attach it to that prediction and return True.
+
+        `owner` is the prediction that the line is nested under, if any.
+        """
         has_a_label = re.match(r"\W*\w+\W*:", words)
-        if not owner and (not self._graded or (statement.found and not has_a_label)):
+        if not owner and (not self._grade_target or (statement.found and not has_a_label)):
             return False
         if not owner and re.match(r"\W*\w+\W+\d[\d./% ]*$", words):  # As in "Right: 12", which is a tally.
             return False
-        last = self._last
-        follows = bool(last and last.found is self._graded and (not last.block.is_item or _is_quoted(last)))
+        last = self._previous
+        follows = bool(last and last.found is self._grade_target and (not last.block.is_item or _is_quoted(last)))
         grade = read_grade(without_markup(words))
         stands_alone = len(words.split()) <= 3 and not statement.is_listed and not words.endswith(":")
-        is_a_question = statement.found and _is_set_off_firmly(statement) and " " in statement.found.title
+        is_a_question = statement.found and _has_clear_separator(statement) and " " in statement.found.title
         if statement.found and not (grade.is_labelled or (grade.outcome and not is_a_question)):
             return False
         if owner or grade.is_labelled or (grade.outcome and (follows or stands_alone)):
-            self._nest(statement, owner or self._graded, grade)
+            self._attach_grade(statement, owner or self._grade_target, grade)
             return True
         return False
 
-    def _nest(self, statement: _Statement, owner: Prediction | None, grade: Grade) -> None:
+    def _attach_grade(self, statement: _Statement, owner: Prediction | None, grade: Grade) -> None:
         assert owner
         owner.nested.append(grade)
         owner.beneath.append(statement.words.replace("\0", ""))
-        self._of_block.setdefault(statement.block, owner)  # What is nested in a note is part of it.
+        self._prediction_by_block.setdefault(statement.block, owner)  # What is nested in a note is part of it.
         owner.numbers += [line.number for line in statement.lines]
 
-    def _under_its_parent(self, statement: _Statement, found: Prediction) -> Prediction:
-        parent, has_dots = statement.block.parent, found.title.startswith(("...", "…"))
-        lead = self._leads.get(parent, "") if parent else self._stem if has_dots else ""
-        starts_in_lower_case = not any(map(str.isupper, found.title.partition(" ")[0]))
+    def _inherit_from_parent(self, statement: _Statement, prediction: Prediction) -> Prediction:
+        """Add the parent item's text to a prediction: as the start of its title if it continues that, or as a tag."""
+        parent, has_dots = statement.block.parent, prediction.title.startswith(("...", "…"))
+        lead = self._title_prefixes.get(parent, "") if parent else self._ellipsis_prefix if has_dots else ""
+        starts_in_lower_case = not any(map(str.isupper, prediction.title.partition(" ")[0]))
         if lead and (has_dots or re.search(_DOTS, lead) or starts_in_lower_case):
-            found.title = f"{re.sub(_DOTS, '', lead)} … {re.sub(_DOTS, '', found.title)}"
-        elif lead and parent not in self._of_block and len(lead) <= MAX_HEADING_TAG_LENGTH:
-            found.tags += (lead,)  # It serves as a heading.
-        self._leads[statement.block] = found.title
+            prediction.title = f"{re.sub(_DOTS, '', lead)} … {re.sub(_DOTS, '', prediction.title)}"
+        elif lead and parent not in self._prediction_by_block and len(lead) <= MAX_HEADING_TAG_LENGTH:
+            prediction.tags += (lead,)  # It serves as a heading.
+        self._title_prefixes[statement.block] = prediction.title
         if not has_dots:
-            self._stem = found.title
-        return found
+            self._ellipsis_prefix = prediction.title
+        return prediction
 
-    def _add(self, statement: _Statement, found: Prediction) -> None:
-        found.number, found.text = statement.lines[0].number, statement.words.replace("\0", "")
-        found.title = _NAMED.sub("", found.title)
-        found.headings = statement.block.headings
-        found.styles |= heading_marks(found.headings) | ({self._label} - {""})
-        self.found.append(found)
-        self._of_block[statement.block] = self._graded = self._above = found
+    def _add_prediction(self, statement: _Statement, prediction: Prediction) -> None:
+        prediction.number, prediction.text = statement.lines[0].number, statement.words.replace("\0", "")
+        prediction.title = _TITLE_LABEL.sub("", prediction.title)
+        prediction.headings = statement.block.headings
+        prediction.styles |= heading_marks(prediction.headings) | ({self._section_outcome} - {""})
+        self.predictions.append(prediction)
+        self._prediction_by_block[statement.block] = self._grade_target = self._above = prediction
         self._prose = []
-        found.numbers += [line.number for line in statement.lines]
+        prediction.numbers += [line.number for line in statement.lines]
 
 
 def _is_quoted(statement: _Statement) -> bool:
@@ -252,26 +274,31 @@ def _agrees_with_side(chance: str, side: str) -> bool:
     return False
 
 
-def _is_set_off_firmly(statement: _Statement) -> bool:
+def _has_clear_separator(statement: _Statement) -> bool:
     """Return whether a label, colon, dash or arrow sets the probability off. Prose uses brackets and commas too."""
-    found = statement.found
-    if found and re.search(LABEL, statement.words, re.IGNORECASE):
+    prediction = statement.found
+    if prediction and re.search(LABEL, statement.words, re.IGNORECASE):
         return True
-    return bool(found and not found.is_bracketed and not re.search(rf"[,;] {re.escape(found.chance)}", statement.words))
+    return bool(
+        prediction
+        and not prediction.is_bracketed
+        and not re.search(rf"[,;] {re.escape(prediction.chance)}", statement.words)
+    )
 
 
 def _join_spans(lines: list[TextLine]) -> StyledSpans:
     return lines[0].pieces if len(lines) == 1 else [piece for line in lines for piece in line.pieces]
 
 
-def _parse_statement(block: Block, lines: list[TextLine], *, loosely: bool = False) -> _Statement:
+def _parse_statement(block: Block, lines: list[TextLine], *, allow_no_separator: bool = False) -> _Statement:
     try:
-        return _Statement(block, lines, parse_prediction(_join_spans(lines), loosely=loosely), "")
+        return _Statement(block, lines, parse_prediction(_join_spans(lines), allow_no_separator=allow_no_separator), "")
     except InputError as error:
         return _Statement(block, lines, None, str(error))
 
 
 def _split_statements(block: Block) -> Iterator[_Statement]:
+    """Yield a block's statements, joining lines that are one wrapped sentence."""
     so_far = _parse_statement(block, block.lines[:1])
     for line in block.lines[1:]:
         alone = _parse_statement(block, [line])
@@ -308,7 +335,7 @@ def _continues(before: _Statement, after: _Statement) -> bool:
 
 
 def _reparse_in_majority_style(statements: list[_Statement]) -> list[_Statement]:
-    """Read again the items in which nothing is plainly set off, going by how most of the others are written."""
+    """Retry the list items that did not parse, if most items put a dash or nothing before the probability."""
     unread = [index for index, each in enumerate(statements) if not each.found and each.is_listed]
     if not unread:
         return statements
@@ -320,7 +347,7 @@ def _reparse_in_majority_style(statements: list[_Statement]) -> list[_Statement]
         if uses_dashes:
             pieces = [(re.sub(_DASHED, ": ", words), styles) for words, styles in lines[-1].pieces]
             lines = [*lines[:-1], TextLine(lines[-1].number, pieces)]
-        if (statement := _parse_statement(block, lines, loosely=not uses_dashes)).found:
+        if (statement := _parse_statement(block, lines, allow_no_separator=not uses_dashes)).found:
             again[index] = statement
     if uses_dashes or len(again) >= max(3, len(read)):
         return [again.get(index, each) for index, each in enumerate(statements)]

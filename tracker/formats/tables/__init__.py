@@ -1,1 +1,1 @@
-"""The machinery for reading any table: cells, headers, and columns of probabilities, times and outcomes."""
+"""Loads CSV, workbooks and JSON records as a `Table`, and parses its headers, probabilities, times and outcomes."""

@@ -1,4 +1,4 @@
-"""Text with a comma or another separator between its cells."""
+"""Reads CSV and other delimited text into a `Table`, detecting the separator and the header row."""
 
 import csv
 import io
@@ -55,13 +55,18 @@ class DelimitedText:
 
     @cached_property
     def _first_lines(self) -> list[int]:
-        reader, found = self._rows(), [1]
+        """The line number on which each row starts, as a quoted cell can span lines."""
+        reader, line_numbers = self._rows(), [1]
         with suppress(csv.Error):
-            found.extend(reader.line_num + 1 for _ in reader)
-        return found
+            line_numbers.extend(reader.line_num + 1 for _ in reader)
+        return line_numbers
 
     def _rows_longer_than(self, width: int) -> dict[int, list[str]]:
-        """pandas would ignore an extra cell or a stray quotation mark, so csv looks wherever there may be one."""
+        """Return the rows that have more than `width` cells, by index.
+
+        pandas would ignore an extra cell or a stray quotation mark, so the csv module checks any file that may have
+        one.
+        """
         separator = self._separator.encode()
         layout = self._data.translate(None, bytes(set(range(256)).difference(separator + b'"\n')))
         line_ends = np.flatnonzero(np.frombuffer(self._data, np.uint8) == ord("\n"))
@@ -106,7 +111,7 @@ class DelimitedText:
 
 
 def _are_varied_decimals(cells: tuple[str, ...]) -> bool:
-    """A column of a few values, such as outcomes, is read as fast as text."""
+    """Return whether the cells are numbers with enough distinct values to be worth parsing with pandas."""
     is_numeric = all(re.fullmatch(r"\d*\.?\d+(?:e-\d+)?", cell) for cell in cells)
     return is_numeric and len({cell for cell in cells if "." in cell}) > 3
 

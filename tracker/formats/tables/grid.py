@@ -1,4 +1,4 @@
-"""Rows of cells as a table: finding the header, and leaving out what is above it or empty."""
+"""Builds a `Table` from raw rows of cells, by finding the header row and dropping empty rows and those above it."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -28,7 +28,7 @@ def from_lines(lines: Iterable[NumberedCells], reading: Reading, line_word: str 
 
 
 def find_header(rows: Iterable[list[str]], reading: Reading) -> NumberedCells:
-    """Return the row near the top that names the most fields, and its place. What stands above it is a title."""
+    """Return the index and cells of the header: the row near the top with the most known field names."""
     top = list(islice(((index, row) for index, row in enumerate(rows) if "".join(row).strip()), HEADER_WITHIN))
     if not top:
         raise InputError("The file is empty. It needs a header row, and a row for each forecast.")
@@ -40,7 +40,10 @@ def find_header(rows: Iterable[list[str]], reading: Reading) -> NumberedCells:
 def table_below_header(
     start: int, grid: pd.DataFrame, line_of: Callable[[int], int], line_word: str, too_long: dict[int, list[str]]
 ) -> Table:
-    """Return the rows under the header, less empty ones and repeats of it. `too_long` has those that run past it."""
+    """Return a table of the rows below the header at `start`, without empty rows or repeats of the header.
+
+    `too_long` holds the rows with more cells than the header, which are rejected if the extra cells have text.
+    """
     columns = [as_cells(map(str.strip, grid[at].to_numpy()[start:])) for at in grid]
     header, keep = [cells[0] for cells in columns], np.ones(len(grid) - start, bool)
     for unwanted in (header, [""] * len(header)):

@@ -1,4 +1,4 @@
-"""Which column holds which field."""
+"""Works out from a table's headers which column holds each field of a question, such as its title or probability."""
 
 import re
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ NAMES = {field: names.split(", ") for field, names in _NAMES.items()}
 _KNOWN = {name for names in NAMES.values() for name in names if name}
 # Failing those, part of a name will do, if just one column has it and holds the right sort of value.
 _NUMBER, _DATE = r"[\d.,%/: \xa0eE+-]+", r"(?i).*(?:\d[-/.]\d+[-/.]\d|[a-z]{3}.* \d{4}|^1\d{9}).*"
-_PARTS = {
+_PARTIAL_NAMES = {
     "outcome": (r"\b(?:outcome|result|resolution|actual|happened)", None),
     "probability": (
         r"^(?!.*(?:crowd|market|community)).*\b(?:prob(?!l)|confidence|credence|chance|likelihood)",
@@ -45,9 +45,18 @@ _PARTS = {
     "created": (r"\b(?:open(?:ed)?|created|creation|asked|logged|run time)\b", _DATE),
     "title": (r"\b(?:title|question|prediction|statement|claim|description)\b", r".*\w \w.*"),
 }
-_SIDES = ("prediction", "my prediction", "forecast", "my forecast", "guess", "my guess", "pick", "my answer")
+_YES_NO_PICK_HEADERS = (
+    "prediction",
+    "my prediction",
+    "forecast",
+    "my forecast",
+    "guess",
+    "my guess",
+    "pick",
+    "my answer",
+)
 _YES_OR_NO = "(?i)y|yes|n|no|true|false"
-_JOINED = ("title", "tags", "why", "id")
+_MULTI_COLUMN_FIELDS = ("title", "tags", "why", "id")
 _UNITS = r"\((?:[^a-z]|scale|percent|pct|yes|no|true|false|[ynmd])*\)|\b(?:in )?(?:percent|pct)\b|\bin %"
 
 HEADER_WITHIN = 30  # Rows from the top, not counting empty ones.
@@ -68,17 +77,19 @@ def says_percent(name: str) -> bool:
 def count_field_names(row: Iterable[str], reading: Reading) -> int:
     """Return how many of a row's cells are names of fields."""
     mapped = {normalize_header(name) for names in reading.map.values() for name in (names, *names.split(","))} - {""}
-    return sum(name in _KNOWN or name in mapped or _has_part(name) for name in map(normalize_header, row))
+    return sum(name in _KNOWN or name in mapped or _matches_partial_name(name) for name in map(normalize_header, row))
 
 
-def _has_part(name: str) -> bool:
-    return name.count(" ") < 2 and any(re.search(_PARTS[field][0], name) for field in ("probability", "outcome"))
+def _matches_partial_name(name: str) -> bool:
+    return name.count(" ") < 2 and any(
+        re.search(_PARTIAL_NAMES[field][0], name) for field in ("probability", "outcome")
+    )
 
 
 def names_a_probability(row: Iterable[str], reading: Reading) -> bool:
     names = [name for name in map(normalize_header, row) if name and name.count(" ") < 3 and not name[-1].isdigit()]
     return bool(reading.map) or any(
-        name in NAMES["probability"] or re.search(_PARTS["probability"][0], name) for name in names
+        name in NAMES["probability"] or re.search(_PARTIAL_NAMES["probability"][0], name) for name in names
     )
 
 
@@ -91,7 +102,7 @@ def is_any_field_name(name: str) -> bool:
 
 
 def may_hold_creation_time(name: str) -> bool:
-    return is_field_name("created", name) or bool(re.search(_PARTS["created"][0], normalize_header(name)))
+    return is_field_name("created", name) or bool(re.search(_PARTIAL_NAMES["created"][0], normalize_header(name)))
 
 
 def means_right_or_wrong(name: str) -> bool:
@@ -100,7 +111,8 @@ def means_right_or_wrong(name: str) -> bool:
 
 
 def unused_times(table: Table, columns: ColumnMap) -> list[str]:
-    taken = {at for found in columns.values() for at in found}
+    """Return the headers of columns that hold dates but were assigned to no field."""
+    taken = {at for indexes in columns.values() for at in indexes}
     return [name for at, name in enumerate(table.header) if at not in taken and _mostly_matches(table, at, _DATE)]
 
 
@@ -111,7 +123,10 @@ def find_column(table: Table, *names: str) -> int | None:
 
 
 def assign_columns(table: Table, mapping: dict[str, str], needed: Iterable[str]) -> ColumnMap:
-    """Take the columns that `mapping` names, then those with usual names, then by parts. Ask rather than choose."""
+    """Return the column indexes for each field: from `mapping` (--map), then by usual name, then by partial name.
+
+    If a field is ambiguous, or is `needed` and missing, that is recorded in `table.unsettled` for the user to answer.
+    """
     mapping = {check_choice(field, NAMES, "The FIELD of --map"): names for field, names in mapping.items()}
     columns = {field: _find_mapped(table, field, names) for field, names in mapping.items()}
 
@@ -120,11 +135,11 @@ def assign_columns(table: Table, mapping: dict[str, str], needed: Iterable[str])
 
     for field in sorted(NAMES.keys() - mapping, key=lambda field: (field != "probability", field)):
         columns[field] = _find_by_name(table, field, free())
-    for field in _PARTS:
+    for field in _PARTIAL_NAMES:
         if not columns[field] and field not in mapping:
-            found = _find_by_name_part(table, field, free())
-            columns[field] = found if len(found) == 1 or field in (*needed, "outcome") else []
-    _settle_yes_no_columns(table, columns, mapping)
+            indexes = _find_by_name_part(table, field, free())
+            columns[field] = indexes if len(indexes) == 1 or field in (*needed, "outcome") else []
+    _check_yes_no_columns(table, columns, mapping)
     for field in NAMES:
         if len(columns[field]) > 1 and field not in mapping:
             either = " or ".join(quoted(table.header[at]) for at in columns.pop(field))
@@ -137,7 +152,7 @@ def assign_columns(table: Table, mapping: dict[str, str], needed: Iterable[str])
 
 
 def _find_by_name_part(table: Table, field: str, free: list[int]) -> list[int]:
-    part, values = _PARTS[field]
+    part, values = _PARTIAL_NAMES[field]
     named = [at for at in free if re.search(part, normalize_header(table.header[at]))]
     return [
         at
@@ -146,7 +161,7 @@ def _find_by_name_part(table: Table, field: str, free: list[int]) -> list[int]:
     ]
 
 
-def _settle_yes_no_columns(table: Table, columns: ColumnMap, mapping: dict[str, str]) -> None:
+def _check_yes_no_columns(table: Table, columns: ColumnMap, mapping: dict[str, str]) -> None:
     """Refuse or ignore a column of yes and no under a header that usually holds something else."""
     if columns["resolved"] and "resolved" not in mapping and _mostly_matches(table, columns["resolved"][0], _YES_OR_NO):
         at = columns["resolved"][0]
@@ -156,7 +171,7 @@ def _settle_yes_no_columns(table: Table, columns: ColumnMap, mapping: dict[str, 
                 f"If it is what happened, say --map {quoted(f'outcome={table.header[at]}')}. If not, --map resolved=."
             )
         columns["resolved"] = []
-    side = find_column(table, *_SIDES)
+    side = find_column(table, *_YES_NO_PICK_HEADERS)
     if (
         side is not None
         and "probability" not in mapping
@@ -170,6 +185,8 @@ def _settle_yes_no_columns(table: Table, columns: ColumnMap, mapping: dict[str, 
 
 
 def _find_mapped(table: Table, field: str, names: str) -> list[int]:
+    """Return the indexes of the columns that --map names for a field."""
+
     def matching(name: str) -> list[int]:
         exact = [at for at, each in enumerate(table.header) if each == name.strip()]
         return exact or [
@@ -179,32 +196,33 @@ def _find_mapped(table: Table, field: str, names: str) -> list[int]:
         ]
 
     columns = []
-    for name in filter(None, [names] if field not in _JOINED or matching(names) else names.split(",")):
-        found = matching(name)
-        if len(found) != 1:
-            count = "no column" if not found else "several columns"
+    for name in filter(None, [names] if field not in _MULTI_COLUMN_FIELDS or matching(names) else names.split(",")):
+        indexes = matching(name)
+        if len(indexes) != 1:
+            count = "no column" if not indexes else "several columns"
             raise InputError(
                 f"The file has {count} named {quoted(name)}. Its columns are {quoted_list(table.header, MAX_COLUMNS)}."
             )
-        columns += found
+        columns += indexes
     return columns
 
 
 def _find_by_name(table: Table, field: str, free: list[int]) -> list[int]:
     names = {at: normalize_header(table.header[at]) for at in free}
-    found = [at for at, name in names.items() if name in NAMES[field] and (name or says_percent(table.header[at]))]
+    indexes = [at for at, name in names.items() if name in NAMES[field] and (name or says_percent(table.header[at]))]
     if field == "probability":  # "Forecast" and "Prediction" head titles as often as numbers.
-        numeric = [at for at in found if _mostly_matches(table, at, _NUMBER)]
-        found = numeric or [at for at in found if names[at] not in NAMES["title"]]
+        numeric = [at for at in indexes if _mostly_matches(table, at, _NUMBER)]
+        indexes = numeric or [at for at in indexes if names[at] not in NAMES["title"]]
     elif field == "outcome":
-        found = [at for at in found if any(map(is_outcome, filter(None, _sample(table, at))))] or found
-    elif found:
-        best = min(NAMES[field].index(names[at]) for at in found)
-        found = [at for at in found if names[at] == NAMES[field][best]]
-    return found
+        indexes = [at for at in indexes if any(map(is_outcome, filter(None, _sample(table, at))))] or indexes
+    elif indexes:
+        best = min(NAMES[field].index(names[at]) for at in indexes)
+        indexes = [at for at in indexes if names[at] == NAMES[field][best]]
+    return indexes
 
 
 def _sample(table: Table, column: int) -> list[str]:
+    """Return up to 200 non-empty cells from the top of a column."""
     if column in table.numbers:
         return [cell_text(number) for number in table.numbers[column][:200].tolist()]
     return list(islice(filter(None, table.cells(column)), 200))

@@ -1,4 +1,4 @@
-"""Delimited text, workbooks and JSON records, each as the same kind of table."""
+"""Loads delimited text, a workbook or JSON records into a `Table`."""
 
 from typing import Any
 
@@ -22,6 +22,7 @@ def read_table(source: SourceFile, *, parse_numbers: bool = False) -> Table:
 
 
 def _from_records(documents: list[Any]) -> Table:
+    """Build a table from JSON objects, with a row for each object and a column for each key."""
     records = documents
     whole = documents[0] if len(documents) == 1 else None
     if isinstance(whole, list):

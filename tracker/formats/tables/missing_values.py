@@ -1,6 +1,6 @@
-"""Defaults for values that a row lacks. Each function takes whole columns or single values.
+"""Handles outcomes that a row leaves unclear: a FALSE that may be an unticked checkbox, or no resolution time.
 
-Times are microseconds, and NEVER stands for no deadline.
+The functions take numpy arrays or single values. Times are microseconds, and NEVER stands for no deadline.
 """
 
 import numpy as np
@@ -16,6 +16,7 @@ def may_be_unticked(closes_at: Ints | int, now: int) -> Bools:
 
 
 def unticked_cause(where: str) -> dict[str, str]:
+    """Return the `Table.unsettled` item that asks the user what FALSE means."""
     doubt = "is that an unticked box (--false-means open) or an answer (--false-means no)?"
     return {FALSE_MEANS: f"{where} says FALSE before its deadline: {doubt}"}
 
@@ -23,6 +24,10 @@ def unticked_cause(where: str) -> dict[str, str]:
 def default_resolution_time(
     last_forecast: Ints | int, closes_at: Ints | int, has_updates: Bools | bool, now: int
 ) -> Ints:
-    """Return the deadline if it has passed, or else a time that leaves the last forecast its weight."""
+    """Return the time to assume for an outcome that has no date.
+
+    That is the deadline, if it has passed since the last forecast. Otherwise it is now for a question with several
+    forecasts, so that the last one counts in the score, and the time of the forecast for a question with one.
+    """
     has_closed = (last_forecast < closes_at) & (closes_at <= now)
     return np.where(has_closed, closes_at - 1, np.where(has_updates, np.maximum(now, last_forecast), last_forecast))

@@ -1,4 +1,4 @@
-"""The words that people put in an outcome column."""
+"""Parses the text of an outcome cell, such as "yes", "wrong" or a tick."""
 
 import re
 
@@ -22,6 +22,7 @@ _NUMBERS = {1.0: "yes", 0.0: "no", 0.5: AMBIGUOUS}
 
 
 def parse_outcome(text: str) -> str:
+    """Return YES, NO, AMBIGUOUS, RIGHT, WRONG or OPEN for a cell, or raise InputError."""
     word = re.sub(REMARK, "", text.lower()).removesuffix("\ufe0f")
     try:
         return OPEN if word in BLANKS else SPELLED.get(word) or _NUMBERS[float(word.replace(",", "."))]

@@ -1,4 +1,4 @@
-"""A column of probabilities. Its scale belongs to the whole column, never to one cell."""
+"""Parses a column of probabilities, deciding once for the whole column whether they are percentages or fractions."""
 
 import re
 from collections.abc import Container
@@ -25,9 +25,9 @@ def _normalize_number(text: str) -> str | None:
 def read_probabilities(
     table: Table, column: int | None, scale: str | None, *, is_forced: bool = False, blanks: Container[str] = BLANKS
 ) -> tuple[Floats, str]:
-    """Return the probabilities, with NaN for a blank, and their scale.
+    """Return a column's probabilities, with NaN for a blank, and its scale: "percent" or "fraction".
 
-    `scale` settles a doubt, or holds if `is_forced`.
+    The `scale` argument is used only if the column is ambiguous, or always if `is_forced`.
     """
     if column is None:
         return np.broadcast_to(np.nan, len(table)), "fraction"
@@ -36,8 +36,8 @@ def read_probabilities(
     numbers = texts.array(lambda text: _normalize_number(text) or np.nan, float) if texts else plain
     assert numbers is not None
     if not (scale and is_forced):
-        marked = texts.array(lambda text: text.endswith("%"), bool) if texts else np.zeros(1, bool)
-        scale = _detect_scale(table, column, numbers, marked, scale)
+        has_percent_sign = texts.array(lambda text: text.endswith("%"), bool) if texts else np.zeros(1, bool)
+        scale = _detect_scale(table, column, numbers, has_percent_sign, scale)
     if plain is not None and scale == "percent":
         # Plain division would make 99.9 a hair off 0.999.
         plain = np.round(plain / 100, 15) if column in table.numbers else _as_floats(table.cells(column) + "e-2")
@@ -56,11 +56,12 @@ def _as_floats(cells: Cells | Floats) -> Floats | None:
     return numbers if (numbers >= 0).all() else None
 
 
-def _detect_scale(table: Table, column: int, numbers: Floats, is_marked: Bools, if_ambiguous: str | None) -> str:
+def _detect_scale(table: Table, column: int, numbers: Floats, has_percent_sign: Bools, if_ambiguous: str | None) -> str:
+    """Return "percent" or "fraction". If it is unclear, use `if_ambiguous` or record that in `table.unsettled`."""
     name = table.header[column]
-    large, small, marked = (
+    large, small, with_sign = (
         np.flatnonzero(each)[:1].tolist()
-        for each in ((numbers > 1) & (numbers <= 100), (numbers > 0) & (numbers < 1), is_marked)
+        for each in ((numbers > 1) & (numbers <= 100), (numbers > 0) & (numbers < 1), has_percent_sign)
     )
     if rating := re.search(r"(?:\b[01] ?(?:-|–|to)|out of|/) ?(?:[2-9]|10)\b", name):
         raise InputError(
@@ -71,12 +72,12 @@ def _detect_scale(table: Table, column: int, numbers: Floats, is_marked: Bools, 
         if large or not small or table.line_word != WORKBOOK_ROW:
             return "percent"
         doubt = f"says percent but holds {table.cite(column, *small)}"
-    elif small and (other := large or marked):
+    elif small and (other := large or with_sign):
         doubt = f"has both {table.cite(column, *small)} and {table.cite(column, *other)}"
-    elif marked and not large and (numbers == 1).any():
-        doubt = f"has both {table.cite(column, *marked)} and a bare 1"
+    elif with_sign and not large and (numbers == 1).any():
+        doubt = f"has both {table.cite(column, *with_sign)} and a bare 1"
     else:
-        return "percent" if large or marked else "fraction"
+        return "percent" if large or with_sign else "fraction"
     if not if_ambiguous:
         table.unsettled["--scale SCALE"] = (
             f"The column {quoted(name)} {doubt}: is it --scale percent or --scale fraction?"
@@ -100,5 +101,5 @@ def _parse(scale: str, blanks: Container[str], text: str) -> float | None:
 
 
 def nan_to_none(chances: Floats) -> list[float | None]:
-    found: list[float | None] = np.where(np.isnan(chances), None, chances).tolist()  # type: ignore[call-overload]
-    return found
+    values: list[float | None] = np.where(np.isnan(chances), None, chances).tolist()  # type: ignore[call-overload]
+    return values

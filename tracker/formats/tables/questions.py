@@ -1,4 +1,7 @@
-"""The questions that a table's rows make, still as columns. Times are microseconds and days counts, from 1970."""
+"""Groups a table's rows into questions, and works out each one's outcome, deadline and times as numpy arrays.
+
+Times are microseconds since 1970, and days are days since 1970.
+"""
 
 from datetime import date, datetime
 from functools import cache
@@ -22,11 +25,17 @@ _OPEN, _NO, _YES, _RIGHT, _WRONG = map(OUTCOME_CODES.index, (OPEN, NO, YES, RIGH
 
 
 class SheetQuestions:
-    """Rows that share an id and have times are the forecasts of one question. Any other row is one on its own."""
+    """A table's questions, as parallel arrays.
+
+    Dated rows that share an id are the forecasts of one question, and any other row is a question by itself.
+    `forecast_rows` lists the valid rows by question and time, `starts` and `lengths` give each question's slice of it,
+    and `first` and `last` give its first and last row. `stated_due` is the deadline written in the file, while `due`
+    may also come from the title or --by.
+    """
 
     def __init__(self, rows: SheetRows, reading: Reading, defaults: Defaults, now: datetime) -> None:
         self.rows, self._reading, self._defaults, self.now = rows, reading, defaults, to_microseconds(now)
-        self._said_at = to_microseconds(clock.first_moment(defaults.at)) if defaults.at else self.now
+        self._default_asked_at = to_microseconds(clock.first_moment(defaults.at)) if defaults.at else self.now
         each = np.arange(len(rows.table))
         shared = np.flatnonzero(rows.id.array(bool, bool) & rows.created.is_given)
         _, first, same_id = np.unique(rows.id.codes[shared], return_index=True, return_inverse=True)
@@ -36,19 +45,19 @@ class SheetQuestions:
         # Bad rows count here, so that fixing one later does not change when its question was asked.
         self.earliest_rows = self._order[find_runs(self._group[self._order])[0]]
         self._implied_due = self._implied_deadlines()
-        self._settle_unticked()
-        self._reject_nonsense()
+        self._reopen_unticked_rows()
+        self._reject_inconsistent_rows()
 
         self.forecast_rows, self.starts, self.lengths = self._valid_rows()
         self.first = self.forecast_rows[self.starts]
         self.groups = np.searchsorted(self._group[self.earliest_rows], self._group[self.first])
         self.outcome = self._convert_right_and_wrong(self._last_row_where(rows.outcome != _OPEN))
-        self._work_out_times()
+        self._compute_times()
 
     def _valid_rows(self) -> tuple[Ints, Ints, Ints]:
         """Return the valid rows, sorted by question and time, with each question's start index and row count."""
-        sound = self._order[self.rows.table.valid_rows()[self._order]]
-        return sound, *find_runs(self._group[sound])
+        valid = self._order[self.rows.table.valid_rows()[self._order]]
+        return valid, *find_runs(self._group[valid])
 
     def _last_row_where(self, is_given: Bools) -> Ints:
         """Return for each question, its last row that gives a value, or else its first."""
@@ -66,7 +75,7 @@ class SheetQuestions:
         implied = implied.copy()
         waiting = np.flatnonzero(((rows.outcome == _OPEN) | rows.is_unticked) & ~rows.due.is_given)
         first = self.earliest_rows[np.searchsorted(self._group[self.earliest_rows], self._group[waiting])]
-        asked_at = np.where(rows.created.is_given[first], rows.created.start[first], self._said_at)
+        asked_at = np.where(rows.created.is_given[first], rows.created.start[first], self._default_asked_at)
         in_title = cache(_deadline_in_title)
         for row, code, moment in zip(
             waiting.tolist(), rows.title.codes[waiting].tolist(), asked_at.tolist(), strict=True
@@ -75,7 +84,8 @@ class SheetQuestions:
                 implied[row] = as_number(due)
         return implied
 
-    def _settle_unticked(self) -> None:
+    def _reopen_unticked_rows(self) -> None:
+        """Treat a FALSE before its deadline as an unticked checkbox, and so as open, unless --false-means is no."""
         rows = self.rows
         if not rows.is_unticked.any() or self._reading.false_means == NO:
             return
@@ -88,25 +98,26 @@ class SheetQuestions:
         if may_be_open.any() and self._reading.false_means is None:
             rows.table.unsettled |= unticked_cause(rows.table.location(int(may_be_open.argmax())).title())
 
-    def _reject_nonsense(self) -> None:
+    def _reject_inconsistent_rows(self) -> None:
+        """Reject rows with impossible dates, and rows that share an id but differ in title or outcome."""
         rows, is_answered = self.rows, self.rows.outcome != _OPEN
         for field, times, applies in (("created", rows.created, True), ("resolved", rows.resolved, is_answered)):
             ahead = np.flatnonzero(applies & times.is_given & (times.start > self.now))
             self._reject(ahead, field, "is in the future. If that column is the deadline, say --map due=COLUMN.")
         if not rows.created.is_given.any():
             return
-        sound, starts, lengths = self._valid_rows()
-        first = np.repeat(sound[starts], lengths)
+        valid, starts, lengths = self._valid_rows()
+        first = np.repeat(valid[starts], lengths)
         too_soon = (
-            is_answered[sound] & rows.created.is_given[first] & (rows.resolved.end[sound] < rows.created.start[first])
+            is_answered[valid] & rows.created.is_given[first] & (rows.resolved.end[valid] < rows.created.start[first])
         )
-        self._reject(sound[too_soon], "resolved", "is before the forecast was made. Correct one of the two dates.")
-        if rows.title and len(starts) < len(sound):
+        self._reject(valid[too_soon], "resolved", "is before the forecast was made. Correct one of the two dates.")
+        if rows.title and len(starts) < len(valid):
             titles = rows.title.array(lambda title: title, object)
             problem = "is also the id of another title. Give each its own, or ignore ids with --map id=."
-            self._reject(sound[titles[sound] != titles[first]], "id", problem)
-        sound = self._valid_rows()[0]
-        answers = sound[is_answered[sound]]
+            self._reject(valid[titles[valid] != titles[first]], "id", problem)
+        valid = self._valid_rows()[0]
+        answers = valid[is_answered[valid]]
         starts, lengths = find_runs(self._group[answers])
         differs = rows.outcome[answers] != np.repeat(rows.outcome[answers[starts]], lengths)
         self._reject(answers[differs], "outcome", "is not the outcome on another row with this id. Make them agree.")
@@ -118,12 +129,12 @@ class SheetQuestions:
 
     def _convert_right_and_wrong(self, answer_rows: Ints) -> Ints:
         """Turn "right" and "wrong" into yes or no, which at 50% or less depends on what the author meant."""
-        said, table = self.rows.outcome[answer_rows], self.rows.table
-        is_judged = (said == _RIGHT) | (said == _WRONG)
-        if not is_judged.any():
-            return said
+        outcomes, table = self.rows.outcome[answer_rows], self.rows.table
+        is_right_or_wrong = (outcomes == _RIGHT) | (outcomes == _WRONG)
+        if not is_right_or_wrong.any():
+            return outcomes
         chance = self.rows.probability[self.last]
-        unclear = is_judged & (chance <= 0.5)
+        unclear = is_right_or_wrong & (chance <= 0.5)
         if self._reading.right_means is None and unclear.any():
             table.unsettled["--right-means MEANING"] = (
                 f"{table.location(int(self.last[unclear.argmax()])).title()} is marked right or wrong at 50% or less: "
@@ -131,13 +142,13 @@ class SheetQuestions:
                 "(--right-means called-it)?"
             )
         bet_against = (chance < 0.5) & (self._reading.right_means == "called-it")
-        return np.where(is_judged, np.where((said == _RIGHT) != bet_against, _YES, _NO), said)
+        return np.where(is_right_or_wrong, np.where((outcomes == _RIGHT) != bet_against, _YES, _NO), outcomes)
 
     @property
     def last(self) -> Ints:
         return self.forecast_rows[self.starts + self.lengths - 1]
 
-    def _work_out_times(self) -> None:
+    def _compute_times(self) -> None:
         rows, now, is_open = self.rows, self.now, self.outcome == _OPEN
         created = self.earliest_rows[self.groups]
         due, resolved = self._last_row_where(rows.due.is_given), self._last_row_where(rows.resolved.is_given)
@@ -153,12 +164,12 @@ class SheetQuestions:
         self.due = np.where(self.stated_due < NO_DEADLINE, self.stated_due, implied)
 
         # With no date of its own, a question was asked no later than the day of its deadline or of its answer.
-        has_gone = self.due < local_days_of(np.array([self._said_at]))
+        is_overdue = self.due < local_days_of(np.array([self._default_asked_at]))
         limits = (
-            np.where(has_gone, _closes_at(self.due - 1), NEVER),
+            np.where(is_overdue, _closes_at(self.due - 1), NEVER),
             np.where(is_open, NEVER, rows.resolved.start[resolved]),
         )
-        undated = np.minimum(np.minimum(*limits), self._said_at)
+        undated = np.minimum(np.minimum(*limits), self._default_asked_at)
         self.asked_at = np.minimum(np.where(self.is_dated, rows.created.start[created], undated), now)
         self.asked_on = local_days_of(self.asked_at)
         self.due = np.where((self.stated_due == NO_DEADLINE) & (self.due < self.asked_on), NO_DEADLINE, self.due)
@@ -178,6 +189,7 @@ class SheetQuestions:
 
 
 def _closes_at(due: Ints) -> Ints:
+    """Return the moment at which each deadline day ends, or NEVER where there is no deadline."""
     closes_at, is_given = np.full(len(due), NEVER), due < NO_DEADLINE // 2
     closes_at[is_given] = day_starts(due[is_given] + 1)
     return closes_at

@@ -1,8 +1,11 @@
-"""What each row of anyone's own table states, a column at a time."""
+"""Parses each column of a user's own table into typed values, one for each row.
+
+`questions.py` then groups those rows into questions.
+"""
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -20,11 +23,13 @@ from tracker.parsing.text import clean_note, clean_tags, clean_title
 from tracker.questions.records import as_number
 from tracker.scoring.columns import NEVER, NO_DEADLINE, Bools, Ints
 
-OUTCOME_CODES = (OPEN, NO, YES, AMBIGUOUS, RIGHT, WRONG)  # A column of them holds their places here.
+OUTCOME_CODES = (OPEN, NO, YES, AMBIGUOUS, RIGHT, WRONG)  # Outcome arrays hold indexes into this.
 
 
 @dataclass
 class TimeColumn:
+    """A column of dates or times, as parsed (`written`) and as arrays of microseconds or days since 1970."""
+
     written: Factorized[date | None]
     now: datetime
 
@@ -55,7 +60,9 @@ class SheetRows:
     def __init__(self, table: Table, reading: Reading, needs: str | None, now: datetime) -> None:
         self.table = table
         self.columns = headers.assign_columns(table, dict(reading.map), list(filter(None, ("probability", needs))))
-        self.sources = {field: " + ".join(table.header[at] for at in found) for field, found in self.columns.items()}
+        self.sources = {
+            field: " + ".join(table.header[at] for at in indexes) for field, indexes in self.columns.items()
+        }
         at = self.column
         self.title = (
             table.parse(at("title"), clean_title, self._join_columns("title", " / "))
@@ -72,13 +79,14 @@ class SheetRows:
             TimeColumn(read_times(table, at(field), reading.dates), now) for field in ("created", "due", "resolved")
         )
         self.tags = table.parse(at("tags"), clean_tags, self._join_columns("tags", ","))
-        self.why = table.parse(at("why"), partial(clean_note, what="reason"), self._join_columns("why", "\n"))
-        self.criteria = table.parse(at("criteria"), partial(clean_note, what="criteria"))
+        self.why = table.parse(at("why"), lambda text: clean_note(text, "reason"), self._join_columns("why", "\n"))
+        self.criteria = table.parse(at("criteria"), lambda text: clean_note(text, "criteria"))
         self.id, self.uuid = self._join_columns("id", " / "), table.distinct(headers.find_column(table, "uuid"))
         if "id" in self.columns and "created" not in self.columns and "created" not in reading.map:
-            self._ask_about_repeated_ids()
+            self._flag_repeated_ids()
 
-    def _ask_about_repeated_ids(self) -> None:
+    def _flag_repeated_ids(self) -> None:
+        """Record an ambiguity if rows share an id and an unused column could hold the times of their forecasts."""
         has_id = self.id.array(bool, bool)
         times = headers.unused_times(self.table, self.columns)
         if times and len(np.unique(self.id.codes[has_id])) < has_id.sum():
@@ -91,19 +99,19 @@ class SheetRows:
     def column(self, field: str) -> int | None:
         return self.columns[field][0] if field in self.columns else None
 
-    def _join_columns(self, field: str, between: str) -> Factorized[str]:
+    def _join_columns(self, field: str, separator: str) -> Factorized[str]:
         parts = self.columns.get(field, [])
         if len(parts) < 2:
             return self.table.distinct(self.column(field))
         rows = zip(*map(self.table.cells, parts), strict=True)
-        return factorize(as_cells(between.join(filter(None, each)) for each in rows))
+        return factorize(as_cells(separator.join(filter(None, each)) for each in rows))
 
     def _parse_outcomes(self) -> tuple[Ints, Bools]:
         """Return each row's outcome code, and whether its cell says FALSE, as an unticked checkbox does."""
         column = self.column("outcome")
         texts = self.table.distinct(column)
-        is_judging = column is not None and headers.means_right_or_wrong(self.table.header[column])
-        meant = {YES: RIGHT, NO: WRONG} if is_judging else {}
+        means_right_or_wrong = column is not None and headers.means_right_or_wrong(self.table.header[column])
+        meant = {YES: RIGHT, NO: WRONG} if means_right_or_wrong else {}
         words = self.table.parse(column, parse_outcome, texts)
         codes = words.array(lambda word: OUTCOME_CODES.index(meant.get(word or "", word or OPEN)), np.int64)
         has_checkboxes = "" not in texts.values  # Where open rows are blank, FALSE is an answer.

@@ -1,4 +1,4 @@
-"""Columns of text under a header, the problems found in them, and what they leave open."""
+"""Defines `Table`, the columns of text that every tabular file is loaded into, along with the errors found in them."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -49,10 +49,10 @@ def as_cells(texts: Iterable[str]) -> Cells:
 
 
 class ListLine(NamedTuple):
-    """The line of a list that a row was read from."""
+    """The line of a text, Markdown or HTML list that a row was read from."""
 
     note: str
-    former_title: str  # As 0.2.0 read it.
+    former_title: str  # The title as release 0.2.0 parsed it, to match rows that it imported.
     text: str = ""
     marks: Sequence[str] = ()
     beneath: Sequence[str] = ()
@@ -60,16 +60,22 @@ class ListLine(NamedTuple):
 
 @dataclass
 class Table:
+    """A header and columns of text cells.
+
+    Parsers record invalid rows in `problems`, and ambiguities that the user must settle with an option in `unsettled`.
+    `bad_rows` reports both. A "mark" is a style, symbol or word in a list that may show an outcome.
+    """
+
     header: list[str]
     columns: list[Cells | Callable[[], Cells]]  # With no space around a cell. A function loads a column of `numbers`.
     line_of: Callable[[int], int]  # May be slow, as only a bad row needs it.
     line_word: str = "line"
     problems: dict[int, str] = field(default_factory=dict)
-    unsettled: dict[str, str] = field(default_factory=dict)  # The cause, by the option that would settle it.
+    unsettled: dict[str, str] = field(default_factory=dict)  # Each ambiguity, keyed by the option that settles it.
     numbers: dict[int, Floats] = field(default_factory=dict)  # The columns that pandas has parsed already.
     list_lines: list[ListLine] | None = None
     unknown_marks: list[ListMark] = field(default_factory=list)
-    aside: str = ""  # What else would stop it, once all is settled.
+    aside: str = ""  # Other problems to mention when the table is refused as ambiguous.
 
     def __len__(self) -> int:
         return len(self.numbers[0] if 0 in self.numbers else self.cells(0)) if self.columns else 0
@@ -109,13 +115,14 @@ class Table:
         return self.parse(column, parse).tolist()
 
     def reject(self, row: int, problem: str, column: int | None = None) -> None:
+        """Record a row as invalid. Only its first problem is kept."""
         where = "" if column is None else f", column {quoted(self.header[column])}"
         self.problems.setdefault(row, f"{where}: {problem}")
 
     def valid_rows(self) -> Bools:
-        sound = np.ones(len(self), bool)
-        sound[list(self.problems)] = False
-        return sound
+        is_valid = np.ones(len(self), bool)
+        is_valid[list(self.problems)] = False
+        return is_valid
 
     def bad_rows(self) -> list[BadRow]:
         """Return the invalid rows, or refuse the table if it is still ambiguous. Every reader calls this last."""
@@ -123,10 +130,11 @@ class Table:
             raise UnknownMarksError(self.unknown_marks, self.unsettled, self.aside)
         if self.unsettled:
             raise AmbiguousFileError(self.unsettled, self.aside)
-        found = sorted(self.problems.items())
-        return [BadRow(self.line_of(row), self.location(row).title() + problem) for row, problem in found]
+        problems = sorted(self.problems.items())
+        return [BadRow(self.line_of(row), self.location(row).title() + problem) for row, problem in problems]
 
     def where(self, keep: Bools) -> Table:
+        """Return a table of only the rows that the mask keeps."""
         kept = np.flatnonzero(keep)
         indexes = {old: new for new, old in enumerate(kept.tolist())} if self.problems else {}
         return replace(
@@ -142,6 +150,7 @@ class Table:
         return f"{self.line_word} {self.line_of(row)}"
 
     def cite(self, column: int, row: int) -> str:
+        """Return a cell's quoted text and its location, for an error message."""
         return f"{quoted(self.cells(column)[row])} ({self.location(row)})"
 
 

@@ -1,4 +1,4 @@
-"""A column of days or times. Its day order belongs to the whole column, never to one cell."""
+"""Parses a column of dates or times, deciding once for the whole column whether the day or the month comes first."""
 
 import re
 from contextlib import suppress
@@ -20,10 +20,10 @@ def read_times(table: Table, column: int | None, order: str | None) -> Factorize
     """Parse a column into bare days, or into datetimes with the offset that each cell states."""
     texts = table.distinct(column)
     order = order or _detect_day_order(table, column or 0, texts)
-    found = table.parse(column, partial(_parse, order), texts)
-    if any(isinstance(date_if_midnight(each), datetime) for each in found.values):
-        return found
-    return Factorized(found.codes, list(map(date_if_midnight, found.values)))
+    parsed = table.parse(column, partial(_parse, order), texts)
+    if any(isinstance(date_if_midnight(each), datetime) for each in parsed.values):
+        return parsed
+    return Factorized(parsed.codes, list(map(date_if_midnight, parsed.values)))
 
 
 def date_if_midnight(when: date | None) -> date | None:
@@ -32,6 +32,7 @@ def date_if_midnight(when: date | None) -> date | None:
 
 
 def _detect_day_order(table: Table, column: int, texts: Factorized[str]) -> str:
+    """Return "dmy" or "mdy". If the column does not show which, record that in `table.unsettled`."""
     examples: dict[str, int] = {}
     for code, parts in enumerate(map(_YEAR_LAST.match, texts.values)):
         if not parts:

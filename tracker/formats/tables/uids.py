@@ -1,7 +1,8 @@
-"""The uids of a table's questions. Two rows get the same one only if they are the same row, read the same way.
+"""Computes a stable uid for each question in a table, so that it is recognised when the file is imported again.
 
-It must not depend on the computer, its time zone or the order of the rows, and what goes into it must never change.
-The outcome is left out, as it comes later, and so is the id unless nothing else differs, as it may be a row number.
+A uid must not depend on the computer, its time zone or the order of the rows, and what is hashed must never change. The
+outcome is left out, as it is filled in later. The id column may be only a row number, so it is used only to tell
+identical rows apart.
 """
 
 from collections import Counter
@@ -29,19 +30,19 @@ class _RowKey(NamedTuple):
     tags: str
 
 
-def _uid(said: _RowKey, *rest: object) -> str:
+def _uid(key: _RowKey, *rest: object) -> str:
     """Return a row's uid. Its first half stays the same if only the row's lesser details change."""
-    stem = uid_from(normalize_title(said.title), said.created or said.probability)
-    return f"{stem[:12]}-{uid_from(*said, *rest)[:12]}"
+    stem = uid_from(normalize_title(key.title), key.created or key.probability)
+    return f"{stem[:12]}-{uid_from(*key, *rest)[:12]}"
 
 
-def uid_as_read_plainly(entry: Entry, stated: RowFacts) -> str:
+def uid_as_read_plainly(entry: Entry, facts: RowFacts) -> str:
     """Return the uid that a row with no duplicate gets without --at and --by."""
-    first, due = entry.forecasts[0], int(as_number(stated.due)) if stated.due else NO_DEADLINE
-    said = _RowKey(
-        entry.title, stated.created, first.probability, due, first.belief.crowd, first.why, ",".join(entry.tags)
+    first, due = entry.forecasts[0], int(as_number(facts.due)) if facts.due else NO_DEADLINE
+    key = _RowKey(
+        entry.title, facts.created, first.probability, due, first.belief.crowd, first.why, ",".join(entry.tags)
     )
-    return _uid(said, None, None)
+    return _uid(key, None, None)
 
 
 def lasting_ids(questions: SheetQuestions) -> list[str]:
@@ -57,15 +58,13 @@ def uids_of(questions: SheetQuestions, titles: list[str], defaults: Defaults) ->
     whys = rows.why.array(lambda why: why, object)[first]
     tags = rows.tags.array(lambda names: ",".join(names or ()), object)[first]
     chances, crowds = rows.probability[first].tolist(), nan_to_none(rows.crowd[first])
-    everything = list(
-        map(_RowKey, titles, created, chances, questions.stated_due.tolist(), crowds, whys, tags, strict=True)
-    )
+    keys = list(map(_RowKey, titles, created, chances, questions.stated_due.tolist(), crowds, whys, tags, strict=True))
 
-    uses, numbers, apart = Counter(everything), Counter[object](), {}
-    twins = (index for index, said in enumerate(everything) if uses[said] > 1)
-    for index in sorted(twins, key=questions.outcome.__getitem__):
+    uses, numbers, tiebreakers = Counter(keys), Counter[object](), {}
+    duplicates = (index for index, key in enumerate(keys) if uses[key] > 1)
+    for index in sorted(duplicates, key=questions.outcome.__getitem__):
         its_id = rows.id[first[index]]
-        numbers[everything[index], its_id] += 1
-        apart[index] = its_id, numbers[everything[index], its_id]
-    for index, (uuid, said) in enumerate(zip(lasting_ids(questions), everything, strict=True)):
-        yield uid_from(uuid, 1) if uuid else _uid(said, defaults.at, defaults.by, *apart.get(index, ()))
+        numbers[keys[index], its_id] += 1
+        tiebreakers[index] = its_id, numbers[keys[index], its_id]
+    for index, (uuid, key) in enumerate(zip(lasting_ids(questions), keys, strict=True)):
+        yield uid_from(uuid, 1) if uuid else _uid(key, defaults.at, defaults.by, *tiebreakers.get(index, ()))

@@ -1,4 +1,4 @@
-"""XLSX and ODS workbooks, as the rows of one sheet."""
+"""Reads the rows of one sheet from an XLSX or ODS workbook, and refuses a file that would take too much memory."""
 
 import io
 import re
@@ -20,7 +20,7 @@ _FILLED_CELL = re.compile(rb' r=["\']([A-Z]{1,3})(\d{1,9})["\'][^<>/]{0,200}>')
 
 
 def sheet_lines(source: SourceFile) -> Iterator[NumberedCells]:
-    """Return the sheet that was named, or the only one that has a header."""
+    """Return the numbered rows of the sheet that --sheet names, or of the only sheet that has a header."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     def lines(name: str) -> Iterator[NumberedCells]:
@@ -52,6 +52,7 @@ def sheet_lines(source: SourceFile) -> Iterator[NumberedCells]:
 
 
 def _check_archive(data: bytes) -> None:
+    """Raise InputError if the workbook is too large when unpacked, or has too many empty cells."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise limit_error("bytes when unpacked", MAX_UNPACKED_BYTES)
