@@ -1,1 +1,1 @@
-"""Bringing a file into the journal: identify each row, plan what it changes, and apply that."""
+"""Imports a file into the journal: matches its rows to stored questions, plans the changes and applies them."""

@@ -1,4 +1,4 @@
-"""Carrying out an import: all or nothing, after a backup, as one undo step."""
+"""Applies an import plan to the journal in one transaction and one undo step, after taking a backup."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -22,6 +22,8 @@ SAMPLE_SIZE, MAX_LISTED_WHOLE = 5, 200  # A dry run lists every row of a short f
 
 @dataclass(frozen=True)
 class Imported:
+    """The report of an import, or of what a dry run would have done."""
+
     added: int
     updated: int
     unchanged: int
@@ -100,7 +102,10 @@ def summarize_plan(plan: Plan, contents: FileContents, *, dry_run: bool) -> Impo
 
 
 def in_memory(contents: FileContents, real_journal: Path, forecaster: Forecaster = Forecaster.UNKNOWN) -> Ledger:
-    """Return an in-memory journal of one file. Its questions are stored only if more than scores is needed."""
+    """Return a temporary in-memory journal that holds one file's questions.
+
+    Scores come straight from the file. The questions are inserted only when something else asks for them.
+    """
     store = MemoryStore(real_journal)
     store.filling = partial(import_contents, Ledger(store), replace(contents, age=None, hints=None), "a file")
     store.columns = partial(columns_of, contents)

@@ -1,4 +1,4 @@
-"""A file's questions as columns, chosen by a filter: the one way in which a file is scored."""
+"""Converts a file's questions to the numpy arrays (`Columns`) that scoring takes, so it is scored without an import."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -15,42 +15,44 @@ from tracker.scoring.columns import Bools, Columns
 
 
 def columns_of(contents: FileContents, where: Filter) -> Columns:
-    columns = contents.as_columns() if contents.as_columns else _from_entries(list(contents.entries))
+    """Return the scoring arrays for the file's questions that pass the filter."""
+    columns = contents.as_columns() if contents.as_columns else _columns_from_entries(list(contents.entries))
     if where == EVERYTHING:
         return columns
     terms, questions = where.parse(), columns.questions
     keep = (as_number(terms.first) <= questions.asked_on) & (questions.asked_on <= as_number(terms.last))
-    keep &= ~_with_any(columns, terms.not_tags)
+    keep &= ~_has_any_tag(columns, terms.not_tags)
     if terms.tags:
-        keep &= _with_any(columns, terms.tags)
+        keep &= _has_any_tag(columns, terms.tags)
     if terms.kind:
         keep &= questions.measure == KINDS[terms.kind].measure
     if terms.words:
-        texts = map(_searched_text, contents.entries)
+        texts = map(_searchable_text, contents.entries)
         keep &= np.fromiter((all(word in text for word in terms.words) for text in texts), bool)
     return replace(columns.where(keep), is_chosen_by_tag=bool(terms.tags))
 
 
-def _from_entries(found: list[Entry]) -> Columns:
+def _columns_from_entries(file_entries: list[Entry]) -> Columns:
     """Build columns by storing the entries in memory, for formats that hold whole histories."""
     from tracker.store import entries
     from tracker.store.columns import read_columns
     from tracker.store.database import MemoryStore
 
     with closing(MemoryStore(Path())) as store, store.write() as connection:
-        for chunk in entries.chunks(found):
+        for chunk in entries.chunks(file_entries):
             entries.insert_entries(connection, chunk)
         return read_columns(connection, EVERYTHING)
 
 
-def _with_any(columns: Columns, tags: tuple[str, ...]) -> Bools:
+def _has_any_tag(columns: Columns, tags: tuple[str, ...]) -> Bools:
+    """Return a mask of the questions that have at least one of the tags."""
     has_one = np.zeros(len(columns.questions.id), bool)
     for tag in columns.tags.keys() & tags:
         has_one[columns.tags[tag]] = True
     return has_one
 
 
-def _searched_text(entry: Entry) -> str:
+def _searchable_text(entry: Entry) -> str:
     texts = [entry.title, entry.criteria, entry.resolution.note if entry.resolution else None]
     texts += [*entry.tags, *(entry.belief.options or ())]
     texts += [*(each.why for each in entry.forecasts), *(note.text for note in entry.notes)]

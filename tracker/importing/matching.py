@@ -1,4 +1,9 @@
-"""Which stored question each row of a file is. A row is surely one only by its id, or by this file's own record."""
+"""Decides whether each row of an imported file is a stored question, a deleted one, a new one, or uncertain.
+
+A match is certain only if the row has a permanent id, or an earlier import of the same file left a `RowRecord` for it.
+A row that merely resembles a stored question is a "doubt" for the user to settle, unless it is dated and would change
+nothing. A "tombstone" is the uid of a deleted question.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -20,22 +25,24 @@ from tracker.store.imported_rows import RowRecord, load_records
 
 MAX_CANDIDATES, _MAX_COMPARED = 9, 100
 _MIN_SIMILARITY = 0.6  # Of a title with a typo to the corrected one.
-_WRITING_TO_IMPORT = timedelta(days=31)
+_MAX_IMPORT_DELAY = timedelta(days=31)  # How long before its import an undated list may have been written.
 
 
 @dataclass
 class Matches:
-    """Rows are given by their position in the file. Any that is in none of these is new."""
+    """The result of matching, keyed by each row's position in the file. A row in none of these fields is new."""
 
     known: dict[int, Entry] = field(default_factory=dict)
-    records: dict[int, RowRecord] = field(default_factory=dict)  # The records that made rows known.
+    records: dict[int, RowRecord] = field(default_factory=dict)  # The import record that matched each known row.
     unchanged: set[int] = field(default_factory=set)
-    # The questions that each may be. With none, it may be a deleted one.
+    # The candidate questions for each uncertain row. An empty list means that it may be a deleted question.
     doubts: dict[int, list[Entry]] = field(default_factory=dict)
     deleted: set[int] = field(default_factory=set)
 
 
 class Matcher:
+    """Matches one file's rows against the journal, and collects the results in `matches`."""
+
     def __init__(self, connection: Connection, path: str | None) -> None:
         self.stored = {entry.uid: entry for entry in entries.load_entries(connection, EVERY_QUESTION)}
         self.tombstones = entries.deleted_uids(connection)
@@ -47,7 +54,7 @@ class Matcher:
                 self._other_records[record.question_uid].append(record)
             elif record.question_uid in self.stored or record.question_uid in self.tombstones:
                 self._own_records[record.question_uid] = record
-        self._claimed: set[str] = set()  # The uids of the questions that are some row's already.
+        self._claimed: set[str] = set()  # The uids of the questions that a row has already matched.
 
     def match_by_id(self, rows: dict[int, tuple[Entry, Hints]]) -> None:
         """Match rows from tracker, Fatebook or PredictionBook. Fatebook's id is the moment of asking."""
@@ -66,17 +73,19 @@ class Matcher:
         self._claimed.update(entry.uid for entry in self.matches.known.values())
 
     def match_rows(self, rows: list[FileRow], changes_nothing: Callable[[FileRow, Entry], bool]) -> None:
+        """Match rows that have no permanent id: by import record, then by tombstone, then by content."""
         paired = self._match_own_records(rows)
-        rows = [row for row in rows if row.position not in paired and not self._match_tombstone(row)]
+        rows = [row for row in rows if row.position not in paired and not self._claim_tombstone(row)]
         if rows:
             self._match_unchanged(rows, changes_nothing)
             self._find_doubts([row for row in rows if row.position not in self.matches.unchanged])
 
     def _match_own_records(self, rows: list[FileRow]) -> set[int]:
+        """Match rows to the records of earlier imports of this file, and return the matched rows' positions."""
         paired = set()
         for row, record in pair_with_records(rows, list(self._own_records.values()), self.stored):
             entry = self.stored.get(record.question_uid)
-            if entry and _has_options_for_another_time(row, record, entry):
+            if entry and _date_options_conflict(row, record, entry):
                 continue
             paired.add(row.position)
             self._claimed.add(record.question_uid)
@@ -86,8 +95,11 @@ class Matcher:
                 self.matches.deleted.add(row.position)
         return paired
 
-    def _match_tombstone(self, row: FileRow) -> bool:
-        """Recognise a row that was deleted after an import elsewhere, or by an earlier release, by its uid."""
+    def _claim_tombstone(self, row: FileRow) -> bool:
+        """Record the row as deleted if it has a deleted question's uid, and return whether it has.
+
+        This covers questions that were imported from another path, or by a release that kept no import records.
+        """
         for uid in _possible_uids(row) if self.tombstones else ():
             if uid in self.tombstones and uid not in self._claimed and not self._has_another_id(row, uid):
                 self._claimed.add(uid)
@@ -96,13 +108,13 @@ class Matcher:
         return False
 
     def _match_unchanged(self, rows: list[FileRow], changes_nothing: Callable[[FileRow, Entry], bool]) -> None:
-        """A row that states its day and agrees with a question in everything needs no confirming."""
-        alike = self._index(lambda entry: [(entry.forecasts[0].probability, entry.outcome, entry.asked_on)])
+        """Record as unchanged each dated row that agrees with a stored question in everything."""
+        alike = self._index_by_title(lambda entry: [(entry.forecasts[0].probability, entry.outcome, entry.asked_on)])
         for row in rows:
             key = title_key(row.entry.title), row.record.probability, row.entry.outcome
-            groups = [alike.get((*key, day), []) for day in _days_around(row.day)]
+            groups = [alike.get((*key, day), []) for day in _day_and_neighbours(row.day)]
             for entry in islice(chain.from_iterable(map(reversed, groups)), _MAX_COMPARED):
-                if entry.uid not in self._claimed and self._may_be(row, entry) and changes_nothing(row, entry):
+                if entry.uid not in self._claimed and self._could_match(row, entry) and changes_nothing(row, entry):
                     self.matches.unchanged.add(row.position)
                     self._claimed.add(entry.uid)
                     break
@@ -111,8 +123,9 @@ class Matcher:
                     group.pop()
 
     def _find_doubts(self, rows: list[FileRow]) -> None:
-        by_title = self._index(lambda entry: [(), (entry.asked_on if self._is_dated(entry) else None,)])
-        vanished: dict[object, list[Entry]] = defaultdict(list)  # This file's questions that no row is any more.
+        """Record the rows that resemble a stored or deleted question, with the candidates for each."""
+        by_title = self._index_by_title(lambda entry: [(), (entry.asked_on if self._is_dated(entry) else None,)])
+        vanished: dict[object, list[Entry]] = defaultdict(list)  # Imported from this file, but now unmatched.
         deleted_titles = set()
         for uid, record in self._own_records.items():
             if uid in self._claimed:
@@ -128,7 +141,7 @@ class Matcher:
 
         for row in rows:
             title = title_key(row.entry.title)
-            keys = [(title, day) for day in (*_days_around(row.day), None)] if row.day else [(title,)]
+            keys = [(title, day) for day in (*_day_and_neighbours(row.day), None)] if row.day else [(title,)]
             candidates = self._candidates(row, chain.from_iterable(by_title.get(key, ()) for key in keys))
             if not candidates:
                 same_clue = chain(vanished.get(row.record.id_hash, ()), vanished.get(row.record.probability, ()))
@@ -138,11 +151,13 @@ class Matcher:
                 self.matches.doubts[row.position] = candidates
 
     def _candidates(self, row: FileRow, nearby: Iterable[Entry], similar_to: str | None = None) -> list[Entry]:
-        found = {entry.uid: entry for entry in islice(nearby, _MAX_COMPARED) if self._may_be(row, entry)}
-        similar = (each for each in found.values() if similar_to is None or _is_similar(similar_to, each.title))
+        possible = {entry.uid: entry for entry in islice(nearby, _MAX_COMPARED) if self._could_match(row, entry)}
+        similar = (each for each in possible.values() if similar_to is None or _is_similar(similar_to, each.title))
         return list(islice(similar, MAX_CANDIDATES))
 
-    def _index(self, keys_of: Callable[[Entry], list[tuple[object, ...]]]) -> dict[tuple[object, ...], list[Entry]]:
+    def _index_by_title(
+        self, keys_of: Callable[[Entry], list[tuple[object, ...]]]
+    ) -> dict[tuple[object, ...], list[Entry]]:
         """Index the unclaimed yes/no questions by each title that they have had, followed by each of these keys."""
         index = defaultdict(list)
         for entry in self.stored.values():
@@ -152,8 +167,8 @@ class Matcher:
                         index[title, *key].append(entry)
         return index
 
-    def _may_be(self, row: FileRow, entry: Entry) -> bool:
-        """Return False if the row's day differs from the question's, or its id does and their files do."""
+    def _could_match(self, row: FileRow, entry: Entry) -> bool:
+        """Return whether the row could be this question, judging by their dates and ids."""
         if self._has_another_id(row, entry.uid):
             return False
         is_from_another_file = entry.uid in self._other_records and entry.uid not in self._own_records
@@ -163,13 +178,14 @@ class Matcher:
             return row.day <= entry.asked_on
         # A file's own date may be that of its grading, so only an earlier one shows that it is another list.
         file_date = row.record.file_date
-        return entry.uid in self._own_records or not file_date or file_date >= entry.asked_on - _WRITING_TO_IMPORT
+        return entry.uid in self._own_records or not file_date or file_date >= entry.asked_on - _MAX_IMPORT_DELAY
 
     def _is_dated(self, entry: Entry) -> bool:
         record = self._own_records.get(entry.uid)
         return bool(record.created or record.at_option) if record else entry.batch is None
 
     def _has_another_id(self, row: FileRow, uid: str) -> bool:
+        """Return whether the question came only from other files, where its id differed from this row's."""
         ids = {each.id_hash for each in self._other_records.get(uid, ())} - {None}
         return bool(row.record.id_hash and ids) and row.record.id_hash not in ids and uid not in self._own_records
 
@@ -177,11 +193,11 @@ class Matcher:
 def was_asked_around(entry: Entry, day: date) -> bool:
     """Return whether a question was asked on this day. An undated one may have been written before its import."""
     return day == entry.asked_on or (
-        entry.batch is not None and entry.asked_on - _WRITING_TO_IMPORT <= day < entry.asked_on
+        entry.batch is not None and entry.asked_on - _MAX_IMPORT_DELAY <= day < entry.asked_on
     )
 
 
-def _has_options_for_another_time(row: FileRow, record: RowRecord, entry: Entry) -> bool:
+def _date_options_conflict(row: FileRow, record: RowRecord, entry: Entry) -> bool:
     """Return whether an --at or a --by that the earlier import lacked does not fit the question."""
     at, by = row.record.at_option, row.record.by_option
     if row.record.created:
@@ -198,8 +214,8 @@ def _possible_uids(row: FileRow) -> Iterator[str]:
         yield uid_from(title, row.facts.created, row.facts.id, 1)
 
 
-def _days_around(day: date | None) -> list[date]:
-    """Allow for a question that was stored in another time zone."""
+def _day_and_neighbours(day: date | None) -> list[date]:
+    """Return the day and those on either side, as a question may have been stored in another time zone."""
     return [day + timedelta(days=shift) for shift in (0, -1, 1)] if day else []
 
 

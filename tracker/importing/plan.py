@@ -1,4 +1,8 @@
-"""What a file would add to the journal, and change in it."""
+"""Works out what importing a file would add to the journal and change in it, without writing anything.
+
+"Ours" is the stored version of a question, and "theirs" is the file's. `Hints` are the file reader's notes on how to
+identify a question and which of its values were inferred.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -28,13 +32,15 @@ NEW = "new"
 
 
 class Doubt(NamedTuple):
+    """A row that may or may not be an existing question, which the user has to decide."""
+
     row: Entry
     candidates: list[Entry]  # Empty if it may be a question that was deleted.
     is_plain: bool  # Whether it has one candidate, and differs from that by a new outcome at most.
 
 
 class Choices(NamedTuple):
-    """How to settle what the file and the journal leave open."""
+    """The user's decisions on conflicts and on uncertain rows."""
 
     prefer_file: bool = False
     new: bool = False
@@ -46,11 +52,13 @@ NO_CHOICES = Choices()
 
 class NewQuestion(NamedTuple):
     entry: Entry
-    record: RowRecord | None  # None if its file knows it by an id.
+    record: RowRecord | None  # None if the file gives the question a permanent id.
 
 
 @dataclass
 class Plan:
+    """Everything that an import would write, and what to tell the user about it."""
+
     counter: int  # The journal's change counter, which must be the same when the plan is applied.
     new: list[NewQuestion] | LazyItems[NewQuestion]
     changed: list[tuple[Entry, Entry]] = field(default_factory=list)  # Each before and after.
@@ -63,11 +71,11 @@ class Plan:
 def plan_import(connection: Connection, contents: FileContents, choices: Choices) -> Plan:
     counter = change_counter(driver_of(connection))
     if entries.next_id(connection) == 1 and not entries.deleted_uids(connection):
-        plan = Plan(counter, LazyItems(len(contents.entries), lambda: _all_as_new(contents)))
+        plan = Plan(counter, LazyItems(len(contents.entries), lambda: _all_new_questions(contents)))
     else:
         plan = _Planner(connection, contents, choices).build(counter)
     if contents.age and plan.new:
-        # A graded post is dated by its grading, so that day is not offered.
+        # A list with outcomes carries the date when they were added, so do not suggest that for --at.
         is_graded = contents.outcomes["open"] < len(contents.entries)
         raise OldListError(contents.age.cause, None if is_graded or not contents.age.day else str(contents.age.day))
     return plan
@@ -77,11 +85,11 @@ def _with_hints(contents: FileContents) -> Iterator[tuple[Entry, Hints]]:
     return zip(contents.entries, contents.hints or repeat(Hints()), strict=False)
 
 
-def _all_as_new(contents: FileContents) -> Iterator[NewQuestion]:
-    return (_as_new(entry, hints, contents) for entry, hints in _with_hints(contents))
+def _all_new_questions(contents: FileContents) -> Iterator[NewQuestion]:
+    return (_new_question(entry, hints, contents) for entry, hints in _with_hints(contents))
 
 
-def _as_new(entry: Entry, hints: Hints, contents: FileContents) -> NewQuestion:
+def _new_question(entry: Entry, hints: Hints, contents: FileContents) -> NewQuestion:
     record = hints.stated and build_record(entry, hints.stated, contents)
     return NewQuestion(contents.defaults.apply_to(entry), record)
 
@@ -102,21 +110,25 @@ class _Planner:
         matcher.match_by_id({position: each for position, each in enumerate(self._items) if position not in self._rows})
         matcher.match_rows(list(self._rows.values()), self._changes_nothing)
         self._matches = matcher.matches
-        self._uses = Counter(entry.uid for candidates in self._matches.doubts.values() for entry in candidates)
+        self._candidate_counts = Counter(
+            entry.uid for candidates in self._matches.doubts.values() for entry in candidates
+        )
 
     def build(self, counter: int) -> Plan:
         new: list[NewQuestion] = []
         plan, matches = Plan(counter, new), self._matches
         for position, (theirs, hints) in enumerate(self._items):
-            answer = self._answer(position)
+            answer = self._chosen_match(position)
             if position in matches.known:
-                self._update(plan, position, matches.known[position], is_chosen=False)
+                self._plan_update(plan, position, matches.known[position], is_chosen=False)
             elif position in matches.doubts and answer is None:
-                plan.doubts.append(self._doubt(position))
+                plan.doubts.append(self._build_doubt(position))
             elif answer not in (None, NEW):
-                self._update(plan, position, self._matcher.stored[str(answer)], is_chosen=True)
+                self._plan_update(plan, position, self._matcher.stored[str(answer)], is_chosen=True)
             elif position not in matches.deleted and position not in matches.unchanged:
-                new.append(_as_new(theirs._replace(id=0, uid=self._unused_uid(theirs.uid)), hints, self._contents))
+                new.append(
+                    _new_question(theirs._replace(id=0, uid=self._unused_uid(theirs.uid)), hints, self._contents)
+                )
                 for old in filter(None, map(self._matcher.stored.get, hints.other_forms)):
                     conflict = f"{old.label}: the file now divides its options differently, so you may delete it"
                     plan.conflicts.append(conflict)
@@ -124,8 +136,8 @@ class _Planner:
         plan.remarks += self._remarks(plan)
         return plan
 
-    def _answer(self, position: int) -> str | None:
-        """Return what the user has said that a row in doubt is."""
+    def _chosen_match(self, position: int) -> str | None:
+        """Return the uid of the question that the user chose for an uncertain row, NEW, or None if undecided."""
         candidates = self._matches.doubts.get(position)
         if candidates is None:
             return None
@@ -135,15 +147,16 @@ class _Planner:
         return answer if answer == NEW or any(each.uid == answer for each in candidates) else None
 
     def _has_sole_candidate(self, position: int) -> bool:
+        """Return whether the row has exactly one candidate, which is no other row's candidate."""
         candidates = self._matches.doubts[position]
-        return len(candidates) == 1 and self._uses[candidates[0].uid] == 1
+        return len(candidates) == 1 and self._candidate_counts[candidates[0].uid] == 1
 
-    def _doubt(self, position: int) -> Doubt:
+    def _build_doubt(self, position: int) -> Doubt:
         row, candidates = self._rows[position], self._matches.doubts[position]
         is_plain = False
         if self._has_sole_candidate(position) and (not row.day or was_asked_around(candidates[0], row.day)):
             ours, refresh = candidates[0], self._refresh(position, candidates[0])
-            # A remark that comes with the outcome is part of the grading.
+            # A remark that comes with the outcome does not count as a difference.
             without_grading = refresh.entry._replace(resolution=ours.resolution, snoozed_until=ours.snoozed_until)
             is_same = without_grading._replace(notes=ours.notes, corrections=ours.corrections) == ours
             is_plain = is_same and not refresh.conflicts
@@ -156,7 +169,8 @@ class _Planner:
         refresh = self._refresh(row.position, entry)
         return refresh.entry == entry and not refresh.conflicts
 
-    def _update(self, plan: Plan, position: int, ours: Entry, *, is_chosen: bool) -> None:
+    def _plan_update(self, plan: Plan, position: int, ours: Entry, *, is_chosen: bool) -> None:
+        """Add to the plan what a row changes in its stored question. `is_chosen` means the user matched them."""
         theirs, prefer_file = self._items[position][0], self._choices.prefer_file or is_chosen
         if self._contents.is_lossless and ours.kind == theirs.kind:
             updated = _merge(ours, theirs, prefer_file)
@@ -181,7 +195,7 @@ class _Planner:
                 plan.pairings.append(record)
 
     def _unused_uid(self, uid: str) -> str:
-        while uid in self._matcher.stored or uid in self._matcher.tombstones:  # Another file had just such a row.
+        while uid in self._matcher.stored or uid in self._matcher.tombstones:  # Another file had an identical row.
             uid = f"{uid[:13]}{uid_from(uid)[:12]}"
         return uid
 

@@ -1,6 +1,7 @@
-"""What a later version of a sheet, or of another tool's export, does to a question that came from it.
+"""Updates a stored question from a newer version of the spreadsheet or export that it was imported from.
 
-The timeline tells which side changed a field. A forecast or an outcome is never replaced unless the user says so.
+"Ours" is the stored question, and "theirs" is the file's. The question's history of corrections shows whether the user
+or the file last changed a field. A forecast or an outcome is replaced only with `prefer_file`.
 """
 
 from bisect import bisect_left, bisect_right
@@ -38,39 +39,40 @@ class Refresh:
         if ours.kind != theirs.kind:
             self.conflicts.append(f"kind ({theirs.kind})")
             return
-        self._take_fields()
-        self._take_tags(tags_in_use)
-        self._take_forecasts()
-        self._take_outcome(hints.resolution_is_dated)
-        self._take_notes()
+        self._merge_fields()
+        self._merge_tags(tags_in_use)
+        self._merge_forecasts()
+        self._merge_outcome(hints.resolution_is_dated)
+        self._merge_notes()
 
-    def _file_wins(self, difference: str) -> bool:
-        """Return whether the file has its way in a conflict, which is noted if not."""
+    def _settle_conflict(self, difference: str) -> bool:
+        """Return True if the file's value is preferred. Otherwise record the conflict and return False."""
         if not self._prefer_file:
             self.conflicts.append(difference)
         return self._prefer_file
 
-    def _should_take(self, field: str, ours: Any, theirs: Any) -> bool:
+    def _settle_field(self, field: str, ours: Any, theirs: Any) -> bool:
+        """Return whether to use the file's value for a field. If the user also edited it, record a conflict."""
         if theirs in (None, ours):
             return False
         changes = [each for each in self.entry.corrections if each.field == field]
         if not changes or changes[-1].source == FILE:
             return True
         is_stale = any(each.old == theirs for each in changes)
-        return not is_stale and self._file_wins(f"{field} ({quoted(describe_value(self.entry, field, theirs))})")
+        return not is_stale and self._settle_conflict(f"{field} ({quoted(describe_value(self.entry, field, theirs))})")
 
-    def _take_fields(self) -> None:
+    def _merge_fields(self) -> None:
         for field in TEXT_FIELDS:
             value = getattr(self._theirs, field)
-            if self._should_take(field, getattr(self.entry, field), value):
+            if self._settle_field(field, getattr(self.entry, field), value):
                 self.entry = edits.correct_text(self.entry, field, value, self._now, FILE)
-        follows_the_forecasts = KINDS[self.entry.kind].deadline(self.entry.belief)
-        if not follows_the_forecasts and self._should_take(
+        deadline_from_forecast = KINDS[self.entry.kind].deadline(self.entry.belief)
+        if not deadline_from_forecast and self._settle_field(
             "deadline", to_iso(self.entry.due), to_iso(self._theirs.due)
         ):
             self.entry = edits.move_deadline(self.entry, self._theirs.due, self._now, FILE)
 
-    def _take_tags(self, in_use: set[str]) -> None:
+    def _merge_tags(self, in_use: set[str]) -> None:
         """Take the file's tags, keeping any that the user has since added or removed."""
         tags, ours = set(self._theirs.tags), set(self.entry.tags)
         changes = [each for each in self.entry.corrections if each.field == "tags"]
@@ -81,27 +83,30 @@ class Refresh:
             return
         # 0.1.0 kept no record of renaming a tag, which took its old name off every question.
         may_be_renamed = "-" not in self.entry.uid and ours - tags and tags - in_use
-        if not may_be_renamed or self._file_wins(f"the tags ({', '.join(self._theirs.tags)})"):
+        if not may_be_renamed or self._settle_conflict(f"the tags ({', '.join(self._theirs.tags)})"):
             self.entry = edits.retag(self.entry, tags, ours - tags, self._now, FILE)
 
-    def _take_forecasts(self) -> None:
+    def _merge_forecasts(self) -> None:
         added, describe = [], KINDS[self.entry.kind].describe
         try:
             for theirs, ours in list(_pair_forecasts(self.entry, self._theirs, self._now)):
                 if ours is None:
                     added.append(theirs)
-                elif ours.belief != theirs.belief and self._file_wins(f"a forecast ({describe(theirs.belief)})"):
+                elif ours.belief != theirs.belief and self._settle_conflict(f"a forecast ({describe(theirs.belief)})"):
                     place = self.entry.forecasts.index(ours)
                     self.entry = edits.correct_forecast(self.entry, place, theirs.belief, self._now, FILE)
-            if added and (not self.entry.resolution or self._file_wins("having more forecasts")):
-                taken = {each.uid for each in self.entry.forecasts}
-                added = [each._replace(uid=f"{each.uid}-{len(taken)}") if each.uid in taken else each for each in added]
+            if added and (not self.entry.resolution or self._settle_conflict("having more forecasts")):
+                used_uids = {each.uid for each in self.entry.forecasts}
+                added = [
+                    each._replace(uid=f"{each.uid}-{len(used_uids)}") if each.uid in used_uids else each
+                    for each in added
+                ]
                 self.entry = lifecycle.with_forecasts(self.entry, [*self.entry.forecasts, *added])
                 self.entry = self.entry._replace(amended=self.entry.amended or self._theirs.amended)
         except InputError:
             self.conflicts.append("its options")
 
-    def _take_outcome(self, is_dated: bool) -> None:
+    def _merge_outcome(self, is_dated: bool) -> None:
         entry, resolution = self.entry, self._theirs.resolution
         if not resolution or (entry.resolution and entry.resolution.outcome == resolution.outcome):
             return
@@ -111,13 +116,13 @@ class Refresh:
         )
         if is_unknown_option or self.conflicts:  # A row that differs in something else may be another question.
             self.conflicts.append(difference)
-        elif not entry.was_ever_resolved or self._file_wins(difference):
+        elif not entry.was_ever_resolved or self._settle_conflict(difference):
             if not is_dated or resolution.resolved_at < entry.asked_at:
                 resolution = resolution._replace(resolved_at=_default_resolved_at(entry, self._now))
             entry = lifecycle.reopen_entry(entry, self._now, FILE) if entry.resolution else entry
             self.entry = entry._replace(resolution=resolution, snoozed_until=None)
 
-    def _take_notes(self) -> None:
+    def _merge_notes(self) -> None:
         ours, theirs = self.entry, self._theirs
         # A reason that was filled in afterwards is kept, but not passed off as given at the time.
         reasons = [Note(each.why, self._now) for each in theirs.forecasts if each.why]

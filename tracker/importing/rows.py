@@ -1,4 +1,4 @@
-"""A file's row as it is compared with the journal, and recorded in it."""
+"""Defines `FileRow`, a row that is being imported, and builds the `RowRecord` by which a later import recognises it."""
 
 from datetime import date
 from functools import lru_cache
@@ -33,6 +33,7 @@ def title_key(title: str) -> str:
 
 
 def build_record(entry: Entry, facts: RowFacts, contents: FileContents) -> RowRecord:
+    """Return the record of what a row said and which file and options it came with. Its texts are hashed."""
     first, defaults = entry.forecasts[0], contents.defaults
     assert first.probability is not None
     return RowRecord(

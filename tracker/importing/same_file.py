@@ -1,4 +1,9 @@
-"""Pairing a file's rows with the records that the same file left before. Where it could matter, it never guesses."""
+"""Pairs the rows of a re-imported file with the `RowRecord`s that were saved when it was imported before.
+
+"Namesakes" are rows with the same title, first probability and date. Their "details" (id, deadline, reason, tags and
+crowd probability) tell them apart, and "twins" share those too. A row is left unpaired if a wrong guess could change
+the wrong question.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -29,16 +34,20 @@ def pair_with_records(rows: Sequence[FileRow], records: Sequence[RowRecord], sto
         elif own_rows and own_records:
             pairs += _pair_namesakes(own_rows, own_records, stored)
     pairs = [(row, record) for row, record in pairs if not _is_another_question(row.record, record)]
-    return _without_takeovers(pairs, rows)
+    return _drop_contested_pairs(pairs, rows)
 
 
 def _is_another_question(new: RowRecord, old: RowRecord) -> bool:
-    """Return whether something that says which question a row is has changed. A row's own date outranks the options."""
+    """Return whether two records differ in a field that identifies the question.
+
+    The deadline, --at and --by count only if the row has no date of its own.
+    """
     names = ("id_hash", "file_date") if new.created else ("id_hash", "file_date", "due", "at_option", "by_option")
     return _disagree([getattr(new, name) for name in names], [getattr(old, name) for name in names])
 
 
 def _disagree(ours: Sequence[object], theirs: Sequence[object]) -> bool:
+    """Return whether the sequences differ at any position where both have a value."""
     return any(None not in pair and pair[0] != pair[1] for pair in zip(ours, theirs, strict=True))
 
 
@@ -47,12 +56,12 @@ def _details(record: RowRecord) -> Details:
 
 
 def _pair_namesakes(rows: list[FileRow], records: list[RowRecord], stored: Mapping[str, Entry]) -> Iterator[Pair]:
-    """Tell namesakes apart by what else they state. Those that agree in the most pair first, unless they tie."""
+    """Pair rows with records by their details, best agreement first. Ties are left unpaired."""
     twin_rows, twin_records = defaultdict(list), defaultdict(list)
     for row in rows:
         twin_rows[_details(row.record)].append(row)
     for record in records:
-        if not _is_another_import(record, rows[0].record):
+        if not _is_from_another_version(record, rows[0].record):
             twin_records[_details(record)].append(record)
     for details in [each for each in twin_rows if each in twin_records]:
         yield from _pair_twins(twin_rows.pop(details), twin_records.pop(details), stored)
@@ -76,23 +85,31 @@ def _pair_namesakes(rows: list[FileRow], records: list[RowRecord], stored: Mappi
             twin_records.pop(theirs, None)
 
 
-def _is_another_import(old: RowRecord, new: RowRecord) -> bool:
+def _is_from_another_version(old: RowRecord, new: RowRecord) -> bool:
     """Return whether a record comes from a version of the file with another date or other options."""
     return _is_another_question(new._replace(id_hash=None, due=None), old)
 
 
 def _pair_twins(rows: list[FileRow], records: list[RowRecord], stored: Mapping[str, Entry]) -> Iterator[Pair]:
-    """Pair rows that differ at most in their outcomes. Any order will do, unless the questions have since diverged."""
+    """Pair rows that differ at most in their outcomes.
+
+    Nothing is paired if the stored questions were edited or deleted and a new outcome could land on the wrong one.
+    """
     entries = {record: stored.get(record.question_uid) for record in records}
     is_diverged = any(
         not entry or entry.notes or entry.corrections or len(entry.forecasts) > len(rows[0].entry.forecasts)
         for entry in entries.values()
     )
     outcomes = Counter(_outcome(row.entry) for row in rows)
-    is_news = bool(outcomes - Counter(map(_outcome, entries.values())))
-    if is_diverged and is_news and len(rows) + len(records) > 2 and (len(outcomes) > 1 or len(rows) < len(records)):
+    has_new_outcome = bool(outcomes - Counter(map(_outcome, entries.values())))
+    if (
+        is_diverged
+        and has_new_outcome
+        and len(rows) + len(records) > 2
+        and (len(outcomes) > 1 or len(rows) < len(records))
+    ):
         return
-    # The same outcome settles it first, and then the order does.
+    # Pair those with the same outcome first, then the rest in order.
     keys: list[Callable[[Entry | None], object]] = [_outcome, lambda _: None]
     for key in keys:
         waiting = defaultdict[object, deque[RowRecord]](deque)
@@ -112,8 +129,11 @@ def _outcome(entry: Entry | None) -> object:
     return entry.outcome if entry else None
 
 
-def _without_takeovers(pairs: list[Pair], rows: Sequence[FileRow]) -> list[Pair]:
-    """Drop a pair if another row has a detail that only its record had, as that row may be the question, edited."""
+def _drop_contested_pairs(pairs: list[Pair], rows: Sequence[FileRow]) -> list[Pair]:
+    """Drop each pair whose record has a detail that its row now lacks and another row has.
+
+    That other row may be the real match, with its title or probability edited.
+    """
     unchanged = {row.position for row, record in pairs if _details(row.record) == _details(record)}
     elsewhere = {
         (clue, detail)
