@@ -1,4 +1,8 @@
-"""Lines that update, resolve or note a question, and the question that each one names."""
+"""Parses inbox lines that update, resolve or add a note to a question, and finds the question that each refers to.
+
+In "resolve rain yes", the "name" is "rain": an id, or words from the question's title. A line's "stamp" is the date or
+time at its start, and "taking" a line applies it to the journal.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -28,18 +32,20 @@ RESOLVE, UPDATE, NOTE = "resolve", "update", "note"
 _COMMAND = re.compile(rf"(?i)({RESOLVE}|{UPDATE}|{NOTE})(?::? |$)|(?=#\d)")
 _NAME = re.compile(r"""["“”„]([^"“”„]+)["“”„] ?|(\S+?):?(?: |$)""")
 _MAX_WORDS_IN_A_NAME = 6
-_AFTER_A_FORECAST = timedelta(minutes=2)
+_GAP_AFTER_FORECAST = timedelta(minutes=2)
 _FILLER_WORDS = ("a", "an", "the", "to", "that", "this", "my", "on", "of", "for", "in", "by", "is", "i", "will")
 
 type CommandAction = UpdateAction | ResolveAction | NoteAction
 
 
 class Command(NamedTuple):
+    """A parsed command line, with the question that it applies to."""
+
     verb: str
     action: CommandAction
     question: Entry
     name: str  # The words that named the question.
-    doubt: str  # Why it is taken only by a key.
+    doubt: str  # Why the user must confirm it. Empty if there is no need.
     is_done: bool  # Whether the question already shows its effect, as when another computer took the line.
 
 
@@ -49,19 +55,22 @@ def is_command(words: str) -> bool:
 
 def possible_names(words: str) -> Iterator[tuple[str, str]]:
     """Yield the ways to split a command into a question's name and the rest, shortest name first."""
-    found = _COMMAND.match(words)
-    assert found
-    rest, names = words[found.end() :], list[str]()
+    verb_match = _COMMAND.match(words)
+    assert verb_match
+    rest, names = words[verb_match.end() :], list[str]()
     while (part := _NAME.match(rest)) and len(names) < _MAX_WORDS_IN_A_NAME:
         names.append(part[1] or part[2])
         rest = rest[part.end() :]
         yield " ".join(names), rest
-        if part[1] or _is_an_id(names[0]) or (found[1] or "").lower() == NOTE:
+        if part[1] or _is_an_id(names[0]) or (verb_match[1] or "").lower() == NOTE:
             return
 
 
 class CommandReader:
-    """Reads one line. `comes_later` says whether a question's uid is that of a later line in the file."""
+    """Parses one inbox line into a `Command`, given the line's uid and when it was written.
+
+    `comes_later` says whether a uid belongs to a line further down the file.
+    """
 
     def __init__(self, ledger: Ledger, uid: str, when: date | datetime, comes_later: Callable[[str], bool]) -> None:
         self._ledger, self._uid, self._when, self._comes_later = ledger, uid, when, comes_later
@@ -71,16 +80,17 @@ class CommandReader:
         verb = "" if words.startswith("#") else re.split("[: ]", words)[0].lower()
         problem = InputError(f"Say which question to {verb}, by a word of its title.")
         for index, (name, rest) in enumerate(possible_names(words)):
-            candidates = self._open_then(name)
+            candidates = self._find_open_questions(name)
             if index and not (candidates and rest):
                 break
             try:
-                return self._read_for(candidates, verb, name, rest)
+                return self._choose_command(candidates, verb, name, rest)
             except InputError as error:
                 problem = error
         raise problem
 
-    def _read_for(self, candidates: list[Entry], verb: str, name: str, rest: str) -> Command:
+    def _choose_command(self, candidates: list[Entry], verb: str, name: str, rest: str) -> Command:
+        """Return the command for the one candidate question that the line means, or raise InputError."""
         commands, problem = [], None
         for entry in candidates:
             try:
@@ -100,16 +110,17 @@ class CommandReader:
                 return command._replace(is_done=_repeats_the_outcome(command.action, command.question))
         raise problem or AssertionError
 
-    def _open_then(self, name: str) -> list[Entry]:
+    def _find_open_questions(self, name: str) -> list[Entry]:
+        """Return the questions that match the name and were open when the line was written."""
         with self._ledger.reading() as connection:
             if name.lower() == LAST:
                 ids = listing.newest_asked_by(connection, self._end)
             else:
                 ids = parse_ids(name) or listing.titled_and_open_between(connection, name, self._start, self._end)
-            found = entries.load_entries(connection, is_in(questions.c.id, ids))
+            named = entries.load_entries(connection, is_in(questions.c.id, ids))
         return [
             each
-            for each in found
+            for each in named
             if each.asked_at <= self._end
             and not (each.resolution and each.resolution.resolved_at < self._start)
             and not (each.asked_at >= self._start and self._comes_later(each.uid))
@@ -127,10 +138,11 @@ class CommandReader:
         verb = verb or (RESOLVE if rest.partition(" ")[0].lower() in ("yes", "no", "ambiguous") else UPDATE)
         action = self._read_action(entry, verb, rest)
         return Command(
-            verb, action, entry, name, self._describe_doubt(entry, verb, name), self._has_acted(action, entry)
+            verb, action, entry, name, self._describe_doubt(entry, verb, name), self._is_already_applied(action, entry)
         )
 
     def _describe_doubt(self, entry: Entry, verb: str, name: str) -> str:
+        """Return why the user should confirm that this question is meant, or "" if there is no need."""
         if _is_an_id(name):
             return f"{quoted(name)} may be another question on another computer."
         if name.lower() in _FILLER_WORDS:
@@ -162,13 +174,17 @@ class CommandReader:
         return action._replace(uid=self._uid)
 
     def _time_of_update(self, entry: Entry) -> datetime:
-        """On a bare day, an update comes a little after that day's forecasts, or it would pass for fixing a slip."""
+        """Return the time to give an update.
+
+        If the line has only a date, this is a little after that day's other forecasts, so that the update is not
+        mistaken for the correction of a typo.
+        """
         that_day = [
-            each.made_at + _AFTER_A_FORECAST for each in entry.forecasts if self._start <= each.made_at <= self._end
+            each.made_at + _GAP_AFTER_FORECAST for each in entry.forecasts if self._start <= each.made_at <= self._end
         ]
         return min(max([self._start, *that_day]), self._end)
 
-    def _has_acted(self, action: CommandAction, entry: Entry) -> bool:
+    def _is_already_applied(self, action: CommandAction, entry: Entry) -> bool:
         match action:
             case NoteAction():
                 return (action.text, action.at) in entry.notes
@@ -183,7 +199,7 @@ class CommandReader:
 
 
 def split_options[T: Options](given: T, text: str) -> tuple[list[str], T]:
-    """Split a line into its words and options. Its stamp is its only time, and a series is started at the desk."""
+    """Split a line into its words and options. --at and --every are refused, as an inbox line cannot set them."""
     words, options = given.split_line(text)
     for name in ("at", "every"):
         if getattr(options, name, None) != getattr(given, name, None):

@@ -1,4 +1,4 @@
-"""Reading the inbox file and its conflicted copies."""
+"""Reads the inbox text file, and any conflicted copies that a cloud drive has left beside it."""
 
 import re
 from collections.abc import Container
@@ -25,7 +25,7 @@ class InboxFiles(NamedTuple):
 
 
 def read_files(path: Path, agreed: Container[str], seconds: float) -> InboxFiles:
-    """Read the inbox, the files that are plainly its copies, and those that the user has `agreed` to."""
+    """Read the inbox, its obvious copies, and the other files named in `agreed`. Give up after `seconds`."""
     try:
         return with_timeout(seconds, lambda: _read_files(path, agreed))
     except OSError as error:

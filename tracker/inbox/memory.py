@@ -1,6 +1,8 @@
-"""Which lines are still waiting. A line is known by a uid made of hashes, so none of its text is kept.
+"""Tracks which inbox lines are still waiting, meaning neither taken into the journal nor dropped by the user.
 
-A uid is `inbox-WORDS-STAMP-N`, where N counts repeats. For an undated line, N starts with the day that it was written.
+A line is identified by a uid made of hashes, so none of its text is stored. The uid is `inbox-WORDS-STAMP-N`: the hash
+of its text, the hash of its date and time, and a count of repeats. For an undated line, N starts with the day that it
+was written.
 """
 
 from collections import defaultdict, deque
@@ -21,6 +23,8 @@ from tracker.store.ledger import Ledger
 
 
 class PendingLine(NamedTuple):
+    """A waiting line, with what is known of its age and of similar earlier lines."""
+
     line: Line
     uid: str
     position: int
@@ -42,9 +46,9 @@ def find_pending(ledger: Ledger, inbox: InboxFiles) -> Pending:
     with ledger.reading() as connection:
         taken = inbox_lines.taken_uids(connection)
         settled = taken | inbox_lines.dropped_uids(connection)
-    lines = {uid: (line, file) for file in inbox.files for uid, line in _identify(file, state, settled)}
+    lines = {uid: (line, file) for file in inbox.files for uid, line in _assign_uids(file, state, settled)}
     waiting = [uid for uid, (line, _) in lines.items() if uid not in settled and uid_on_any_day(line) not in settled]
-    seen = _remember(ledger, state, inbox, lines, waiting, taken)
+    seen = _save_first_seen(ledger, state, inbox, lines, waiting, taken)
     if not waiting:
         return Pending([], {})
 
@@ -54,7 +58,7 @@ def find_pending(ledger: Ledger, inbox: InboxFiles) -> Pending:
         by_words[words_key].append(uid)
         if uid in taken and uid not in lines:
             vanished[stamp_key].append(uid)
-    pending, met, positions = [], set(by_words), {uid: position for position, uid in enumerate(lines)}
+    pending, words_seen, positions = [], set(by_words), {uid: position for position, uid in enumerate(lines)}
     for uid in waiting:
         line, (seen_at, changed_at) = lines[uid][0], seen[uid]
         pending.append(
@@ -65,20 +69,23 @@ def find_pending(ledger: Ledger, inbox: InboxFiles) -> Pending:
                 datetime.fromtimestamp(seen_at, UTC),
                 _day_of(min(changed_at, seen_at)),
                 by_words[line.words_key],
-                line.words_key in met,
+                line.words_key in words_seen,
                 vanished[line.stamp_key] if line.day else [],
             )
         )
-        met.add(line.words_key)
+        words_seen.add(line.words_key)
     return Pending(pending, positions)
 
 
 def uid_on_any_day(line: Line) -> str:
-    """Return the uid under which an undated line that is no entry, such as the note's title, is dropped for good."""
+    """Return a uid that matches an undated line on whatever day it is written.
+
+    It is used to drop text that is not a forecast, such as the note's title, permanently.
+    """
     return f"inbox-{line.words_key}-{line.stamp_key}-any"
 
 
-def _identify(file: InboxFile, state: dict[str, Any], settled: set[str]) -> Iterator[tuple[str, Line]]:
+def _assign_uids(file: InboxFile, state: dict[str, Any], settled: set[str]) -> Iterator[tuple[str, Line]]:
     """Give each line its uid. An undated line keeps the one it had, unless the file was rewritten on a later day."""
     written_on, is_appended = _day_of(file.changed_at), _is_only_appended_to(file, state["versions"].get(file.name))
     remembered = defaultdict[str, deque[str]](deque)
@@ -97,7 +104,7 @@ def _identify(file: InboxFile, state: dict[str, Any], settled: set[str]) -> Iter
         yield uid, line
 
 
-def _version_of(file: InboxFile) -> list[Any]:
+def _fingerprint(file: InboxFile) -> list[Any]:
     return [len(file.text), digest_of_text(file.text), file.changed_at]
 
 
@@ -109,7 +116,7 @@ def _is_only_appended_to(file: InboxFile, earlier: list[Any] | None) -> bool:
     return not is_written_again and digest_of_text(file.text[:length]) == digest
 
 
-def _remember(
+def _save_first_seen(
     ledger: Ledger,
     state: dict[str, Any],
     inbox: InboxFiles,
@@ -125,7 +132,7 @@ def _remember(
     # Words that are taken, cleared and typed again on one day are a new line too.
     today = f"-{_day_of(inbox.files[0].changed_at):%Y%m%d}."
     gone = sorted(uid for uid in {*state["gone"], *state["seen"]} if today in uid and uid in taken and uid not in lines)
-    versions = {file.name: _version_of(file) for file in inbox.files} if undated else {}
+    versions = {file.name: _fingerprint(file) for file in inbox.files} if undated else {}
     if (seen, gone, versions) != (state["seen"], state["gone"], state["versions"]):
         with suppress(JournalError):
             settings.update_state(ledger, seen=seen, gone=gone, versions=versions)

@@ -1,4 +1,8 @@
-"""What each waiting line is understood to be, and why it may need asking about."""
+"""Parses each waiting inbox line into an `Offer`: the question that it would add, or the command that it would run.
+
+"Taking" an offer applies it to the journal. An offer with a `reason` needs the user's confirmation first, and one
+without is called "plain". A line's "stamp" is the date or time at its start.
+"""
 
 import re
 from collections import defaultdict
@@ -33,6 +37,8 @@ _MIN_SIMILARITY = 0.6  # Of a title with a typo to the corrected one.
 
 
 class Offer(NamedTuple):
+    """What taking one inbox line would do, and why the user must confirm it, if they must."""
+
     pending: PendingLine
     when: date | datetime
     words: str
@@ -49,6 +55,7 @@ class Offer(NamedTuple):
 
     @property
     def as_taken(self) -> TakenCommand:
+        """The record to store once this command has been taken."""
         assert self.command
         closes = getattr(self.command.action, "put_off", None) in (PutOff.LATE, PutOff.CAME_TRUE)
         verb, day = commands.RESOLVE if closes else self.command.verb, clock.day_of(clock.first_moment(self.when))
@@ -76,6 +83,8 @@ def count_waiting(ledger: Ledger, inbox: InboxFiles) -> int:
 
 
 class OfferReader:
+    """Builds the offers for an inbox's waiting lines."""
+
     def __init__(self, ledger: Ledger, inbox: InboxFiles) -> None:
         self._ledger, self._path = ledger, inbox.path
         self.pending, self._positions = find_pending(ledger, inbox)
@@ -83,42 +92,49 @@ class OfferReader:
     def offers(self) -> list[Offer]:
         """Read every waiting line, in the order of taking: new questions, then commands from the earliest."""
         dated = [(each, possible_dates(each)) for each in self.pending]
-        found = [self._offer(*each) for each in dated if not is_command(each[1][0].words)]
-        later = [each for each in dated if is_command(each[1][0].words)]
-        if later:
-            later.sort(key=lambda each: clock.last_moment(each[1][0].when, clock.now()))
-            found += self._try_commands(later, found)
-        return found
+        offers = [self._build_offer(*each) for each in dated if not is_command(each[1][0].words)]
+        command_lines = [each for each in dated if is_command(each[1][0].words)]
+        if command_lines:
+            command_lines.sort(key=lambda each: clock.last_moment(each[1][0].when, clock.now()))
+            offers += self._dry_run_commands(command_lines, offers)
+        return offers
 
-    def _try_commands(self, lines: list[tuple[PendingLine, list[Dated]]], new: list[Offer]) -> list[Offer]:
-        """Read each command against the journal as the plain lines before it would leave it."""
-        found, done, in_doubt = [], [], [each for each in new if each.reason]
+    def _dry_run_commands(self, lines: list[tuple[PendingLine, list[Dated]]], new: list[Offer]) -> list[Offer]:
+        """Return the offers for command lines, trying them in order in a transaction that is rolled back.
+
+        Each sees the effects of the plain lines before it. A command that the journal already reflects is recorded as
+        taken and gets no offer.
+        """
+        offers, done, in_doubt = [], [], [each for each in new if each.reason]
         with self._ledger.trial() as step:
             taken = inbox_lines.taken_uids(step.connection)  # Another command may have taken some meanwhile.
             plain = (each.entry for each in new if each.entry and not each.reason and each.pending.uid not in taken)
             for chunk in entries.chunks(plain):
                 step.insert(chunk)
             for pending, dates in (each for each in lines if each[0].uid not in taken):
-                offer = self._offer(pending, dates)
-                offer = offer.with_reason(_rival_line(offer, in_doubt))
+                offer = self._build_offer(pending, dates)
+                offer = offer.with_reason(_earlier_line_reason(offer, in_doubt))
                 # A line that only repeats another of this batch must wait until that one has really been taken.
                 if offer.command and offer.command.is_done and not step.has_changed(offer.command.question.id):
                     done.append(offer.as_taken)
                 else:
-                    found.append(self._try(offer))
+                    offers.append(self._dry_run(offer))
         if done:
             with suppress(JournalError), self._ledger.store.write() as connection:
                 for command in done:
                     inbox_lines.record_command(connection, command)
-        return found
+        return offers
 
     def reread(self, offer: Offer, words: str, when: date | datetime) -> Offer:
         """Read a line again as the user has corrected it."""
         with self._ledger.trial() if is_command(words) else nullcontext():
-            return self._try(self._read(offer.pending, Dated(when, words)))._replace(replaces=offer.replaces)
+            return self._dry_run(self._parse_line(offer.pending, Dated(when, words)))._replace(replaces=offer.replaces)
 
-    def _try(self, offer: Offer) -> Offer:
-        """Carry out a command within a trial, to see whether it can be. Its effect stays only if it is plain."""
+    def _dry_run(self, offer: Offer) -> Offer:
+        """Run a command in the current trial transaction, and add any error to the offer's reason.
+
+        The effect is kept, for later commands to see, only if the offer needs no confirmation.
+        """
         if not offer.command:
             return offer
         with self._ledger.step() as step:
@@ -134,14 +150,15 @@ class OfferReader:
             driver.execute("RELEASE command")
         return offer
 
-    def _offer(self, pending: PendingLine, dates: list[Dated]) -> Offer:
-        offer, *others = (self._read(pending, each) for each in dates)
+    def _build_offer(self, pending: PendingLine, dates: list[Dated]) -> Offer:
+        """Parse a line, and attach its alternative interpretation and every reason to confirm it."""
+        offer, *others = (self._parse_line(pending, each) for each in dates)
         if others and others[0].entry:
             offer = offer._replace(alternative=others[0])
         offer = offer.with_reason(pending.line.doubt, self._repeat_reason(pending), self._import_reason(offer))
-        return self._as_correction(offer)
+        return self._flag_possible_correction(offer)
 
-    def _read(self, pending: PendingLine, dated: Dated) -> Offer:
+    def _parse_line(self, pending: PendingLine, dated: Dated) -> Offer:
         offer = Offer(pending, dated.when, dated.words, reason=dated.doubt)
         try:
             as_question = offer._replace(entry=_read_question(dated, pending.uid))
@@ -166,6 +183,7 @@ class OfferReader:
         )
 
     def _repeat_reason(self, pending: PendingLine) -> str:
+        """Return a warning if the same text has been in the inbox before, or else ""."""
         if not pending.is_repeated or (pending.line.stamp.day and pending.uid.endswith("-0")):
             return ""
         with self._ledger.reading() as connection:
@@ -176,31 +194,36 @@ class OfferReader:
         return "The same words have come through the inbox before."
 
     @cached_property
-    def _imported(self) -> dict[float | None, list[str]]:
+    def _imported_titles(self) -> dict[float | None, list[str]]:
         """The titles that were imported from this file, by their first probability."""
-        found = defaultdict(list)
+        titles = defaultdict(list)
         with self._ledger.reading() as connection:
             uids = [each.question_uid for each in imported_rows.load_records(connection, path_key(self._path))]
             for entry in entries.load_by_uid(connection, uids).values():
-                found[entry.forecasts[0].probability].append(entry.title)
-        return found
+                titles[entry.forecasts[0].probability].append(entry.title)
+        return titles
 
     @cached_property
-    def _undated_rows(self) -> dict[str, date]:
+    def _undated_import_days(self) -> dict[str, date]:
         """The day on which each title came from a file with no dates. Another computer's paths are not known here."""
         with self._ledger.reading() as connection:
             return listing.undated_titles(connection)
 
     def _import_reason(self, offer: Offer) -> str:
+        """Return a warning if `import` seems to have added this question already, or else ""."""
         if not (new := offer.entry):
             return ""
-        is_from_this_file = any(new.title in title for title in self._imported.get(new.belief.probability, ()))
-        if is_from_this_file or self._undated_rows.get(new.title, date.min) >= new.asked_on:
+        is_from_this_file = any(new.title in title for title in self._imported_titles.get(new.belief.probability, ()))
+        if is_from_this_file or self._undated_import_days.get(new.title, date.min) >= new.asked_on:
             return "It seems to have been imported already, so taking it may add it twice."
         return ""
 
-    def _as_correction(self, offer: Offer) -> Offer:
-        """Ask about a line whose stamp is that of a taken line that has gone. A whole day needs like words too."""
+    def _flag_possible_correction(self, offer: Offer) -> Offer:
+        """Add a warning if the line may be an edit of one that was taken and has since left the file.
+
+        The two must have the same stamp. If that has no time, they must also have similar titles or be the same
+        command.
+        """
         vanished, has_a_time = offer.pending.vanished, bool(offer.pending.line.stamp.time)
         if not vanished:
             return offer
@@ -227,8 +250,8 @@ def _read_question(dated: Dated, uid: str) -> Entry:
     return build_entry(action._replace(uid=uid))
 
 
-def _rival_line(offer: Offer, in_doubt: list[Offer]) -> str:
-    """Say so if a command may be meant for an earlier line that is still waiting."""
+def _earlier_line_reason(offer: Offer, in_doubt: list[Offer]) -> str:
+    """Return a warning if a command may refer to an earlier line that is still waiting, or else ""."""
     command, position = offer.command, offer.pending.position
     if command and any(
         each.pending.position < position and contains_phrase(each.words, command.name) for each in in_doubt

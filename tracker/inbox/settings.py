@@ -1,4 +1,7 @@
-"""Which file is the inbox on this computer, and what the user has said about the files beside it."""
+"""Stores this computer's inbox settings: the file's path, and whether to read each "neighbour".
+
+A neighbour is a file in the same folder whose name starts like the inbox's, and so may be a copy of it.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -14,6 +17,7 @@ _SETTING = "inbox"
 
 
 def load_state(ledger: Ledger) -> dict[str, Any]:
+    """Return the saved settings. `inbox/memory.py` keeps `seen`, `gone` and `versions` to recognise lines."""
     with ledger.reading() as connection:
         saved = read_setting(connection, _SETTING) or {}
     return {"file": None, "seen": {}, "gone": [], "versions": {}, "neighbours": {}} | saved
@@ -31,6 +35,7 @@ def set_file(ledger: Ledger, path: Path | None) -> None:
 
 
 def file_of(ledger: Ledger) -> Path | None:
+    """Return the inbox's path, or None if none was set for this copy of the journal."""
     state = load_state(ledger) if ledger.store.exists() else None
     if not (state and state["file"]):
         return None
@@ -47,9 +52,11 @@ def require_file(ledger: Ledger) -> Path:
 
 def open_inbox(ledger: Ledger, path: Path, seconds: float = PATIENT_SECONDS) -> InboxFiles:
     """Read the inbox. Its `neighbours` are those that the user has not yet been asked about."""
-    said = load_state(ledger)["neighbours"]
-    inbox = read_files(path, {name for name, answer in said.items() if answer == READ}, seconds)
-    others = [name for name in inbox.neighbours if said.get(name) != IGNORED and not name.startswith(ledger.path.name)]
+    answers = load_state(ledger)["neighbours"]
+    inbox = read_files(path, {name for name, answer in answers.items() if answer == READ}, seconds)
+    others = [
+        name for name in inbox.neighbours if answers.get(name) != IGNORED and not name.startswith(ledger.path.name)
+    ]
     return inbox._replace(neighbours=others)
 
 

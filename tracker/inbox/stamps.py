@@ -1,4 +1,4 @@
-"""The dates and times that phones and notes apps put before a line."""
+"""Finds and parses stamps: the dates and times that phones and notes apps put at the start of an inbox line."""
 
 import re
 from datetime import date, datetime
@@ -39,14 +39,14 @@ class Stamp(NamedTuple):
 
 
 def split_stamp(text: str) -> Stamp:
-    found = _STAMP.match(text)
-    if not found:
+    match = _STAMP.match(text)
+    if not match:
         return Stamp("", "", text)
-    return Stamp(found["day"] or "", found["time"] or found["time_alone"] or "", text[found.end() :])
+    return Stamp(match["day"] or "", match["time"] or match["time_alone"] or "", text[match.end() :])
 
 
 def split_entries(text: str, stamp: Stamp) -> tuple[list[str], bool]:
-    """Split a line that holds several stamped entries. Also return whether that is surely what it is."""
+    """Split a line that holds several stamped entries. Return the parts, and whether the split is certain."""
     if not stamp.day or "20" not in stamp.words:
         return [text], True
     start = len(text) - len(stamp.words)
@@ -63,7 +63,10 @@ def _starts_with_a_year(text: str, start: int) -> bool:
 
 
 def shorter_stamp(stamp: Stamp, text: str) -> Stamp | None:
-    """Return the other reading of a line whose time ends in something that may be the question's first word."""
+    """Return the stamp without its last part if that could be the question's first word, or else None.
+
+    In "10:30 am I late", for example, "am" may not belong to the time.
+    """
     day, time, words = stamp
     if not time or f"{time} {words}" not in text or re.match(_COMMAND_VERB, words):
         return None  # Punctuation, or a phone's narrow space, has ended the stamp.
@@ -82,7 +85,7 @@ def shorter_stamp(stamp: Stamp, text: str) -> Stamp | None:
 
 
 def read_stamp(day: str, time: str, seen_at: datetime) -> date | datetime:
-    """Parse a stamp. Refuse one that does not plainly name a time up to when the line was first seen."""
+    """Parse a stamp. Raise InputError if it is ambiguous or later than `seen_at`, when its line was first seen."""
     written = quoted(f"{day} {time}")
     if not re.search(r"\d{4}", day):
         raise InputError(f"{written} does not give the year in full.")

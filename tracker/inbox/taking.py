@@ -1,4 +1,7 @@
-"""Taking and dropping inbox lines."""
+"""Applies inbox lines to the journal ("taking" them), or dismisses them ("dropping" them).
+
+Each line arrives as an `Offer`, which says what taking it would do.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,11 +20,15 @@ from tracker.store.summaries import summarize_by_id
 
 
 class Waiting(NamedTuple):
+    """A line or a neighbouring file that was not taken, and why."""
+
     text: str
     reason: str
 
 
 class Inbox(NamedTuple):
+    """The result of an inbox operation: the questions that it changed, and the lines that still wait."""
+
     file: Path | None
     added: list[Question]
     waiting: list[Waiting]
@@ -30,7 +37,7 @@ class Inbox(NamedTuple):
 
 
 def set_inbox(ledger: Ledger, path: Path | None) -> Inbox:
-    """Name the file, or forget it. Nothing is taken yet."""
+    """Set the inbox file, or unset it if `path` is None. Its lines are listed as waiting, and none is taken."""
     inbox = settings.open_inbox(ledger, path.expanduser().absolute()) if path else None
     settings.set_file(ledger, inbox.path if inbox else None)
     if not inbox:
@@ -40,7 +47,7 @@ def set_inbox(ledger: Ledger, path: Path | None) -> Inbox:
 
 
 def take_plain(ledger: Ledger, also: Path | None = None) -> Inbox:
-    """Take the lines that need no asking. `also` is a file beside the inbox to read from now on."""
+    """Take the lines that need no confirmation. `also` is a file beside the inbox to read from now on."""
     path = settings.require_file(ledger)
     if also:
         if not (path.parent / also.name).is_file() or also.name == path.name:
@@ -84,6 +91,7 @@ def take(ledger: Ledger, offers: Sequence[Offer]) -> Inbox:
 
 
 def take_in_place_of(ledger: Ledger, offer: Offer, earlier: Entry) -> Inbox:
+    """Delete an earlier question and take the line that corrects it, as one undo step."""
     with ledger.step() as step:
         step.delete([ledger.entry(earlier)])
         taken = take(ledger, [offer])
@@ -92,10 +100,13 @@ def take_in_place_of(ledger: Ledger, offer: Offer, earlier: Entry) -> Inbox:
 
 
 def drop(ledger: Ledger, offers: Sequence[Offer]) -> None:
-    """Drop lines. An undated entry may be typed again on another day, but any other undated text stays away."""
+    """Dismiss lines, so that they are not offered again.
+
+    An undated forecast or command is offered again if it is retyped on another day. Other undated text never is.
+    """
     with ledger.step() as step:
         for offer in offers:
             line = offer.pending.line
-            is_for_good = not (line.day or offer.is_readable or offer.alternative or is_command(offer.words))
-            entries.mark_deleted(step.connection, [uid_on_any_day(line) if is_for_good else offer.pending.uid])
+            is_permanent = not (line.day or offer.is_readable or offer.alternative or is_command(offer.words))
+            entries.mark_deleted(step.connection, [uid_on_any_day(line) if is_permanent else offer.pending.uid])
         step.description = f"drop {len(offers):,} from the inbox"
