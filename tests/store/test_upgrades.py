@@ -81,11 +81,11 @@ def test_rebuilding_the_questions_table_loses_nothing(cli, path, full, next_rele
 
 @pytest.mark.usefixtures("full")
 @pytest.mark.parametrize(
-    "bias",
+    "breakage",
     [{"then": "raise RuntimeError('halfway')"}, {"then": "op.execute('DELETE FROM questions')"}, {"fresh_ids": False}],
 )
-def test_a_failed_upgrade_leaves_the_old_journal_whole(cli, next_release, bias):
-    next_release(**bias)
+def test_a_failed_upgrade_leaves_the_old_journal_whole(cli, next_release, breakage):
+    next_release(**breakage)
     assert "it is as it was" in cli.refuses("add", "New", 50)
 
 

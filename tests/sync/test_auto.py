@@ -8,23 +8,11 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.support import BIN, ROOT, press, terminal
-
-
-@pytest.fixture
-def pair(cli):
-    def run(name, line, how=cli.json):
-        return how(*line.split(), "--db", f"{name}.db")
-
-    run("a", "add Rain? 70 --by today")
-    for name in "ab":
-        run(name, "sync folder")
-    return partial(run, "a"), partial(run, "b")
 
 
 def files():

@@ -3,23 +3,11 @@
 import os
 import threading
 import zlib
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.support import answer, sql, terminal
-
-
-@pytest.fixture
-def pair(cli):
-    def run(name, line, how=cli.json):
-        return how(*line.split(), "--db", f"{name}.db")
-
-    run("a", "add Rain? 70 --by today")
-    for name in "ab":
-        run(name, "sync folder")
-    return partial(run, "a"), partial(run, "b")
 
 
 def run(*steps):
