@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import answer, fatebook, press, terminal
+from tracker import Journal
 
 pytestmark = pytest.mark.usefixtures("travel")
 MARKED = """# Guesses
@@ -144,3 +145,8 @@ def test_an_item_whose_number_lacks_its_percent_sign_is_named(cli, write):
     assert "needs a % to be a probability: see line 2" in cli.words(
         "import", write("- We move: 30%\n- A dog: 40\n", "a.md")
     )
+
+
+def test_python_writes_the_same_sheet(cli, write):
+    cli("import", write(MARKED, "list.md"), "--to-sheet", "out.csv")
+    assert Journal().to_sheet("list.md", "other.csv").read_bytes() == Path("out.csv").read_bytes()

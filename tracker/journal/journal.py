@@ -301,6 +301,12 @@ class Journal:
             self._ledger, contents, Path(path).name, dry_run=dry_run, choices=Choices(prefer_file, new)
         )
 
+    def to_sheet(self, path: File, output: File, reading: Reading | None = None, *, force: bool = False) -> Path:
+        """Write what can be understood of a list or a table as a CSV file, to correct by hand and then import."""
+        from tracker.formats.defaults import NO_DEFAULTS
+
+        return exports.write_sheet_to_correct(Path(path), str(output), reading, NO_DEFAULTS, self.path, force)[0]
+
     def export(self, format: str = "json", where: Filter = EVERYTHING) -> Iterator[str]:
         """Return the journal as json, csv or ics, in pieces of text."""
         return exports.export_text(self._ledger, format, where)
