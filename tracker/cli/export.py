@@ -12,7 +12,7 @@ from tracker.cli.progress import show_progress
 from tracker.errors import InputError
 from tracker.views.screen import escape_lines
 
-app, PANEL = Typer(), "Bring and take away"
+app, PANEL = Typer(), "Import, export and sync"
 
 
 @app.command(cls=FilterCommand, rich_help_panel=PANEL)

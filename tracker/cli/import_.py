@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from tracker.importing.plan import Choices, Plan
 
 
-app, PANEL = Typer(), "Bring and take away"
+app, PANEL = Typer(), "Import, export and sync"
 
 
 @app.command("import", cls=ImportCommand, rich_help_panel=PANEL)
@@ -52,7 +52,8 @@ def import_(
     prefer_file: Annotated[
         bool,
         Option(
-            "--prefer-file", description="Take the file's side in a conflict, and a row in doubt for its one match."
+            "--prefer-file",
+            description="Use the file's value in a conflict, and take a row for the one question like it.",
         ),
     ] = False,
     new: Annotated[bool, Option("--new", description="Add the rows in doubt as new questions.")] = False,

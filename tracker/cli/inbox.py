@@ -22,12 +22,12 @@ def inbox(
     ctx: AppContext,
     file: Annotated[OptionalText, Argument(metavar="FILE", description="A text file to read from now on.")] = None,
     off: Annotated[bool, Option("--off", description="Forget the file.")] = False,
-    also: Annotated[OptionalText, Option(metavar="FILE", description="Read this copy beside it too.")] = None,
+    also: Annotated[OptionalText, Option(metavar="FILE", description="Also read this copy of the inbox file.")] = None,
 ) -> None:
     """Take what you jotted down on your phone.
 
     Each line of the file is a date and time, then a forecast or a resolve, update or note command. tracker never
-    writes to the file. In a script, takes the lines that need no asking and lists the rest.
+    writes to the file. In a script, takes the lines that need no confirming and lists the rest.
 
     \b
     Example:

@@ -16,7 +16,7 @@ from tracker.views.screen import Screen
 if TYPE_CHECKING:
     from tracker.sync.results import SyncResult
 
-app, PANEL = Typer(), "Bring and take away"
+app, PANEL = Typer(), "Import, export and sync"
 
 
 @app.command(cls=BaseCommand, rich_help_panel=PANEL)

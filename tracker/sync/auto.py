@@ -39,7 +39,7 @@ def auto_sync(ledger: Ledger, *, only_send: bool = False) -> SyncResult | None:
         link = state.read_link(connection)
         if not link or sync_mode(link, ledger.path) != "auto":
             return None
-        has_work = not link.is_noted or link.state is None or link.away_since or state.count_unsent(connection)
+        has_work = not link.is_noted or link.needs_sending or link.away_since or state.count_unsent(connection)
     ledger.has_synced = True
     from tracker.sync.folder import SyncFolder
 

@@ -1,7 +1,7 @@
-"""Run one round of sync: merge the fetched files in one transaction, then write this journal's own sync file.
+"""The two steps of a sync: `SyncRound` merges the fetched files in one transaction, and `send` writes this journal's.
 
 No database lock is held while the file is written. A link (`FolderLink`) is the journal's saved sync settings and
-state, and versions are explained in `versions.py`.
+state. A version is one saved state of a question.
 """
 
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class SyncRound:
 
     def __post_init__(self) -> None:
         self._incoming = IncomingChanges(self.connection, self.link)
-        self._seen, self._sources, self._shares_a_question = dict(self.fetched.seen), list[str](), False
+        self._file_states, self._sources, self._shares_a_question = dict(self.fetched.seen), list[str](), False
         self._merge_again: list[str] = []
         self._sent_since_backup: set[str] = set()
         if not self.link.is_noted:
@@ -48,10 +48,10 @@ class SyncRound:
             try:
                 self._add_file(name, body, own_lines)
             except InputError as error:
-                self._seen[name] = self._seen[name]._replace(problem=str(error))
+                self._file_states[name] = self._file_states[name]._replace(problem=str(error))
 
     def _start_tracking(self) -> None:
-        """Give each question a version, except those of a restored backup that have been sent since it was made."""
+        """Start tracking every question. After a restore, skip those that were sent since the backup was made."""
         if self.link.is_paused:
             self._sent_since_backup = set(sync_file.parse_lines(self.fetched.bodies.get(self.link.file, b"")))
         uids = (uid for uid in state.every_uid(self.connection) if uid not in self._sent_since_backup)
@@ -76,7 +76,7 @@ class SyncRound:
 
     def plan(self, *, keep_restored: bool = False) -> SyncResult:
         """Work out the merge, and return a summary of what `apply` will do."""
-        link = self.link._replace(seen=self._seen, unavailable=self.fetched.unavailable)
+        link = self.link._replace(seen=self._file_states, unavailable=self.fetched.unavailable)
         if problem := link.unavailable.get(link.file):  # It may hold what the journal has lost.
             raise FolderUnavailableError(f"Nothing was synced, as {link.file} is needed and {problem}.")
         self._incoming.plan(keeps_restored=keep_restored, merge_again=self._merge_again)
@@ -108,21 +108,21 @@ class SyncRound:
             backups.take_before_sync(once_a_day=not (self.is_manual_round or incoming.changes.deleted))
         incoming.apply()
         track_changes(self.connection, self._sent_since_backup)
-        own_file = self._seen.get(link.file)
+        own_file = self._file_states.get(link.file)
         is_intact = (
             own_file and not own_file.problem and link.seen.get(link.file, own_file).checksum == own_file.checksum
         )
         if incoming.has_records_to_save or not is_intact or state.count_unsent(self.connection):
             link = link._replace(state=None)
         link = link._replace(
-            seen=self._seen, unavailable=self.fetched.unavailable, unused_ids=sorted(incoming.unused_ids)
+            seen=self._file_states, unavailable=self.fetched.unavailable, unused_ids=sorted(incoming.unused_ids)
         )
         link = link._replace(is_noted=True, is_paused=False)
-        if link.state is not None:
+        if not link.needs_sending:
             link = _with_away_since(link)
         if link != state.read_link(self.connection):
             state.save_link(self.connection, link)
-        return link.state is None
+        return link.needs_sending
 
 
 def send(store: FileStore, folder: SyncFolder) -> None:

@@ -33,13 +33,18 @@ class FolderLink(NamedTuple):
     file: str  # The name of the journal's own file in the folder.
     place: str  # The installation id that may write that file.
     seen: dict[str, FileState] = {}  # noqa: RUF012
-    state: int | None = None  # The `state` in the header of the journal's own file. None if it must be written again.
+    state: int | None = None  # The `state` in the header of the journal's own file.
     unused_ids: list[int] = []  # noqa: RUF012  Ids that were skipped so that an arrival could keep its own.
     is_noted: bool = False  # Whether every question has an up-to-date `SyncRecord`.
     is_manual: bool = False
     is_paused: bool = False  # A restore pauses sync until the next manual one.
     away_since: str | None = None  # Since when the folder, or a file in it, has been unavailable.
     unavailable: dict[str, str] = {}  # noqa: RUF012  The reason for each temporary failure to read a file.
+
+    @property
+    def needs_sending(self) -> bool:
+        """Whether the journal's own file must be written again."""
+        return self.state is None
 
 
 class SyncRecord(NamedTuple):

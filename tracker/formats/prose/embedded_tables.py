@@ -12,7 +12,7 @@ from tracker.formats.prose.lines import HEDGE, PERCENT, ROUGH, Prediction, style
 from tracker.formats.prose.outline import Grid
 from tracker.formats.reading import Reading
 from tracker.formats.tables import headers
-from tracker.formats.tables.grid import from_lines
+from tracker.formats.tables.grid import table_from_rows
 from tracker.formats.tables.outcomes import RIGHT, WRONG, is_outcome, parse_outcome
 from tracker.formats.tables.table import NumberedCells as NumberedRow
 from tracker.parsing.outcomes import NO, YES
@@ -60,7 +60,7 @@ def prediction_grids(grids: list[Grid], reading: Reading, has_a_list: bool) -> l
 def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[PredictionRow], dict[str, str]]:
     """Return a table's rows, and the column that each field was taken from."""
     lines: list[NumberedRow] = [(at, [cell.text for cell in row]) for at, row in enumerate(grid.rows)]
-    table = from_lines(lines, reading)
+    table = table_from_rows(lines, reading)
     names = set(map(headers.normalize_header, table.header))
     mapping = {
         field: name

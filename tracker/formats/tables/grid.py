@@ -13,7 +13,7 @@ from tracker.formats.tables.headers import HEADER_WITHIN, count_field_names
 from tracker.formats.tables.table import NumberedCells, Table, as_cells
 
 
-def from_lines(lines: Iterable[NumberedCells], reading: Reading, line_word: str = "line") -> Table:
+def table_from_rows(lines: Iterable[NumberedCells], reading: Reading, line_word: str = "line") -> Table:
     numbers, rows = [], []
     for number, row in lines:
         if any(row):

@@ -7,7 +7,7 @@ import numpy as np
 from tracker.errors import InputError
 from tracker.formats.source import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SourceFile, limit_error
 from tracker.formats.tables.delimited import DelimitedText
-from tracker.formats.tables.grid import from_lines
+from tracker.formats.tables.grid import table_from_rows
 from tracker.formats.tables.headers import is_field_name, may_hold_creation_time
 from tracker.formats.tables.table import WORKBOOK_ROW, Table, as_cells, cell_text
 from tracker.formats.tables.workbooks import sheet_lines
@@ -15,7 +15,7 @@ from tracker.formats.tables.workbooks import sheet_lines
 
 def read_table(source: SourceFile, *, parse_numbers: bool = False) -> Table:
     if source.is_workbook:
-        return from_lines(sheet_lines(source), source.reading, WORKBOOK_ROW)
+        return table_from_rows(sheet_lines(source), source.reading, WORKBOOK_ROW)
     if source.documents:
         return _from_records(source.documents)
     return DelimitedText(source).read(parse_numbers=parse_numbers)

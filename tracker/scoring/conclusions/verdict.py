@@ -1,7 +1,8 @@
 """Test whether the forecaster is miscalibrated, and name the bias.
 
-A bias is proven when the weighted mean likelihood ratio of the hypotheses in `alternatives.py` reaches a threshold.
-`evidence.py` defines settled and doubtful questions, and a band is one of the five probability ranges in `bands.py`.
+A bias is proven when the hypotheses in `alternatives.py`, on average, explain the outcomes 25 times better than the
+stated probabilities do. A settled question is answered, with no deadline still to come. A doubtful one may be a NO that
+was forgotten or put off. A band is one of five ranges of probability.
 """
 
 import math
@@ -18,7 +19,7 @@ from tracker.scoring.forecaster import MIN_ANSWERS
 from tracker.scoring.intervals import wilson_interval
 
 EVIDENCE_THRESHOLD = 25  # At most 4% false alarms, which leaves 1% for the other conclusions.
-ENOUGH = 50  # It takes this many independent questions before "no bias found" means much.
+MIN_INDEPENDENT_QUESTIONS = 50  # It takes this many independent questions before "no bias found" means much.
 CORRECTED_THRESHOLD, TURNING_POINTS = 5, 20
 LARGE_BATCH = 5
 NO_BIAS = ("too_early", "no_fault_found")
@@ -96,7 +97,7 @@ def is_proven(evidence: Evidence, test_count: int = 1) -> bool:
     return log_evidence(evidence.log_ratios) >= math.log(EVIDENCE_THRESHOLD * test_count)
 
 
-def more_needed(settled: Sample, enough: int = ENOUGH) -> int:
+def more_needed(settled: Sample, enough: int = MIN_INDEPENDENT_QUESTIONS) -> int:
     """Return how many more questions it takes to reach an effective sample size of `enough`."""
     return max(0, math.ceil(enough * settled.significant_discount) - len(settled))
 
