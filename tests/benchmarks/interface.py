@@ -40,7 +40,7 @@ def time_journal(path):
     joined = (
         "questions JOIN forecasts AS f ON f.question_id = questions.id LEFT JOIN resolutions AS r USING (question_id)"
     )
-    with closing(sqlite3.connect(path)) as database:
+    with closing(sqlite3.connect(path)) as database:  # The target for `to_frame` is twice this, at 100,000.
         yield "to_frame's peer, read_sql", best(lambda: pd.read_sql(f"SELECT * FROM {joined}", database), 2)
 
 

@@ -95,6 +95,7 @@ def without_markup(title: str) -> str:
     return re.sub(BULLET, "", title)
 
 
+@lru_cache(maxsize=16)  # An import asks twice in a row for each title.
 def normalize_title(title: str) -> str:
     """Return a title for comparison, without the symbols and numbering that imported titles may have."""
     title = unicodedata.normalize("NFC", title)

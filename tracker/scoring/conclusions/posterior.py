@@ -60,9 +60,13 @@ def posterior_mean(stated: Floats, wording: Ints, known: Ints, answers: Answers,
     answer_counts, row = np.unique(known, return_inverse=True)
     log_posterior = _log_likelihoods(answer_counts, answers, forecaster) + prior.log_weight
     weights = np.exp(log_posterior - log_posterior.max(axis=1, keepdims=True))[row]
-    chances = logistic(_log_odds(stated, forecaster)[:, None] * prior.stretch + prior.shift[wording])
+    # People use few probabilities, so each pair of one and a wording is worked out once.
+    _, first, pair = np.unique(stated + 2 * wording, return_index=True, return_inverse=True)
+    chances = logistic(_log_odds(stated[first], forecaster)[:, None] * prior.stretch + prior.shift[wording[first]])[
+        pair
+    ]
     chances[:, -1] = stated
-    mean = (weights * chances).sum(axis=1) / weights.sum(axis=1)
+    mean = np.vecdot(weights, chances) / weights.sum(axis=1)
     is_extreme = np.abs(mean - 0.5) > 0.49
     rounded: Floats = np.where(is_extreme, mean.round(4).clip(0.0001, 0.9999), mean.round(2))
     return rounded
