@@ -4,7 +4,7 @@ import re
 import shlex
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import tracker
@@ -84,6 +84,9 @@ def test_no_entry_stores_a_probability_or_loses_a_word_that_the_echo_does_not_sh
 
     @settings(max_examples=100 * SEEDS)
     @given(st.lists(phrases, min_size=1, max_size=5), st.sampled_from([[], ["70"], ["20%", "by", "friday"]]))
+    @example(["Will", "70 : 2028"], [])
+    @example(["Will", "0.3 percent"], [])
+    @example(["Will", "70", "-", "gym"], [])
     def check(words, ending):
         status, echo, refusal = cli.attempt("add", *words, *ending)
         assert "unexpected" not in refusal
@@ -92,15 +95,24 @@ def test_no_entry_stores_a_probability_or_loses_a_word_that_the_echo_does_not_sh
             assert echo.startswith(f"#{stored['id']} {format_percent(stored['probability'])},")
             assert " ".join(stored["title"].split()) in echo
             lost = re.findall(r"[\w./]+", " ".join([*words, *ending]))
-            for kept in re.findall(r"[\w./]+", stored["title"]):
+            reason = stored["forecasts"][0]["why"] or ""
+            for kept in re.findall(r"[\w./]+", f"{stored['title']} {reason}"):
                 lost.remove(kept)
-            # What is not in the title is a tag, the probability or the deadline, and the echo has each.
+            # What is not in the title or the reason is a tag, the probability or the deadline, and the echo has each.
             figures = {"70": 0.7, "5": 0.05, "0.3": 0.3, "12": 0.12, "7/10": 0.7, "20": 0.2, "10": 0.1}
+            if "0.3 percent" in " ".join(words) and "percent" in lost and "0.3" in lost:
+                figures["0.3"] = 0.003
             of_ratio, of_deadline = (
                 {"in", *figures} if "in" in lost else (),
                 {"by", "friday", "in", "March", "2028", *figures},
             )
-            for word in set(lost) - {"percent", "chance", *stored["tags"], *of_ratio}:
+            of_odds = [
+                term
+                for pro, con in re.findall(r"(?=\b([\d.]+) : ([\d.]+))", " ".join([*words, *ending]))
+                if stored["probability"] == pytest.approx(float(pro) / (float(pro) + float(con)))
+                for term in (pro, con)
+            ]
+            for word in set(lost) - {"percent", "chance", *stored["tags"], *of_ratio, *of_odds}:
                 assert figures.get(word) == stored["probability"] or (stored["due"] and word in of_deadline), word
             assert all(f"#{tag}" in echo for tag in stored["tags"])
 
