@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -96,7 +97,15 @@ def sample(name):
 @contextmanager
 def terminal(*arguments, program=BIN / "tracker", status=0):
     environment = os.environ | {"TERM": "xterm", "PATH": f"{BIN}:{os.environ['PATH']}"}
-    child = pexpect.spawn(str(program), list(arguments), encoding="utf-8", timeout=60, env=environment)
+    child = pexpect.spawn(
+        str(program),
+        list(arguments),
+        encoding="utf-8",
+        timeout=60,
+        env=environment,
+        # A test run that was started in the background ignores Ctrl-C, and the child would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     with closing(child):
         yield child
         child.expect(pexpect.EOF)
