@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from difflib import SequenceMatcher
 from itertools import chain, islice
 
 from sqlalchemy import Connection
@@ -18,13 +17,13 @@ from tracker.formats.reading import Hints, uid_from
 from tracker.formats.tables.uids import uid_as_read_plainly
 from tracker.importing.rows import FileRow, title_key
 from tracker.importing.same_file import pair_with_records
+from tracker.parsing.similarity import is_similar
 from tracker.questions.records import Entry
 from tracker.store import entries
 from tracker.store.filtering import EVERY_QUESTION
 from tracker.store.imported_rows import RowRecord, load_records
 
 MAX_CANDIDATES, _MAX_COMPARED = 9, 100
-_MIN_SIMILARITY = 0.6  # Of a title with a typo to the corrected one.
 _MAX_IMPORT_DELAY = timedelta(days=31)  # How long before its import an undated list may have been written.
 
 
@@ -152,7 +151,9 @@ class Matcher:
 
     def _candidates(self, row: FileRow, nearby: Iterable[Entry], similar_to: str | None = None) -> list[Entry]:
         possible = {entry.uid: entry for entry in islice(nearby, _MAX_COMPARED) if self._could_match(row, entry)}
-        similar = (each for each in possible.values() if similar_to is None or _is_similar(similar_to, each.title))
+        similar = (
+            each for each in possible.values() if similar_to is None or is_similar(similar_to, title_key(each.title))
+        )
         return list(islice(similar, MAX_CANDIDATES))
 
     def _index_by_title(
@@ -217,8 +218,3 @@ def _possible_uids(row: FileRow) -> Iterator[str]:
 def _day_and_neighbours(day: date | None) -> list[date]:
     """Return the day and those on either side, as a question may have been stored in another time zone."""
     return [day + timedelta(days=shift) for shift in (0, -1, 1)] if day else []
-
-
-def _is_similar(key: str, title: str) -> bool:
-    matcher = SequenceMatcher(None, key[:200], title_key(title)[:200])
-    return matcher.quick_ratio() >= _MIN_SIMILARITY and matcher.ratio() >= _MIN_SIMILARITY

@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from contextlib import nullcontext, suppress
 from datetime import date, datetime
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from tracker.inbox.files import InboxFiles
 from tracker.inbox.memory import PendingLine, find_pending
 from tracker.parsing.days import format_day
 from tracker.parsing.question_refs import contains_phrase
+from tracker.parsing.similarity import is_similar, similarity
 from tracker.parsing.titles import without_markup
 from tracker.questions.records import Entry
 from tracker.questions.rules.postponing import PutOff, ReasonNeededError
@@ -32,8 +32,6 @@ from tracker.store.files import path_key
 from tracker.store.inbox_lines import TakenCommand
 from tracker.store.ledger import Ledger
 from tracker.store.sqlite import driver_of
-
-_MIN_SIMILARITY = 0.6  # Of a title with a typo to the corrected one.
 
 
 class Offer(NamedTuple):
@@ -91,9 +89,13 @@ class OfferReader:
 
     def offers(self) -> list[Offer]:
         """Read every waiting line, in the order of taking: new questions, then commands from the earliest."""
-        dated = [(each, possible_dates(each)) for each in self.pending]
-        offers = [self._build_offer(*each) for each in dated if not is_command(each[1][0].words)]
-        command_lines = [each for each in dated if is_command(each[1][0].words)]
+        offers, command_lines = [], []
+        for pending in self.pending:
+            dates = possible_dates(pending)
+            if is_command(dates[0].words):
+                command_lines.append((pending, dates))
+            else:
+                offers.append(self._build_offer(pending, dates))
         if command_lines:
             command_lines.sort(key=lambda each: clock.last_moment(each[1][0].when, clock.now()))
             offers += self._dry_run_commands(command_lines, offers)
@@ -230,15 +232,17 @@ class OfferReader:
         with self._ledger.reading() as connection:
             asked = list(entries.load_by_uid(connection, vanished).values())
             done = inbox_lines.load_commands(connection, "uid", vanished)
-        title = offer.entry.title if offer.entry else offer.words
-        earlier = max(asked, key=lambda each: _similarity(each.title, title), default=None)
-        if earlier and (has_a_time or (offer.entry and _similarity(earlier.title, title) >= _MIN_SIMILARITY)):
+        title = (offer.entry.title if offer.entry else offer.words).lower()
+        earlier = max(asked, key=lambda each: similarity(each.title.lower(), title), default=None)
+        if earlier and (has_a_time or (offer.entry and is_similar(earlier.title.lower(), title))):
             is_untouched = len(earlier.forecasts) == 1 and not (
                 earlier.resolution or earlier.notes or earlier.corrections
             )
             reason = f"It may be a correction of {earlier.label}, whose line has gone."
             return offer._replace(replaces=earlier if is_untouched else None).with_reason(reason)
-        if any(has_a_time or (offer.command and each[1:3] == offer.as_taken[1:3]) for each in done):
+        taken = {(each.question_uid, each.verb) for each in done}
+        is_the_same_command = offer.command and (offer.as_taken.question_uid, offer.as_taken.verb) in taken
+        if done and (has_a_time or is_the_same_command):
             return offer.with_reason("It may be a correction of a command that was taken, whose line has gone.")
         return offer
 
@@ -258,10 +262,6 @@ def _earlier_line_reason(offer: Offer, in_doubt: list[Offer]) -> str:
     ):
         return "It may be about an earlier line, which is still waiting."
     return ""
-
-
-def _similarity(one: str, other: str) -> float:
-    return SequenceMatcher(None, one[:200].lower(), other[:200].lower()).ratio()
 
 
 def _first_line(error: InputError) -> str:
