@@ -14,6 +14,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from dateutil.relativedelta import relativedelta
+
 from tracker import clock
 from tracker.errors import check_choice
 from tracker.store import entries, listing
@@ -84,7 +86,7 @@ def _deadline(horizon: str, today: date) -> date:
     soon = today + (_SHORTEST_PERIOD if horizon == "month" else timedelta(days=31))
     if horizon == "year":
         return date(soon.year, 12, 31)
-    return (soon.replace(day=28) + timedelta(days=4)).replace(day=1) - timedelta(days=1)
+    return soon + relativedelta(day=31)  # This stops at the last day of a shorter month.
 
 
 def _iter_templates(ledger: Ledger, horizon: str, mix: tuple[str, ...], today: date) -> Iterator[_Template]:

@@ -247,7 +247,7 @@ def _parse_last_number(words: list[str], today: date) -> QuestionLine | None:
     for start, end, match in _probability_candidates(words):
         if end < len(words) and not _is_a_deadline(words[end:], today):
             continue
-        figure = float((match["figure"] or "0").replace(",", "."))
+        figure = _figure_of(match, default=0)
         is_a_day = re.fullmatch(MONTH, words[start - 1].lower()) and not match["percent"] and 1 <= figure <= _SMALL
         if 0 <= figure <= 100 and not is_a_day:
             return QuestionLine(" ".join(words[:start]), match["chance"], " ".join(words[end:]) or None)
@@ -287,6 +287,11 @@ def _match_probability(words: Sequence[str]) -> re.Match[str] | None:
     return re.fullmatch(_CHANCE, " ".join(words).strip().lower())
 
 
+def _figure_of(match: re.Match[str], default: float) -> float:
+    """Return the number in a matched probability, or `default` if it is not a single number, as 7/10 is not."""
+    return float(match["figure"].replace(",", ".")) if match["figure"] else default
+
+
 def _is_quoted(word: str) -> bool:
     """Return whether an argument has a space in it, and so must have been typed in quotes."""
     return " " in word.strip()
@@ -299,7 +304,7 @@ def _split_start(words: list[str]) -> tuple[str | None, list[str]]:
             following = words[size]
             is_whole_title = _is_quoted(following) or (size + 1 == len(words) and not _match_probability([following]))
             opens = re.fullmatch(_OPENS_A_QUESTION, following.lower()) or (match["percent"] and following.istitle())
-            is_a_year = float((match["figure"] or "0").replace(",", ".")) > 100
+            is_a_year = _figure_of(match, default=0) > 100
             if (is_whole_title or opens) and not is_a_year:
                 return match["chance"], words[size:]
     return None, words
@@ -344,7 +349,7 @@ def _is_separate_from_title(before: str, match: re.Match[str], *, is_last: bool)
     """Return whether a number is the forecast rather than part of the title, judging by the word `before` it."""
     if before.endswith("?") or (_is_quoted(before) and is_last):
         return True
-    figure = float((match["figure"] or "-1").replace(",", "."))
+    figure = _figure_of(match, default=-1)
     if not 0 <= figure <= 100 or match["rough"] or precedes_a_number(before):
         return False
     if match["percent"]:

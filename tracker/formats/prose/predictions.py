@@ -42,6 +42,11 @@ class _Statement(NamedTuple):
         return visible_text(_join_spans(self.lines))
 
     @property
+    def plain_words(self) -> str:
+        """The words without the NULs that mark where links start."""
+        return self.words.replace("\0", "")
+
+    @property
     def is_listed(self) -> bool:
         is_an_item = self.block.is_item and self.lines[0] is self.block.lines[0]
         return is_an_item or (not self.block.is_heading and bool(re.match(BULLET, self.lines[0].text.lstrip("_*"))))
@@ -76,7 +81,7 @@ class PredictionFinder:
                 self._prose, self._above, self._section_outcome = [], None, ""
             self._process_statement(statement)
             if self._above and statement.lines[0].number not in self._above.numbers:
-                self._above.beneath.append(statement.words.replace("\0", ""))
+                self._above.beneath.append(statement.plain_words)
             self._previous = statement
 
     def _process_statement(self, statement: _Statement) -> None:
@@ -99,11 +104,11 @@ class PredictionFinder:
         if prediction and not self._is_prose(statement, prediction):
             self._add_prediction(statement, self._inherit_from_parent(statement, prediction))
         elif owner:
-            self._attach_grade(statement, owner, Grade(remark=words.replace("\0", "")))
+            self._attach_grade(statement, owner, Grade(remark=statement.plain_words))
         elif PERCENT.search(words) and (statement.is_listed or self._is_among_predictions(statement)):
             self._add_prediction(statement, Prediction("", "", problem=statement.problem or _NOT_SET_OFF))
         else:
-            self._title_prefixes[block] = self._ellipsis_prefix = without_markup(words.replace("\0", ""))
+            self._title_prefixes[block] = self._ellipsis_prefix = without_markup(statement.plain_words)
             self._prose.append(statement)
             if block.is_heading and heading_outcome(words):  # "Pending" or "Wrong (3)" is no title.
                 self._subject = None
@@ -160,7 +165,7 @@ class PredictionFinder:
 
     def _consume_probability_line(self, statement: _Statement, words: str) -> bool:
         """If the line is like "Probability: 30%", add a prediction titled by the text above and return True."""
-        name, _, value = (part.strip() for part in words.replace("\0", "").partition(":"))
+        name, _, value = (part.strip() for part in statement.plain_words.partition(":"))
         side = _YES_NO_PREFIX.match(value)
         value = value[side.end() :] if side else value
         if self._only_listed or name.count(" ") > 3 or not re.match(rf"\(?(?:{HEDGE}| )?\.?\d", value):
@@ -198,7 +203,7 @@ class PredictionFinder:
         start = subject.block.lines[0].number
         own = [each for each in self._prose if each.lines[0].number >= start]
         others = [each for each in own if each.lines[0] not in subject.lines]
-        prediction.criteria = "\n".join(each.words.replace("\0", "") for each in others)
+        prediction.criteria = "\n".join(each.plain_words for each in others)
         prediction.numbers += [line.number for each in others for line in each.lines]
         if self._above and own:
             del self._above.beneath[-len(own) :]
@@ -228,7 +233,7 @@ class PredictionFinder:
     def _attach_grade(self, statement: _Statement, owner: Prediction | None, grade: Grade) -> None:
         assert owner
         owner.nested.append(grade)
-        owner.beneath.append(statement.words.replace("\0", ""))
+        owner.beneath.append(statement.plain_words)
         self._prediction_by_block.setdefault(statement.block, owner)  # What is nested in a note is part of it.
         owner.numbers += [line.number for line in statement.lines]
 
@@ -247,7 +252,7 @@ class PredictionFinder:
         return prediction
 
     def _add_prediction(self, statement: _Statement, prediction: Prediction) -> None:
-        prediction.number, prediction.text = statement.lines[0].number, statement.words.replace("\0", "")
+        prediction.number, prediction.text = statement.lines[0].number, statement.plain_words
         prediction.title = _TITLE_LABEL.sub("", prediction.title)
         prediction.headings = statement.block.headings
         prediction.styles |= heading_marks(prediction.headings) | ({self._section_outcome} - {""})
