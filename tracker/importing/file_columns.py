@@ -34,13 +34,13 @@ def columns_of(contents: FileContents, where: Filter) -> Columns:
 
 def _columns_from_entries(file_entries: list[Entry]) -> Columns:
     """Build columns by storing the entries in memory, for formats that hold whole histories."""
-    from tracker.store import entries
+    from tracker.store import entries, saving
     from tracker.store.columns import read_columns
     from tracker.store.database import MemoryStore
 
     with closing(MemoryStore(Path())) as store, store.write() as connection:
         for chunk in entries.chunks(file_entries):
-            entries.insert_entries(connection, chunk)
+            saving.insert_entries(connection, chunk)
         return read_columns(connection, EVERYTHING)
 
 

@@ -14,7 +14,7 @@ from tracker.inbox.files import InboxFiles
 from tracker.inbox.memory import uid_on_any_day
 from tracker.inbox.offers import Offer, OfferReader, carry_out
 from tracker.questions.records import Entry, Question
-from tracker.store import entries, inbox_lines
+from tracker.store import entries, inbox_lines, saving
 from tracker.store.ledger import Ledger
 from tracker.store.summaries import summarize_by_id
 
@@ -108,5 +108,5 @@ def drop(ledger: Ledger, offers: Sequence[Offer]) -> None:
         for offer in offers:
             line = offer.pending.line
             is_permanent = not (line.day or offer.is_readable or offer.alternative or is_command(offer.words))
-            entries.mark_deleted(step.connection, [uid_on_any_day(line) if is_permanent else offer.pending.uid])
+            saving.mark_deleted(step.connection, [uid_on_any_day(line) if is_permanent else offer.pending.uid])
         step.description = f"drop {len(offers):,} from the inbox"

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from tracker.store.entries import insert_rows
 from tracker.store.filtering import is_in
 from tracker.store.models import imported_rows
-from tracker.store.rows import fetch_tuples
+from tracker.store.rows import cells_of, fetch_tuples, insert_cells
 
 
 class RowRecord(NamedTuple):
@@ -40,7 +39,7 @@ def load_records(connection: Connection, path: str | None = None) -> list[RowRec
 
 def insert_records(connection: Connection, records: Sequence[RowRecord]) -> None:
     if records:
-        insert_rows(connection, imported_rows, [each._asdict() for each in records])
+        insert_cells(connection, imported_rows, cells_of(records))
 
 
 def replace_records(connection: Connection, records: Sequence[RowRecord]) -> None:

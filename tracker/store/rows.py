@@ -1,19 +1,20 @@
 """An entry's rows, column by named column, in both directions."""
 
 from collections import namedtuple
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Select
+from sqlalchemy import Connection, Select, Table
 
 from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Kind
 from tracker.questions.records import Belief, Correction, Entry, Forecast, Note, Resolution, as_number
 from tracker.store.models import questions
 
-type RowValues = dict[str, Any]
+type Cells = dict[str, Sequence[Any]]  # The values of some rows, by the name of their column.
+_OptionRow = namedtuple("_OptionRow", "question_id forecast_id name probability")
 _OWN_FIELDS = [name for name in Entry._fields if name in questions.c]
 _own_fields = attrgetter(*_OWN_FIELDS)
 _in_field_order = itemgetter(
@@ -40,32 +41,53 @@ def _row_type(*names: str) -> Any:
     return namedtuple("Row", names)
 
 
-def question_values(entry: Entry) -> RowValues:
-    return dict(zip(_OWN_FIELDS, _own_fields(entry), strict=True), status="resolved" if entry.resolution else "open")
+def insert_cells(connection: Connection, table: Table, cells: Cells) -> None:
+    """Insert rows, converting a column at a time. SQLAlchemy goes row by row, which is slower."""
+    dialect, columns = connection.dialect, dict[str, Iterable[Any]]()
+    for column in table.c:
+        values = cells.get(column.name, ())
+        if values.count(None) < len(values):  # A null is slow to pass, too.
+            convert = column.type.dialect_impl(dialect).bind_processor(dialect)
+            columns[column.name] = map(convert, values) if convert else values
+    statement = table.insert().compile(connection, column_keys=list(columns))
+    connection.exec_driver_sql(str(statement), list(zip(*columns.values(), strict=True)))
 
 
-def forecast_values(forecast: Forecast) -> RowValues:
-    belief = forecast.belief
-    return {
-        "uid": forecast.uid,
-        "made_at": forecast.made_at,
-        "recorded_at": forecast.recorded_at,
-        "why": forecast.why,
-        "probability": belief.probability,
-        "crowd": belief.crowd,
-        "low": None if belief.low is None else as_number(belief.low),
-        "high": None if belief.high is None else as_number(belief.high),
-        "confidence": belief.confidence,
-    }
+def cells_of(records: Sequence[Any]) -> Cells:
+    """Turn one or more named tuples into a column for each field."""
+    return dict(zip(records[0]._fields, zip(*records, strict=True), strict=True))
 
 
-def option_values(forecast: Forecast) -> list[RowValues]:
-    return [{"name": name, "probability": chance} for name, chance in (forecast.belief.options or {}).items()]
+def question_cells(entries: Sequence[Entry]) -> Cells:
+    cells = cells_of(entries)
+    status = ["resolved" if resolution else "open" for resolution in cells["resolution"]]
+    return {name: cells[name] for name in _OWN_FIELDS} | {"status": status}
 
 
-def resolution_values(resolution: Resolution) -> RowValues:
-    word = resolution.outcome if isinstance(resolution.outcome, str) else None
-    return resolution._asdict() | {"outcome": word, "value": None if word else as_number(resolution.outcome)}
+def forecast_cells(forecasts: Sequence[Forecast]) -> Cells:
+    cells = cells_of(forecasts)
+    cells |= cells_of(cells["belief"])
+    for end in ("low", "high"):
+        cells[end] = [None if point is None else as_number(point) for point in cells[end]]
+    return cells
+
+
+def option_cells(forecasts: Sequence[Forecast], ids: Sequence[int], question_ids: Sequence[int]) -> Cells | None:
+    """Return the cells of these forecasts' options, or None if they have none."""
+    options = [
+        _OptionRow(question_id, forecast_id, name, probability)
+        for forecast, forecast_id, question_id in zip(forecasts, ids, question_ids, strict=True)
+        if forecast.belief.options
+        for name, probability in forecast.belief.options.items()
+    ]
+    return cells_of(options) if options else None
+
+
+def resolution_cells(resolutions: Sequence[Resolution]) -> Cells:
+    cells = cells_of(resolutions)
+    words = [outcome if isinstance(outcome, str) else None for outcome in cells["outcome"]]
+    values = [None if isinstance(outcome, str) else as_number(outcome) for outcome in cells["outcome"]]
+    return cells | {"outcome": words, "value": values}
 
 
 _plain_belief = lru_cache(maxsize=1024)(Belief)  # People use few probabilities.

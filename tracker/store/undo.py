@@ -12,7 +12,7 @@ from itertools import groupby
 from sqlalchemy import Connection, Float, Table, select
 
 from tracker.questions.records import Entry
-from tracker.store import entries
+from tracker.store import saving
 from tracker.store.filtering import is_in
 from tracker.store.models import CONTENT, questions, undo_images, undo_steps
 from tracker.store.sqlite import advance_change_counter, change_counter, driver_of, highest_ids
@@ -31,18 +31,18 @@ class Step:
     connection: Connection = field(kw_only=True, compare=False)
 
     def insert(self, new: list[Entry]) -> list[int]:
-        ids = entries.insert_entries(self.connection, new)
+        ids = saving.insert_entries(self.connection, new)
         self._record_ids(ids)
         self.uids.update(entry.uid for entry in new)
         return ids
 
     def save(self, changed: list[Entry]) -> None:
-        entries.save_entries(self.connection, changed)
+        saving.save_entries(self.connection, changed)
         self._record_ids(entry.id for entry in changed)
         self.uids.update(entry.uid for entry in changed)
 
     def delete(self, gone: list[Entry]) -> None:
-        entries.delete_entries(self.connection, gone)
+        saving.delete_entries(self.connection, gone)
         self._record_ids(entry.id for entry in gone)
         self.uids.update(entry.uid for entry in gone)
 

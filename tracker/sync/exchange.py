@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 from tracker.errors import InputError
 from tracker.questions.digests import fingerprint
 from tracker.questions.records import Entry
-from tracker.store import entries
+from tracker.store import entries, saving
 from tracker.store.sqlite import advance_change_counter, change_counter, driver_of
 from tracker.sync import arrivals, state
 from tracker.sync.merge import merge, new_conflicts
@@ -179,15 +179,15 @@ class IncomingChanges:
         if not self._rows:
             return
         connection, changes = self._connection, self.changes
-        entries.delete_entries(connection, changes.deleted)
-        entries.save_entries(connection, changes.updated)
+        saving.delete_entries(connection, changes.deleted)
+        saving.save_entries(connection, changes.updated)
         for chunk in entries.chunks(changes.added):
-            entries.insert_entries(connection, chunk)
+            saving.insert_entries(connection, chunk)
         was_undone_by_uid = {
             row.uid: all(map(is_undone, self._versions[row.uid])) for row in self._rows if not row.fingerprint
         }
-        entries.mark_deleted(connection, (uid for uid, was_undone in was_undone_by_uid.items() if not was_undone))
-        entries.unmark_deleted(connection, (each.uid for each in changes.deleted if was_undone_by_uid[each.uid]))
+        saving.mark_deleted(connection, (uid for uid, was_undone in was_undone_by_uid.items() if not was_undone))
+        saving.unmark_deleted(connection, (each.uid for each in changes.deleted if was_undone_by_uid[each.uid]))
         for rows in entries.chunks(self._rows):
             state.save_synced(connection, rows)
         updated = [(self._local_entries[each.uid], each) for each in changes.updated]
