@@ -3,11 +3,11 @@
 from alembic import context
 from sqlalchemy import URL, Connection, create_engine
 
-from tracker.store.models import Model
+from tracker.store.schema import metadata
 
 
 def migrate(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=Model.metadata, render_as_batch=True)
+    context.configure(connection=connection, target_metadata=metadata, render_as_batch=True)
     with context.begin_transaction():
         context.run_migrations()
 

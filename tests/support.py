@@ -20,7 +20,7 @@ from tracker.cli.main import run
 from tracker.journal.open_file import open_ledger
 from tracker.store import entries
 from tracker.store.filtering import EVERY_QUESTION
-from tracker.store.models import CONTENT
+from tracker.store.schema import CONTENT
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent

@@ -188,6 +188,16 @@ def test_the_prompt_loads_only_the_standard_library_and_platformdirs(monkeypatch
     assert loaded - sys.stdlib_module_names == {"tracker", "platformdirs"}
 
 
+@pytest.mark.parametrize("command", ["list", "due", "update 1 60", "note 1 Hm", "export"])
+def test_a_daily_command_loads_no_library_that_it_can_do_without(cli, monkeypatch, command):
+    cli("add", "Rain?", 70)
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    status, _, imports = finish(spawn(*command.split()))
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert status == 0 and "sqlalchemy" in loaded
+    assert not loaded & {"sqlalchemy.orm", "alembic", "numpy", "pandas", "matplotlib", "rich.console", "jinja2"}
+
+
 SHELLS = {
     "bash": (["--norc"], 'eval "$(_TRACKER_COMPLETE=source_bash tracker)"'),
     "zsh": (["-f"], 'autoload -Uz compinit; compinit -u; eval "$(_TRACKER_COMPLETE=source_zsh tracker)"'),

@@ -10,7 +10,7 @@ from sqlalchemy import create_engine
 
 from tests.support import ROOT, backups, content, sql
 from tracker.store import database, health, upgrades
-from tracker.store.models import Model
+from tracker.store.schema import metadata
 
 RELEASES = sorted((ROOT / "tests/releases").iterdir())
 REBUILD = """
@@ -57,10 +57,10 @@ def next_release(tmp_path, monkeypatch):
     return install
 
 
-def test_the_migrations_match_the_models(cli, path, tmp_path):
+def test_the_migrations_match_the_schema(cli, path, tmp_path):
     cli("add", "One", 10)
     engine = create_engine(f"sqlite:///{tmp_path}/models.db")
-    Model.metadata.create_all(engine)
+    metadata.create_all(engine)
     engine.dispose()
     assert schema(path) == schema(tmp_path / "models.db")
     assert (

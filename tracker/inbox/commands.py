@@ -25,7 +25,7 @@ from tracker.questions.rules.timeline import outcome_value
 from tracker.store import entries, inbox_lines, listing
 from tracker.store.filtering import is_in
 from tracker.store.ledger import Ledger
-from tracker.store.models import questions
+from tracker.store.schema import questions
 from tracker.sync.arrivals import read_untold
 
 RESOLVE, UPDATE, NOTE = "resolve", "update", "note"

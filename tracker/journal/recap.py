@@ -23,7 +23,7 @@ from tracker.store import entries
 from tracker.store.columns import read_questions
 from tracker.store.filtering import filter_clause
 from tracker.store.ledger import Ledger
-from tracker.store.models import questions, resolutions
+from tracker.store.schema import questions, resolutions
 from tracker.store.summaries import summarize_by_id
 
 MAX_SURPRISES = 3

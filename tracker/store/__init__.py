@@ -1,1 +1,1 @@
-"""The SQLite file: models, transactions, undo, upgrades and backups."""
+"""The SQLite file: tables, transactions, undo, upgrades and backups."""

@@ -31,7 +31,7 @@ from sqlalchemy.sql.elements import NamedColumn
 from tracker.questions.filters import Filter
 from tracker.scoring.columns import NEVER, NO_DEADLINE, Floats, Ints
 from tracker.store.filtering import belongs_to, filter_clause
-from tracker.store.models import Moment, forecasts, options, questions, resolutions, tags
+from tracker.store.schema import Moment, forecasts, options, questions, resolutions, tags
 
 type Arrays = dict[str, NDArray[Any]]  # In order of id.
 type WhereClause = ColumnElement[bool]

@@ -27,7 +27,7 @@ from tracker.scoring.columns import (
 from tracker.scoring.groups import group_indexes
 from tracker.store.arrays import WhereClause, read_arrays, read_sparse
 from tracker.store.filtering import EVERY_QUESTION, belongs_to, filter_clause, is_in
-from tracker.store.models import corrections, forecasts, options, questions, resolutions, tags
+from tracker.store.schema import corrections, forecasts, options, questions, resolutions, tags
 
 _MEASURE = case({name: int(kind.measure) for name, kind in KINDS.items()}, value=questions.c.kind).label("measure")
 _IS_YES = resolutions.c.outcome.is_(YES).label("is_yes")

@@ -10,7 +10,7 @@ from tracker.store.backups import Backups
 from tracker.store.errors import translate_errors
 from tracker.store.files import TEMPORARY_FILES, atomic_write
 from tracker.store.health import revision_of
-from tracker.store.models import REVISION
+from tracker.store.schema import REVISION
 from tracker.store.sqlite import change_counter, connect, copy_database, lock_until_closed
 
 

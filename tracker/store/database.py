@@ -15,7 +15,7 @@ from tracker.store import upgrades
 from tracker.store.backups import Backups
 from tracker.store.errors import translate_errors
 from tracker.store.health import check_file, check_pages, revision_of
-from tracker.store.models import REVISION, Model
+from tracker.store.schema import REVISION, metadata
 from tracker.store.sqlite import connection_to, driver_of, transaction
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class MemoryStore:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection = connection_to(None)
-        Model.metadata.create_all(self._connection)
+        metadata.create_all(self._connection)
         self.filling: Callable[[], object] | None = None  # Puts a file's questions in, at the first use.
         self.columns: Callable[[Filter], Columns] | None = None  # Gives them for scoring without storing them.
 

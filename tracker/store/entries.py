@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from tracker.questions.records import Entry
-from tracker.store import models, rows
+from tracker.store import rows, schema
 from tracker.store.filtering import belongs_to, is_in
 from tracker.store.sqlite import driver_of, highest_ids
 
@@ -18,7 +18,7 @@ CHUNK = 5_000
 def get_entry(connection: Connection, **column: int | str) -> Entry | None:
     """Return the question with this `id` or `uid`."""
     ((name, value),) = column.items()
-    return next(iter(load_entries(connection, models.questions.c[name] == value)), None)
+    return next(iter(load_entries(connection, schema.questions.c[name] == value)), None)
 
 
 def load_entries(connection: Connection, clause: ColumnElement[bool]) -> list[Entry]:
@@ -29,15 +29,15 @@ def iter_entries(connection: Connection, clause: ColumnElement[bool]) -> Iterato
     """Yield questions in order of id. One query a table runs alongside the others, so few rows are held at once."""
 
     def by_question(table: Table) -> Callable[[int], list[Any]]:
-        order = (table.c.question_id,) if table is models.tags else (table.c.question_id, table.c.id)
+        order = (table.c.question_id,) if table is schema.tags else (table.c.question_id, table.c.id)
         return _group_reader(
             rows.fetch_tuples(connection, table.select().where(belongs_to(table, clause)).order_by(*order))
         )
 
-    asked = rows.fetch_tuples(connection, models.questions.select().where(clause).order_by(models.questions.c.id))
+    asked = rows.fetch_tuples(connection, schema.questions.select().where(clause).order_by(schema.questions.c.id))
     if (first := next(asked, None)) is None:
         return
-    tables = models.forecasts, models.options, models.resolutions, models.tags, models.notes, models.corrections
+    tables = schema.forecasts, schema.options, schema.resolutions, schema.tags, schema.notes, schema.corrections
     readers = [by_question(table) for table in tables]
     for row in chain([first], asked):
         number = row.id
@@ -61,27 +61,27 @@ def _group_reader(sorted_rows: Iterator[Any]) -> Callable[[int], list[Any]]:
 
 
 def load_by_uid(connection: Connection, uids: Iterable[str]) -> dict[str, Entry]:
-    return {entry.uid: entry for entry in load_entries(connection, is_in(models.questions.c.uid, uids))}
+    return {entry.uid: entry for entry in load_entries(connection, is_in(schema.questions.c.uid, uids))}
 
 
 def count_all(connection: Connection) -> int:
-    return connection.execute(select(func.count()).select_from(models.questions)).scalar_one()
+    return connection.execute(select(func.count()).select_from(schema.questions)).scalar_one()
 
 
-def next_id(connection: Connection, table: Table = models.questions) -> int:
+def next_id(connection: Connection, table: Table = schema.questions) -> int:
     return highest_ids(driver_of(connection)).get(table.name, 0) + 1
 
 
 def all_uids(connection: Connection) -> Sequence[str]:
-    return connection.scalars(select(models.questions.c.uid)).all()
+    return connection.scalars(select(schema.questions.c.uid)).all()
 
 
 def ids_in_use(connection: Connection, ids: Iterable[int]) -> set[int]:
-    return set(connection.scalars(select(models.questions.c.id).where(is_in(models.questions.c.id, ids))))
+    return set(connection.scalars(select(schema.questions.c.id).where(is_in(schema.questions.c.id, ids))))
 
 
 def deleted_uids(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(models.deleted_questions.c.uid)))
+    return set(connection.scalars(select(schema.deleted_questions.c.uid)))
 
 
 def chunks[T](items: Iterable[T]) -> Iterator[list[T]]:

@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 
 from tracker.questions.filters import Filter
-from tracker.store.models import forecasts, notes, options, questions, resolutions, tags
+from tracker.store.schema import forecasts, notes, options, questions, resolutions, tags
 
 EVERY_QUESTION = true()
 _SEARCHED = (forecasts.c.why, notes.c.text, resolutions.c.note, options.c.name, tags.c.name)

@@ -15,7 +15,7 @@ from tracker.questions.kinds import KINDS
 from tracker.questions.records import EPOCH, Entry
 from tracker.questions.rules.timeline import describe_value
 from tracker.store.errors import translate_errors
-from tracker.store.models import REVISION, Model, Moment
+from tracker.store.schema import REVISION, Moment, metadata
 from tracker.store.sqlite import connect, highest_ids
 
 APPLICATION_ID = int.from_bytes(b"Brir")
@@ -56,7 +56,7 @@ def store_schema_checksum(driver: sqlite3.Connection) -> None:
 
 def _layout_checksum(driver: sqlite3.Connection) -> int:
     layout = dict(driver.execute("SELECT CAST(name AS BLOB), CAST(type || tbl_name || sql AS BLOB) FROM sqlite_master"))
-    tables = Model.metadata.tables
+    tables = metadata.tables
     names = sorted([*tables, *(str(index.name) for table in tables.values() for index in table.indexes)])
     return zlib.crc32(b"".join(layout.get(name.encode()) or b"" for name in names)) >> 1
 
@@ -86,7 +86,7 @@ def check_file(path: Path) -> str:
 
 
 def _searches_for_damage() -> Iterator[str]:
-    for table in Model.metadata.tables.values():
+    for table in metadata.tables.values():
         tests = (
             f"({column.name} IS NULL OR {test.format(column.name)})"
             for column in table.columns
@@ -117,7 +117,7 @@ def _check_writable(driver: sqlite3.Connection, path: Path) -> None:
 def _read_all_text(driver: sqlite3.Connection) -> None:
     """Read every text column, which fails on bytes that are not UTF-8."""
     highest_ids(driver)
-    for table in Model.metadata.tables.values():
+    for table in metadata.tables.values():
         texts = ", ".join(column.name for column in table.columns if isinstance(column.type, Text | JSON))
         for _ in driver.execute(f"SELECT {texts} FROM {table.name}"):
             pass

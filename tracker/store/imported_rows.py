@@ -7,12 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from tracker.store.filtering import is_in
-from tracker.store.models import imported_rows
 from tracker.store.rows import cells_of, fetch_tuples, insert_cells
+from tracker.store.schema import imported_rows
 
 
 class RowRecord(NamedTuple):
-    """What a row said when it was last imported. `ImportedRow` describes the fields."""
+    """What a row said when it was last imported. `schema.py` describes the fields."""
 
     question_uid: str
     path: str | None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Table, select
 
 from tracker.store.filtering import is_in
-from tracker.store.models import deleted_questions, inbox_commands, questions
+from tracker.store.schema import deleted_questions, inbox_commands, questions
 
 
 class TakenCommand(NamedTuple):

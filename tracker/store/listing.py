@@ -13,7 +13,7 @@ from tracker.parsing.text import fold_text
 from tracker.questions.records import EPOCH, Entry
 from tracker.store.due import COMES_UP, IS_DUE, IS_OPEN
 from tracker.store.filtering import contains_word
-from tracker.store.models import corrections, forecasts, questions, resolutions, tags
+from tracker.store.schema import corrections, forecasts, questions, resolutions, tags
 
 IDLE_AFTER = timedelta(days=30)
 SECOND_LOOK_SPAN = timedelta(days=6)

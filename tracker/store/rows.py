@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Select, Table
 from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Kind
 from tracker.questions.records import Belief, Correction, Entry, Forecast, Note, Resolution, as_number
-from tracker.store.models import questions
+from tracker.store.schema import questions
 
 type Cells = dict[str, Sequence[Any]]  # The values of some rows, by the name of their column.
 _OptionRow = namedtuple("_OptionRow", "question_id forecast_id name probability")

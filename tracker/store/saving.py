@@ -9,10 +9,10 @@ from sqlalchemy import Connection, Table, bindparam
 
 from tracker.questions.digests import fingerprint
 from tracker.questions.records import Entry
-from tracker.store import models, rows
+from tracker.store import rows, schema
 from tracker.store.entries import chunks, load_entries, next_id
 from tracker.store.filtering import is_in
-from tracker.store.models import deleted_questions, questions
+from tracker.store.schema import deleted_questions, questions
 
 
 class _Part(NamedTuple):
@@ -23,13 +23,13 @@ class _Part(NamedTuple):
     to_cells: Callable[[Sequence[Any]], rows.Cells]
 
 
-_FORECASTS = _Part(models.forecasts, attrgetter("forecasts"), rows.forecast_cells)
+_FORECASTS = _Part(schema.forecasts, attrgetter("forecasts"), rows.forecast_cells)
 _PARTS = (
     _FORECASTS,
-    _Part(models.resolutions, lambda entry: (entry.resolution,) if entry.resolution else (), rows.resolution_cells),
-    _Part(models.tags, attrgetter("tags"), lambda names: {"name": names}),
-    _Part(models.notes, attrgetter("notes"), rows.cells_of),
-    _Part(models.corrections, attrgetter("corrections"), rows.cells_of),
+    _Part(schema.resolutions, lambda entry: (entry.resolution,) if entry.resolution else (), rows.resolution_cells),
+    _Part(schema.tags, attrgetter("tags"), lambda names: {"name": names}),
+    _Part(schema.notes, attrgetter("notes"), rows.cells_of),
+    _Part(schema.corrections, attrgetter("corrections"), rows.cells_of),
 )
 
 
@@ -54,7 +54,7 @@ def _append_items(connection: Connection, part: _Part, ids: Sequence[int], lists
     row_ids = range(first_id, first_id + len(items))
     rows.insert_cells(connection, part.table, part.to_cells(items) | {"id": row_ids, "question_id": owners})
     if part is _FORECASTS and (options := rows.option_cells(items, row_ids, owners)):
-        rows.insert_cells(connection, models.options, options)
+        rows.insert_cells(connection, schema.options, options)
 
 
 def save_entries(connection: Connection, entries: Iterable[Entry]) -> None:
@@ -95,7 +95,7 @@ def _update_items(connection: Connection, part: _Part, stored: Sequence[Entry], 
 
 
 def _delete_items(connection: Connection, part: _Part, ids: Sequence[int]) -> None:
-    for table in (models.options, part.table) if part is _FORECASTS else (part.table,):
+    for table in (schema.options, part.table) if part is _FORECASTS else (part.table,):
         connection.execute(table.delete().where(is_in(table.c.question_id, ids)))
 
 

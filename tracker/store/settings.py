@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from tracker.store.models import settings
+from tracker.store.schema import settings
 
 
 def read_setting(connection: Connection, name: str) -> Any:

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Float, Table, select
 from tracker.questions.records import Entry
 from tracker.store import saving
 from tracker.store.filtering import is_in
-from tracker.store.models import CONTENT, questions, undo_images, undo_steps
+from tracker.store.schema import CONTENT, questions, undo_images, undo_steps
 from tracker.store.sqlite import advance_change_counter, change_counter, driver_of, highest_ids
 
 _EVENTS = ("UPDATE", "DELETE")

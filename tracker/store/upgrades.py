@@ -12,7 +12,7 @@ from tracker.errors import JournalError, TrackerError
 from tracker.store import undo
 from tracker.store.files import temporary_file_beside
 from tracker.store.health import revision_of, store_schema_checksum
-from tracker.store.models import CONTENT, REVISION
+from tracker.store.schema import CONTENT, REVISION
 from tracker.store.sqlite import BUSY_TIMEOUT_SECONDS, driver_of, highest_ids, reserve_ids, transaction
 
 if TYPE_CHECKING:

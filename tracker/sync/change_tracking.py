@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from tracker.questions.digests import canonical_text, digest_of_text, fingerprint
 from tracker.questions.records import Entry
 from tracker.store import entries
-from tracker.store.models import deleted_questions
+from tracker.store.schema import deleted_questions
 from tracker.sync import own_additions, state
 from tracker.sync.merge import merge
 from tracker.sync.state import FolderLink, SyncRecord

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from tracker.questions.digests import digest_of_text
 from tracker.store.filtering import is_in
-from tracker.store.models import own_additions
+from tracker.store.schema import own_additions
 from tracker.sync.versions import Version, parts_of
 
 

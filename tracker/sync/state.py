@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, LargeBinary, cast, func, select, text, union
 
 from tracker.store.filtering import is_in
-from tracker.store.models import deleted_questions, questions, synced
+from tracker.store.schema import deleted_questions, questions, synced
 from tracker.store.settings import read_setting, save_setting
 
 _IS_UNSENT = text("unsent")  # SQLite uses the partial index only for this exact text.
