@@ -299,8 +299,12 @@ def number_batches(stated: Ints, asked_on: Ints) -> Ints:
 def number_titles(titles: Iterable[str]) -> Ints:
     """Give equal titles the same number, ignoring case. A title that occurs once gets NOT_REPEATED."""
     hashes = np.fromiter(map(hash, map(str.lower, titles)), np.int64)  # So that no second copy of each is kept.
-    _, first_seen, title, uses = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
-    return np.where(uses[title] > 1, first_seen[title], NOT_REPEATED)
+    in_order = np.sort(hashes)
+    repeated = np.flatnonzero(np.isin(hashes, in_order[1:][in_order[1:] == in_order[:-1]]))
+    _, first_seen, title = np.unique(hashes[repeated], return_index=True, return_inverse=True)
+    numbers = np.full(len(hashes), NOT_REPEATED)
+    numbers[repeated] = repeated[first_seen][title]
+    return numbers
 
 
 def first_deadlines(asked_at: Ints, question: Ints, changed_at: Ints, closed_at: Ints) -> Ints:

@@ -18,6 +18,7 @@ from sqlalchemy import (
     Float,
     Integer,
     Label,
+    LargeBinary,
     Select,
     Table,
     Text,
@@ -29,13 +30,14 @@ from sqlalchemy import (
 from sqlalchemy.sql.elements import NamedColumn
 
 from tracker.questions.filters import Filter
-from tracker.scoring.columns import NEVER, NO_DEADLINE, Floats, Ints
+from tracker.scoring.columns import NEVER, NO_DEADLINE, Floats
 from tracker.store.filtering import belongs_to, filter_clause
 from tracker.store.schema import Moment, forecasts, options, questions, resolutions, tags
 
 type Arrays = dict[str, NDArray[Any]]  # In order of id.
 type WhereClause = ColumnElement[bool]
 _JULIAN_EPOCH = 2440587.5
+_PROBABILITY, _MILLION = "probability", 1e6
 
 
 def read_all_arrays(connection: Connection, where: Filter) -> dict[str, Arrays]:
@@ -47,31 +49,24 @@ def read_arrays(connection: Connection, table: Table, clause: WhereClause, *part
     """Return the rows that belong to the questions that meet `clause`: all their columns, or `id` and these parts.
 
     SQLite hands over a column joined into one value sooner than cell by cell. It would round fractions in joining them,
-    so those come apart.
+    so only a probability of up to six digits is joined, in millionths. The few other fractions are fetched apart.
     """
     wanted = [table.c[part] if isinstance(part, str) else part for part in ("id", *parts)] if parts else list(table.c)
     fractions = [column for column in wanted if isinstance(column.type, Float)]
-    exact = [column for column in wanted if not isinstance(column.type, Float)]
+    joinable = [column for column in wanted if not isinstance(column.type, Float) or column.name == _PROBABILITY]
     chosen = belongs_to(table, clause)
-    joined = connection.execute(select(*map(_join_column, exact)).where(chosen)).one()
-    arrays = {column.name: _parse_joined(column, text) for column, text in zip(exact, joined, strict=True)}
+    joined = connection.execute(select(*map(_join_column, joinable)).where(chosen)).one()
+    arrays = {column.name: _parse_joined(column, text) for column, text in zip(joinable, joined, strict=True)}
     if (np.diff(arrays["id"]) < 0).any():  # SQLite joins them in the order that it finds them.
         by_id = np.argsort(arrays["id"])
         arrays = {name: values[by_id] for name, values in arrays.items()}
     if fractions:
-        cells = _fetch_floats(connection, select(*fractions).where(chosen).order_by(table.c.id))
-        arrays |= {column.name: values for column, values in zip(fractions, cells, strict=True)}
+        query = select(table.c.id, *fractions).where(chosen, or_(*map(_was_not_joined, fractions)))
+        owners, *cells = _fetch_floats(connection, query)
+        positions = np.searchsorted(arrays["id"], owners.astype(np.int64))
+        for column, values in zip(fractions, cells, strict=True):
+            arrays.setdefault(column.name, np.full(len(arrays["id"]), np.nan))[positions] = values
     return arrays
-
-
-def read_sparse(connection: Connection, table: Table, clause: WhereClause, ids: Ints, *names: str) -> Arrays:
-    """Read float columns that are mostly null for the rows with these `ids`, fetching only the values."""
-    columns = [table.c[name] for name in names]
-    has_any = or_(*(column.is_not(None) for column in columns))
-    owners, *stated = _fetch_floats(connection, select(table.c.id, *columns).where(belongs_to(table, clause), has_any))
-    cells = np.full((len(names), len(ids)), np.nan)
-    cells[:, np.searchsorted(ids, owners.astype(np.int64))] = stated
-    return dict(zip(names, cells, strict=True))
 
 
 def _fetch_floats(connection: Connection, query: Select[Any]) -> Floats:
@@ -81,22 +76,37 @@ def _fetch_floats(connection: Connection, query: Select[Any]) -> Floats:
         return np.fromiter(chain.from_iterable(as_stored), float).reshape(-1, len(query.selected_columns)).T
 
 
+def _in_millionths(probability: NamedColumn[Any]) -> ColumnElement[int]:
+    return cast(probability * _MILLION + 0.5, Integer)
+
+
+def _was_not_joined(fraction: NamedColumn[Any]) -> ColumnElement[bool]:
+    if fraction.name == _PROBABILITY:
+        return _in_millionths(fraction) / _MILLION != fraction
+    return fraction.is_not(None)
+
+
 @cache
-def _join_column(column: NamedColumn[Any]) -> ColumnElement[str]:
+def _join_column(column: NamedColumn[Any]) -> ColumnElement[Any]:
     match column.type:
         case Text():
-            return func.json_group_array(column)
+            return cast(func.json_group_array(column), LargeBinary)  # orjson reads bytes without a copy.
         case Date():
             number = func.coalesce(cast(func.julianday(column) - _JULIAN_EPOCH, Integer), NO_DEADLINE)
         case Moment():
             number = func.coalesce(column, NEVER)
+        case Float():
+            number = func.coalesce(_in_millionths(column), -1)
         case _:
             number = func.coalesce(column, -1)
-    return func.coalesce(func.group_concat(number), "")
+    return func.group_concat(number)
 
 
-def _parse_joined(column: NamedColumn[Any], joined: str) -> NDArray[Any]:
+def _parse_joined(column: NamedColumn[Any], joined: Any) -> NDArray[Any]:
     if isinstance(column.type, Text):
-        return np.array(orjson.loads(joined), object)
-    numbers = np.fromstring(joined, np.int64, sep=",")
+        texts = orjson.loads(joined)
+        return np.fromiter(texts, object, len(texts))
+    numbers = np.fromstring(joined or "", np.int64, sep=",")
+    if isinstance(column.type, Float):
+        return np.where(numbers < 0, np.nan, numbers / _MILLION)
     return numbers.astype(bool) if isinstance(column.type, Boolean) else numbers

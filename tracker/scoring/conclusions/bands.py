@@ -41,7 +41,8 @@ class Band:
 
 
 def band_numbers(probability: Floats) -> NDArray[np.int8]:
-    return np.searchsorted(EDGES, probability).astype(np.int8)
+    numbers: NDArray[np.int8] = (probability > EDGES[:, None]).sum(axis=0, dtype=np.int8)
+    return numbers
 
 
 def count_bands(evidence: Evidence) -> dict[int, Band]:

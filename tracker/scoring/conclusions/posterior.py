@@ -87,7 +87,7 @@ def _log_likelihoods(answer_counts: Ints, answers: Answers, forecaster: Forecast
     categories, category = np.unique(2 * cells + answers.happened[:count].astype(np.int64), return_inverse=True)
     step, wording = np.divmod(categories // 2, len(Wording))
     alternative = (step * _STEP)[:, None] * prior.stretch + prior.shift[wording]
-    by_category = -np.logaddexp(0, np.where(categories % 2, -1, 1)[:, None] * alternative)
+    by_category = -np.log(1 + np.exp(np.where(categories % 2, -1, 1)[:, None] * alternative))
 
     arrivals = np.diff(answer_counts, prepend=0)
     row = np.repeat(np.arange(len(answer_counts)), arrivals)
