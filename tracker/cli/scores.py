@@ -17,6 +17,7 @@ from tracker.cli.options import FilterOptions, Force, OptionalText, Output, choi
 from tracker.cli.progress import show_progress
 from tracker.errors import InputError
 from tracker.parsing.numbers import parse_whole_number
+from tracker.scoring import results
 from tracker.views import as_json, import_plan, scores
 from tracker.views.screen import Screen
 
@@ -100,8 +101,6 @@ def score(
       tracker score --since 3m --group tag
       tracker score --file forecasts.csv
     """
-    from tracker.scoring import results
-
     _score_and_show(
         ctx,
         _read_file(ctx, file),
@@ -129,8 +128,6 @@ def calibration(
     Example:
       tracker calibration --per quarter
     """
-    from tracker.scoring import results
-
     _score_and_show(
         ctx,
         _read_file(ctx, file),
@@ -151,8 +148,6 @@ def history(ctx: AppContext, method: Method = "first", file: FileOption = None) 
     Example:
       tracker history --tag work
     """
-    from tracker.scoring import results
-
     _score_and_show(
         ctx,
         _read_file(ctx, file),
@@ -177,7 +172,6 @@ def distribution(
     Example:
       tracker distribution
     """
-    from tracker.scoring import results
     from tracker.scoring.distribution import fit_distribution
 
     minimum = parse_whole_number(min_bettors, "a number of bettors")

@@ -8,11 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sqlalchemy import Connection
+
 from tracker.errors import InputError, check_choice, quoted
 from tracker.journal.output_files import check_output, write_output
 from tracker.questions.filters import Filter
-from tracker.store import entries
+from tracker.store import entries, schema
 from tracker.store.filtering import filter_clause
+from tracker.store.joined import Selection, fetch_in_background
 from tracker.store.ledger import Ledger
 from tracker.store.sqlite import change_counter, driver_of
 
@@ -30,10 +33,10 @@ def export_text(ledger: Ledger, format: str, where: Filter) -> Iterator[str]:
     format = check_choice(format, FORMATS, "--format")
     with ledger.reading() as connection:
         if format == "csv":  # Only this one needs pandas.
+            table = _read_frame(connection, where)
             from tracker.formats import own_csv
-            from tracker.store.arrays import read_all_arrays
 
-            return own_csv.write(own_csv.build_frame(read_all_arrays(connection, where)))
+            return own_csv.write(table)
         found = entries.iter_entries(connection, filter_clause(where))
         if format == "ics":
             from tracker.formats import ics
@@ -53,14 +56,22 @@ def export_file(ledger: Ledger, path: str | os.PathLike[str], format: str | None
 
 
 def to_frame(ledger: Ledger, where: Filter) -> pd.DataFrame:
-    from tracker.formats import own_csv
     from tracker.scoring.per_question import brier_by_id
-    from tracker.store.arrays import read_all_arrays
     from tracker.store.columns import read_columns
 
     with ledger.reading() as connection:
-        table = own_csv.build_frame(read_all_arrays(connection, where))
+        table = _read_frame(connection, where)
         return table.assign(brier=table["id"].map(brier_by_id(read_columns(connection, where))).astype(float))
+
+
+def _read_frame(connection: Connection, where: Filter) -> pd.DataFrame:
+    tables = (schema.questions, schema.forecasts, schema.options, schema.resolutions, schema.tags)
+    with fetch_in_background(connection, filter_clause(where), map(Selection.of, tables)) as fetched:
+        from tracker.formats import own_csv
+        from tracker.store.arrays import parse_table
+
+        arrays = {table.name: parse_table(joined) for table, joined in zip(tables, fetched, strict=True)}
+    return own_csv.build_frame(arrays)
 
 
 def write_sheet_to_correct(

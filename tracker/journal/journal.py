@@ -22,6 +22,7 @@ from tracker.questions.filters import EVERYTHING, Filter
 from tracker.questions.records import Belief, BeliefParts, Outcome, Question, QuestionRef
 from tracker.questions.rules import lifecycle
 from tracker.questions.rules.postponing import parse_put_off
+from tracker.scoring import results
 from tracker.store.ledger import Ledger
 from tracker.store.location import journal_path
 
@@ -254,26 +255,18 @@ class Journal:
 
     def score(self, where: Filter = EVERYTHING, *, method: str = "first", group: str | None = None) -> Score:
         """Return the Brier score, skill and conclusions, under the names of `tracker score --json`."""
-        from tracker.scoring import results
-
         return results.compute_score(self._ledger.columns(where), method, group)
 
     def calibration(self, where: Filter = EVERYTHING, *, per: str | None = None, method: str = "first") -> Calibration:
         """Return how often each probability came true; with `per`, also in each month, quarter or year."""
-        from tracker.scoring import results
-
         return results.compute_calibration(self._ledger.columns(where), per, method)
 
     def history(self, where: Filter = EVERYTHING, *, method: str = "first") -> History:
         """Return the score as it stood after each resolution."""
-        from tracker.scoring import results
-
         return results.compute_history(self._ledger.columns(where), method)
 
     def distribution(self, where: Filter = EVERYTHING) -> Distribution:
         """Return how the stated probabilities are spread."""
-        from tracker.scoring import results
-
         return results.compute_distribution(self._ledger.columns(where))
 
     # Import, export and sync.

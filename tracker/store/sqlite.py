@@ -22,7 +22,8 @@ def connect(path: Path | None) -> sqlite3.Connection:
         needed = ".".join(map(str, OLDEST_SQLITE))
         raise JournalError(f"This Python has SQLite {sqlite3.sqlite_version}. Use one with {needed} or later.")
     uri = sqlite_uri(path, "rw") if path else ":memory:"
-    driver = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=BUSY_TIMEOUT_SECONDS)
+    # `joined.py` lends a connection to a second thread, though two never use it at once.
+    driver = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=BUSY_TIMEOUT_SECONDS, check_same_thread=False)
     driver.execute("PRAGMA fullfsync = ON")  # On macOS, nothing less survives a power cut.
     driver.create_function("fold", 1, lambda text: text and fold_text(text), deterministic=True)
     return driver
