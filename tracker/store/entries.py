@@ -1,18 +1,25 @@
 """Loads entries from their rows. `saving.py` writes them."""
 
+import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
-from operator import attrgetter
+from functools import cache, partial
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, func, select
 
-from tracker.questions.records import Entry
+from tracker.questions.kinds import KINDS
+from tracker.questions.records import Correction, Entry, Note
 from tracker.store import rows, schema
-from tracker.store.filtering import belongs_to, is_in
+from tracker.store.filtering import is_in
 from tracker.store.sqlite import driver_of, highest_ids
 
 CHUNK = 5_000
+_BATCH = 500
+
+type _Builder = Callable[[rows.Cells], Iterable[Any]]
 
 
 def get_entry(connection: Connection, **column: int | str) -> Entry | None:
@@ -26,38 +33,47 @@ def load_entries(connection: Connection, clause: ColumnElement[bool]) -> list[En
 
 
 def iter_entries(connection: Connection, clause: ColumnElement[bool]) -> Iterator[Entry]:
-    """Yield questions in order of id. One query a table runs alongside the others, so few rows are held at once."""
-
-    def by_question(table: Table) -> Callable[[int], list[Any]]:
-        order = (table.c.question_id,) if table is schema.tags else (table.c.question_id, table.c.id)
-        return _group_reader(
-            rows.fetch_tuples(connection, table.select().where(belongs_to(table, clause)).order_by(*order))
-        )
-
-    asked = rows.fetch_tuples(connection, schema.questions.select().where(clause).order_by(schema.questions.c.id))
-    if (first := next(asked, None)) is None:
-        return
-    tables = schema.forecasts, schema.options, schema.resolutions, schema.tags, schema.notes, schema.corrections
-    readers = [by_question(table) for table in tables]
-    for row in chain([first], asked):
-        number = row.id
-        yield rows.to_entry(row, *[read(number) for read in readers])
+    """Yield questions in order of id. They are built a batch at a time, so few rows are held at once."""
+    query = schema.questions.select().where(clause).order_by(schema.questions.c.id)
+    for cells in rows.fetch_cells(connection, query, _BATCH):
+        yield from _build_entries(connection, cells)
 
 
-def _group_reader(sorted_rows: Iterator[Any]) -> Callable[[int], list[Any]]:
-    """Return a function that gives each question's rows, when it is called with rising ids."""
-    groups = groupby(sorted_rows, attrgetter("question_id"))
-    owner, group = next(groups, (None, ()))
+def _build_entries(connection: Connection, asked: rows.Cells) -> Iterator[Entry]:
+    """Build entries from the cells of their questions, and their rows in the other tables."""
+    ids = asked["id"]
+    kinds = {number: KINDS[name] for number, name in zip(ids, asked["kind"], strict=True)}
+    listed_ids = json.dumps(ids)
 
-    def read(question_id: int) -> list[Any]:
-        nonlocal owner, group
-        found = []
-        while owner is not None and owner <= question_id:
-            found = list(group) if owner == question_id else []
-            owner, group = next(groups, (None, ()))
-        return found
+    def load(table: Table, build: _Builder, owner: str = "question_id") -> defaultdict[int, list[Any]]:
+        items = defaultdict(list)
+        for cells in rows.fetch_cells(connection, _select_parts(table), _BATCH, ids=listed_ids):
+            for number, item in zip(cells[owner], build(cells), strict=True):
+                items[number].append(item)
+        return items
 
-    return read
+    def lists(table: Table, build: _Builder) -> list[tuple[Any, ...]]:
+        items = load(table, build)
+        return [tuple(items.get(number, ())) for number in ids]
+
+    options = load(schema.options, lambda cells: zip(cells["name"], cells["probability"], strict=True), "forecast_id")
+    resolutions = lists(schema.resolutions, partial(rows.to_resolutions, kinds=kinds))
+    parts: rows.Cells = {
+        "forecasts": lists(schema.forecasts, partial(rows.to_forecasts, kinds=kinds, options=options)),
+        "resolution": [own[0] if own else None for own in resolutions],
+        "tags": lists(schema.tags, itemgetter("name")),
+        "notes": lists(schema.notes, partial(rows.records_of, Note)),
+        "corrections": lists(schema.corrections, partial(rows.records_of, Correction)),
+    }
+    return rows.records_of(Entry, asked | parts)
+
+
+@cache
+def _select_parts(table: Table) -> Select[Any]:
+    """Select a table's rows for the questions in the JSON list `ids`, in the order that an entry keeps them."""
+    order = table.c.name if table is schema.tags else table.c.id
+    ids = select(func.json_each(bindparam("ids")).table_valued("value"))
+    return table.select().where(table.c.question_id.in_(ids)).order_by(table.c.question_id, order)
 
 
 def load_by_uid(connection: Connection, uids: Iterable[str]) -> dict[str, Entry]:

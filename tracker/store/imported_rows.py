@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from tracker.store.entries import CHUNK
 from tracker.store.filtering import is_in
-from tracker.store.rows import cells_of, fetch_tuples, insert_cells
+from tracker.store.rows import cells_of, fetch_cells, insert_cells, records_of
 from tracker.store.schema import imported_rows
 
 
@@ -34,7 +35,7 @@ def load_records(connection: Connection, path: str | None = None) -> list[RowRec
     query = select(*(imported_rows.c[name] for name in RowRecord._fields)).order_by(imported_rows.c.id)
     if path is not None:
         query = query.where(imported_rows.c.path == path)
-    return list(map(RowRecord._make, fetch_tuples(connection, query)))
+    return [record for cells in fetch_cells(connection, query, CHUNK) for record in records_of(RowRecord, cells)]
 
 
 def insert_records(connection: Connection, records: Sequence[RowRecord]) -> None:

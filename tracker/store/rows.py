@@ -1,44 +1,34 @@
-"""An entry's rows, column by named column, in both directions."""
+"""Converts between records and the cells of their rows, a column at a time, which is quicker than row by row."""
 
 from collections import namedtuple
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
-from operator import attrgetter, itemgetter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 from sqlalchemy import Connection, Select, Table
 
-from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Kind
-from tracker.questions.records import Belief, Correction, Entry, Forecast, Note, Resolution, as_number
+from tracker.questions.records import Belief, Entry, Forecast, Resolution, as_number
 from tracker.store.schema import questions
 
 type Cells = dict[str, Sequence[Any]]  # The values of some rows, by the name of their column.
-_OptionRow = namedtuple("_OptionRow", "question_id forecast_id name probability")
+
 _OWN_FIELDS = [name for name in Entry._fields if name in questions.c]
-_own_fields = attrgetter(*_OWN_FIELDS)
-_in_field_order = itemgetter(
-    *map([*_OWN_FIELDS, "forecasts", "tags", "resolution", "notes", "corrections"].index, Entry._fields)
-)
+_OptionRow = namedtuple("_OptionRow", "question_id forecast_id name probability")
+_plain_belief = lru_cache(maxsize=1024)(Belief)  # People use few probabilities.
 
 
-def fetch_tuples(connection: Connection, query: Select[Any]) -> Iterator[Any]:
-    """Yield rows as named tuples, converting a column at a time. SQLAlchemy's own rows are slower to read."""
-    dialect = connection.dialect
-    converters = [each.type.dialect_impl(dialect).result_processor(dialect, None) for each in query.selected_columns]
-    with connection.execute(query) as result:
+def fetch_cells(connection: Connection, query: Select[Any], size: int, **parameters: object) -> Iterator[Cells]:
+    """Run a query, and yield the cells of up to `size` rows at a time."""
+    dialect, columns = connection.dialect, query.selected_columns
+    converters = [each.type.dialect_impl(dialect).result_processor(dialect, None) for each in columns]
+    with connection.execute(query, parameters) as result:
         cursor: Any = result.cursor
-        make_row = partial(tuple.__new__, _row_type(*result.keys()))
-        while batch := cursor.fetchmany(500):
-            pairs = zip(converters, zip(*batch, strict=True), strict=True)
-            yield from map(
-                make_row, zip(*[map(convert, cells) if convert else cells for convert, cells in pairs], strict=True)
-            )
-
-
-@cache
-def _row_type(*names: str) -> Any:
-    return namedtuple("Row", names)
+        while batch := cursor.fetchmany(size):
+            yield {
+                name: list(map(convert, stored)) if convert else stored
+                for name, convert, stored in zip(columns.keys(), converters, zip(*batch, strict=True), strict=True)
+            }
 
 
 def insert_cells(connection: Connection, table: Table, cells: Cells) -> None:
@@ -56,6 +46,12 @@ def insert_cells(connection: Connection, table: Table, cells: Cells) -> None:
 def cells_of(records: Sequence[Any]) -> Cells:
     """Turn one or more named tuples into a column for each field."""
     return dict(zip(records[0]._fields, zip(*records, strict=True), strict=True))
+
+
+def records_of[T: tuple[Any, ...]](record: type[T], cells: Cells) -> Iterator[T]:
+    """Build a named tuple of each row, from the columns that have the names of its fields."""
+    columns = [cells[name] for name in vars(record)["_fields"]]
+    return map(partial(tuple.__new__, record), zip(*columns, strict=True))
 
 
 def question_cells(entries: Sequence[Entry]) -> Cells:
@@ -90,46 +86,26 @@ def resolution_cells(resolutions: Sequence[Resolution]) -> Cells:
     return cells | {"outcome": words, "value": values}
 
 
-_plain_belief = lru_cache(maxsize=1024)(Belief)  # People use few probabilities.
+def to_forecasts(
+    cells: Cells, kinds: Mapping[int, Kind], options: Mapping[int, Iterable[tuple[str, float]]]
+) -> Iterator[Forecast]:
+    """Build forecasts, given the kind of each question and the options of each forecast, by their ids."""
+    beliefs = list(map(_plain_belief, cells["probability"], cells["crowd"], strict=True))
+    for row, probability in enumerate(cells["probability"]):
+        if probability is not None:
+            continue
+        if cells["low"][row] is None:
+            beliefs[row] = Belief(options=dict(options.get(cells["id"][row], ())))
+        else:
+            kind = kinds[cells["question_id"][row]]
+            low, high = kind.from_number(cells["low"][row]), kind.from_number(cells["high"][row])
+            beliefs[row] = Belief(low=low, high=high, confidence=cells["confidence"][row])
+    return records_of(Forecast, cells | {"belief": beliefs})
 
 
-def to_belief(kind: Kind, row: Any, options: Iterable[Any]) -> Belief:
-    if row.low is not None:
-        return Belief(low=kind.from_number(row.low), high=kind.from_number(row.high), confidence=row.confidence)
-    if row.probability is None:
-        return Belief(options={option.name: option.probability for option in options})
-    return _plain_belief(row.probability, row.crowd)
-
-
-def to_outcome(kind: Kind, row: Any) -> Any:
-    return row.outcome if row.value is None else kind.from_number(row.value)
-
-
-def to_entry(
-    row: Any,
-    forecasts: list[Any],
-    options: list[Any],
-    resolutions: list[Any],
-    tags: list[Any],
-    notes: list[Any],
-    corrections: list[Any],
-) -> Entry:
-    """Build an entry from a question's row, and its rows in the other tables."""
-    kind, resolution = KINDS[row.kind], None
-    options_of: dict[int, list[Any]] = {}
-    for each in options:
-        options_of.setdefault(each.forecast_id, []).append(each)
-    history = [
-        Forecast(each.uid, to_belief(kind, each, options_of.get(each.id, ())), each.made_at, each.recorded_at, each.why)
-        for each in forecasts
+def to_resolutions(cells: Cells, kinds: Mapping[int, Kind]) -> Iterator[Resolution]:
+    outcomes = [
+        word if value is None else kinds[question_id].from_number(value)
+        for word, value, question_id in zip(cells["outcome"], cells["value"], cells["question_id"], strict=True)
     ]
-    for each in resolutions:
-        resolution = Resolution(to_outcome(kind, each), each.resolved_at, each.recorded_at, each.note)
-    from_other_tables = (
-        tuple(history),
-        tuple(sorted([each.name for each in tags])),
-        resolution,
-        tuple([Note(each.text, each.made_at) for each in notes]),
-        tuple([Correction(each.field, each.old, each.new, each.made_at, each.source) for each in corrections]),
-    )
-    return Entry._make(_in_field_order(_own_fields(row) + from_other_tables))
+    return records_of(Resolution, cells | {"outcome": outcomes})
