@@ -1,6 +1,5 @@
 """Loads entries from their rows. `saving.py` writes them."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -8,23 +7,24 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Integer, Select, Table, column, func, select
 
 from tracker.questions.kinds import KINDS
 from tracker.questions.records import Correction, Entry, Note
 from tracker.store import rows, schema
-from tracker.store.filtering import is_in
+from tracker.store.filtering import EVERY_QUESTION, is_in
 from tracker.store.sqlite import driver_of, highest_ids
 
 CHUNK = 5_000
-_BATCH = 500
+_BATCH = 2_000
+_OWNER = column("question_id", Integer)  # In whichever table is being read.
 
 type _Builder = Callable[[rows.Cells], Iterable[Any]]
 
 
-def get_entry(connection: Connection, **column: int | str) -> Entry | None:
+def get_entry(connection: Connection, **wanted: int | str) -> Entry | None:
     """Return the question with this `id` or `uid`."""
-    ((name, value),) = column.items()
+    ((name, value),) = wanted.items()
     return next(iter(load_entries(connection, schema.questions.c[name] == value)), None)
 
 
@@ -36,18 +36,20 @@ def iter_entries(connection: Connection, clause: ColumnElement[bool]) -> Iterato
     """Yield questions in order of id. They are built a batch at a time, so few rows are held at once."""
     query = schema.questions.select().where(clause).order_by(schema.questions.c.id)
     for cells in rows.fetch_cells(connection, query, _BATCH):
-        yield from _build_entries(connection, cells)
+        ids = cells["id"]
+        # A range is quicker to look up than a list, but holds more than these unless every question is wanted.
+        owners = _OWNER.between(ids[0], ids[-1]) if clause is EVERY_QUESTION else is_in(_OWNER, ids)
+        yield from _build_entries(connection, cells, owners)
 
 
-def _build_entries(connection: Connection, asked: rows.Cells) -> Iterator[Entry]:
-    """Build entries from the cells of their questions, and their rows in the other tables."""
+def _build_entries(connection: Connection, asked: rows.Cells, owners: ColumnElement[bool]) -> Iterator[Entry]:
+    """Build entries from the cells of their questions, and the rows of the other tables that meet `owners`."""
     ids = asked["id"]
     kinds = {number: KINDS[name] for number, name in zip(ids, asked["kind"], strict=True)}
-    listed_ids = json.dumps(ids)
 
     def load(table: Table, build: _Builder, owner: str = "question_id") -> defaultdict[int, list[Any]]:
         items = defaultdict(list)
-        for cells in rows.fetch_cells(connection, _select_parts(table), _BATCH, ids=listed_ids):
+        for cells in rows.fetch_cells(connection, _select_parts(table).where(owners), _BATCH):
             for number, item in zip(cells[owner], build(cells), strict=True):
                 items[number].append(item)
         return items
@@ -70,10 +72,8 @@ def _build_entries(connection: Connection, asked: rows.Cells) -> Iterator[Entry]
 
 @cache
 def _select_parts(table: Table) -> Select[Any]:
-    """Select a table's rows for the questions in the JSON list `ids`, in the order that an entry keeps them."""
-    order = table.c.name if table is schema.tags else table.c.id
-    ids = select(func.json_each(bindparam("ids")).table_valued("value"))
-    return table.select().where(table.c.question_id.in_(ids)).order_by(table.c.question_id, order)
+    """Select a table's rows in the order that entries keep them."""
+    return table.select().order_by(table.c.question_id, table.c.name if table is schema.tags else table.c.id)
 
 
 def load_by_uid(connection: Connection, uids: Iterable[str]) -> dict[str, Entry]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from sqlalchemy import (
-    Column,
     ColumnElement,
     Connection,
     LargeBinary,
@@ -41,7 +40,7 @@ def filter_clause(where: Filter) -> ColumnElement[bool]:
     return and_(*parts) if parts else EVERY_QUESTION
 
 
-def is_in(column: Column[int] | Column[str], values: Iterable[int | str]) -> ColumnElement[bool]:
+def is_in(column: ColumnElement[int] | ColumnElement[str], values: Iterable[int | str]) -> ColumnElement[bool]:
     """Return an IN clause that takes any number of values."""
     return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
 

@@ -18,11 +18,11 @@ _OptionRow = namedtuple("_OptionRow", "question_id forecast_id name probability"
 _plain_belief = lru_cache(maxsize=1024)(Belief)  # People use few probabilities.
 
 
-def fetch_cells(connection: Connection, query: Select[Any], size: int, **parameters: object) -> Iterator[Cells]:
+def fetch_cells(connection: Connection, query: Select[Any], size: int) -> Iterator[Cells]:
     """Run a query, and yield the cells of up to `size` rows at a time."""
     dialect, columns = connection.dialect, query.selected_columns
     converters = [each.type.dialect_impl(dialect).result_processor(dialect, None) for each in columns]
-    with connection.execute(query, parameters) as result:
+    with connection.execute(query) as result:
         cursor: Any = result.cursor
         while batch := cursor.fetchmany(size):
             yield {

@@ -44,7 +44,7 @@ class Moment(TypeDecorator[datetime]):
         return _to_moment
 
 
-@lru_cache(maxsize=4096)  # A row's times are often equal, and many questions close at one moment.
+@lru_cache(maxsize=8192)  # A question's times are often equal, and many questions close at one moment.
 def _to_moment(microseconds: int | None) -> datetime | None:
     return None if microseconds is None else EPOCH + microseconds * _MICROSECOND
 
