@@ -13,14 +13,17 @@ from tracker.questions.rules.lifecycle import forecasts_with_stable_uids
 
 VERSION = 2  # The JSON export and the sync file share this version number.
 MALFORMED_ERRORS = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+_PRINTABLE_ASCII = bytes(range(0x20, 0x7F))  # Dropping these first leaves little to check.
 _MOMENTS = ("asked_at", "closes_at", "made_at", "recorded_at", "resolved_at")
 _DAYS = ("asked_on", "due", "snoozed_until")
 
 
-def encode_json(document: object) -> str:
-    """Return JSON text in which anything that a terminal would act on is escaped."""
-    text = orjson.dumps(document).decode()
-    return text if text.isprintable() else json.dumps(orjson.loads(text), separators=(",", ":"))
+def encode_json(document: object) -> bytes:
+    """Return JSON in UTF-8, in which anything that a terminal would act on is escaped."""
+    encoded = orjson.dumps(document)
+    if encoded.translate(None, delete=_PRINTABLE_ASCII).decode().isprintable():
+        return encoded
+    return json.dumps(orjson.loads(encoded), separators=(",", ":")).encode()
 
 
 def to_document(entry: Entry, *, in_words: bool = True) -> dict[str, Any]:

@@ -17,12 +17,12 @@ FORMAT = "forecast-tracker"
 _QUESTIONS_PER_CHUNK = 100
 
 
-def write(entries: Iterable[Entry]) -> Iterator[str]:
+def write(entries: Iterable[Entry]) -> Iterator[bytes]:
     """Yield the export with one question a line, so that two exports can be compared with diff."""
-    yield f'{{"format": "{FORMAT}", "version": {VERSION}, "questions": ['
+    yield f'{{"format": "{FORMAT}", "version": {VERSION}, "questions": ['.encode()
     for number, batch in enumerate(batched(entries, _QUESTIONS_PER_CHUNK, strict=False)):
-        yield (",\n" if number else "\n") + ",\n".join([encode_json(to_document(entry)) for entry in batch])
-    yield "\n]}\n"
+        yield (b",\n" if number else b"\n") + b",\n".join([encode_json(to_document(entry)) for entry in batch])
+    yield b"\n]}\n"
 
 
 def read(source: SourceFile) -> FileContents | None:

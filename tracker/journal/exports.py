@@ -44,7 +44,8 @@ def export_text(ledger: Ledger, format: str, where: Filter) -> Iterator[str]:
             return iter(list(ics.write(found, change_counter(driver_of(connection)))))
         from tracker.formats import own_json
 
-        return iter(list(own_json.write(found)))  # The text is made now, so that a slow reader holds no lock.
+        # It is all made now, so that a slow reader holds no lock. As bytes it takes half the memory.
+        return map(bytes.decode, list(own_json.write(found)))
 
 
 def export_file(ledger: Ledger, path: str | os.PathLike[str], format: str | None, where: Filter, force: bool) -> Path:

@@ -108,7 +108,7 @@ def versions_text(versions: Sequence[Version]) -> str:
         }
         for each in versions
     ]
-    return encode_json(documents)
+    return encode_json(documents).decode()
 
 
 def parse_versions(uid: str, text: str) -> list[Version]:
