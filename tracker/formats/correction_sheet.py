@@ -5,6 +5,7 @@ Its "marks" column lists the styles, symbols and words on a line that may show t
 
 import csv
 import io
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -67,7 +68,7 @@ def build_rows(sheet: Sheet) -> Iterator[Row]:
 
 
 def _as_percent(chance: float) -> str:
-    return "" if np.isnan(chance) else f"{(Decimal(str(chance)) * 100).normalize():f}%"
+    return "" if math.isnan(chance) else f"{(Decimal(str(chance)) * 100).normalize():f}%"
 
 
 def write(understood: Iterable[Row], left_out: Iterable[LeftOutLine]) -> tuple[str, int]:

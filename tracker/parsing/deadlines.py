@@ -66,7 +66,8 @@ _ENDS = (
     r"|i|we|the|there|am|pm|eve|morning|afternoon|evening|night|too|again|instead)\b"
 )
 _ABOUT_DAYS = (
-    rf"\b(?:\w{{3,6}}day|{_NEARBY_DAY}|{_SHORT_WEEKDAY}|(?:sat|sun|wed)(?=\W*$| (?:night|morning|eve|[ap]m))"
+    rf"\b(?=\w)(?:(?!(?:birth|holi|some|every|work)day)\w{{3,6}}day|{_NEARBY_DAY}|{_SHORT_WEEKDAY}"
+    r"|(?:sat|sun|wed)(?=\W*$| (?:night|morning|eve|[ap]m))"
     rf"|soon|asap|20\d\d|q[1-4]|eo[dwmqy]|cob|easter|xmas|{'|'.join(HOLIDAYS)}|weekend|{ABBREVIATIONS['weekend']}"
     rf"|(?:{COUNT}|this|next|nxt|all|of|the|few|couple|mid)[ -]?(?:{UNIT}|{_SHORT_UNIT})|\d+w|in \d+[dy]"
     rf"|\d\d?[-/]\d\d?[-/]\d+|(?!24/7)[1-3]?\d/[1-3]?\d"
@@ -116,8 +117,9 @@ def find_time_words(title: str) -> str | None:
 
 
 def _find_words(pattern: str, title: str) -> str | None:
-    match = re.search(pattern, re.sub(r"(?i)\b(birth|holi|some|every|work)day", "", title), re.IGNORECASE)
-    return match[0] if match else None
+    # Searching lower case takes a fifth of the time that ignoring case does. Only "İ" would change the length.
+    match = re.search(pattern, title.replace("İ", "I").lower())
+    return title[match.start() : match.end()] if match else None
 
 
 def deadline_in_title(title: str, now: date) -> date | None:

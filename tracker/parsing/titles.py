@@ -19,7 +19,7 @@ _CHANCE = r"(?: (?:chance|likely|sure|confident|confidence))?"
 # Each has the probability as `chance`, and the rest of the title as `title`.
 _PROBABILITY_PATTERNS = (
     rf"(?P<title>.*\?) +(?P<chance>{_ANY}|\d+ ?(?:[/:]|in|out of) ?\d+){_CHANCE}\.?",
-    rf"(?P<title>.*?\S)(?:(?<=\D): ?| ?: |{_DASH}| = )(?P<chance>{_MARKED}|100|\d?[05]|[3-9]\d){_CHANCE}\.?",
+    rf"(?P<title>.*?\S)(?=\W)(?:(?<=\D): ?| ?: |{_DASH}| = )(?P<chance>{_MARKED}|100|\d?[05]|[3-9]\d){_CHANCE}\.?",
     rf"(?P<title>.*\S)[,;] (?P<chance>{_PERCENT}){_CHANCE}\.?",
     rf"(?P<title>.*[.!]) (?P<chance>{_PERCENT}){_CHANCE}\.?",
     rf"(?P<title>.*\S) ?[(\[](?P<chance>{_MARKED}){_CHANCE}[)\]]\.?",

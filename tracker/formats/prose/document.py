@@ -42,7 +42,7 @@ class ProseDocument:
             raise limit_error("characters in a list", MAX_CHARACTERS)
         self._reading, self._needs, self._defaults = source.reading, needs, defaults
         self._text = re.sub(
-            r"(?m)(?:(?<=\S) |(?<=^---) +|(?<=^\+\+\+) +|^ +)$", "", re.sub(r"\r\n?", "\n", source.text)
+            r"(?m) (?:(?<=\S )|(?:(?<=^--- )|(?<=^\+\+\+ )|(?<=^ )) *)$", "", re.sub(r"\r\n?", "\n", source.text)
         )
         is_html = source.suffix in (".html", ".htm") and not re.match(FRONT_MATTER + r"[^<]*\Z", self._text)
         self._outline = outline = Outline(self._text, is_html)

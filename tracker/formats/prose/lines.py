@@ -23,13 +23,14 @@ _NUMBER_END = re.compile(r"(?<![/\d])\d+(?:\.\d+)?(?![.,/:]?\d)[)\]]?")
 _LEADING_MARK = re.compile(
     rf"((?:{SYMBOL})+|\[[^\d\[\]]{{0,20}}\](?!\()|\([^\d()]{{2,20}}\)|[^\W\d][\w ]{{1,14}}(?::| [-–—])(?= )) ?"
 )
-LABEL = r"(?P<open>[(\[])?\b(?:my )?(?:confidence|probability|credence|prob|p)(?: ?[:=] ?| )(?=\d[\d.,]* ?%|0?\.\d)"
+_TRAILING_MARK = re.compile(rf" ?(?:(?:{SYMBOL})+|[(\[][^\d()\[\]]{{2,20}}[)\]])$")
+_LABEL = r"\b(?:my )?(?:confidence|probability|credence|prob|p)(?: ?[:=] ?| )(?=\d[\d.,]* ?%|0?\.\d)"
 ROUGH = "~≈"
 HEDGE = rf"[<>≤≥{ROUGH}] ?"  # Before a probability that is a bound, or rough.
 _SIGN = re.compile(rf"(?:[:(\[–—] ?| - )({HEDGE})\d[\d.]* ?%[^%]*$")
 _RESULT_WORDS = r"right|wrong|correct(?:ly)?|incorrect|true|false|came true|hits?|miss(?:es)?"
 _TALLY = re.compile(
-    rf"(?i)\b\d+ (?:\w+ )?(?:{_RESULT_WORDS})\b.*\b(?:\d+(?![\d.]* ?%)|none)\b.*%"  # 3 right and 1 wrong (75%)
+    rf"\b\d+ (?:\w+ )?(?:{_RESULT_WORDS})\b.*\b(?:\d+(?![\d.]* ?%)|none)\b.*%"  # 3 right and 1 wrong (75%)
     rf"|\b(?:{_RESULT_WORDS}):? \d+\b.*%.*%|%.*\b\d+ (?:\w+ )?(?:{_RESULT_WORDS})\b.*%"  # 70%: 3 right (75%)
     r"|%.*\b\d+ ?(?:/|of|out of) ?\d+\b.*%"  # 70%: 3 of 4 (75%)
     r"|%.{0,25}\b(?:predictions?|bucket|bin|level|guesses)\b.*%"
@@ -98,7 +99,7 @@ def parse_prediction(pieces: StyledSpans, *, allow_no_separator: bool = False) -
     words = without_markup(visible_text(pieces))
     if len(words) > _MAX_LINE_LENGTH or not re.search(r"\d", words):
         return None
-    if _TALLY.search(words):
+    if _TALLY.search(words.lower()):
         raise InputError("It looks like a tally of results, not a prediction.")
     words, leading_grades = _strip_leading_marks(words)
     if not words:
@@ -142,10 +143,16 @@ def _strip_leading_marks(words: str) -> tuple[str, list[Grade]]:
     return words, [each for each in grades if each.outcome or each.word]
 
 
+def has_a_label(words: str) -> bool:
+    """Return whether a probability in the line is named as one, as in "confidence: 70%"."""
+    return bool(re.search(_LABEL, words.lower()))
+
+
 def _with_explicit_separator(words: str, pieces: StyledSpans, allow_no_separator: bool) -> str:
     """Insert punctuation wherever a label or a style sets the probability off."""
     words = re.sub(r"\0(?=\W*\d[\d.]* ?%)", "", words)
-    words = re.sub(rf"[,;]? ?{LABEL}", lambda match: f" {match['open']}" if match["open"] else ": ", words, flags=re.I)
+    if has_a_label(words):
+        words = re.sub(rf"(?i)[,;]? ?([(\[])?{_LABEL}", lambda match: f" {match[1]}" if match[1] else ": ", words)
     words = re.sub(r"^(\d+%) (?=\0?[A-Z])", r"\1: ", words).replace(" –: ", ": ").replace(" -: ", ": ")
     if not (allow_no_separator or any(styles for _, styles in pieces)):
         return words
@@ -218,7 +225,8 @@ def _parse_leading_probability(title: str, chance: str) -> Prediction:
 
 def _strip_trailing_mark(prediction: Prediction) -> None:
     """Take a symbol, or a plain outcome in brackets, off the end of the title."""
-    ending = re.search(rf" ?(?:(?:{SYMBOL})+|[(\[][^\d()\[\]]{{2,20}}[)\]])$", prediction.title[-40:])
+    may_have_one = prediction.title.endswith((")", "]")) or not prediction.title[-1:].isascii()
+    ending = _TRAILING_MARK.search(prediction.title[-40:]) if may_have_one else None
     if ending and len(ending[0]) < len(prediction.title):
         grade = read_grade(ending[0])
         if grade.outcome or ending[0][-1] not in ")]":

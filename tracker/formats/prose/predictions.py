@@ -8,11 +8,20 @@ may stand for one. A probability is "set off" if punctuation or a label separate
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tracker.errors import InputError, quoted
 from tracker.formats.prose.grades import Grade, heading_marks, heading_outcome, read_grade
-from tracker.formats.prose.lines import HEDGE, LABEL, PERCENT, Prediction, StyledSpans, parse_prediction, visible_text
+from tracker.formats.prose.lines import (
+    HEDGE,
+    PERCENT,
+    Prediction,
+    StyledSpans,
+    has_a_label,
+    parse_prediction,
+    visible_text,
+)
 from tracker.formats.prose.outline import UNSTYLED, Block, TextLine
 from tracker.formats.tables import headers
 from tracker.parsing.numbers import parse_probability
@@ -29,7 +38,8 @@ _MAX_WRAPPED_LINES = 30
 _NOT_SET_OFF = 'No probability is set off in it. Write it like "It rains tomorrow: 70%".'
 
 
-class _Statement(NamedTuple):
+@dataclass
+class _Statement:
     """A line and its continuation lines, with the prediction parsed from them (`found`) or the parse error."""
 
     block: Block
@@ -37,7 +47,7 @@ class _Statement(NamedTuple):
     found: Prediction | None
     problem: str
 
-    @property
+    @cached_property
     def words(self) -> str:
         return visible_text(_join_spans(self.lines))
 
@@ -187,11 +197,11 @@ class PredictionFinder:
         lines = [*subject.lines, TextLine(statement.lines[0].number, [(f": {value}", UNSTYLED)])]
         whole = _parse_statement(subject.block, lines)
         if side and len(PERCENT.findall(value)) > 1:
-            whole = whole._replace(found=None, problem=f"{quoted(words)} has two probabilities. Keep one.")
+            whole = replace(whole, found=None, problem=f"{quoted(words)} has two probabilities. Keep one.")
         elif re.search(r"(?i)% (?:yes|no)$", value):
-            whole = whole._replace(found=None, problem=f"{quoted(words)} may end in your answer, or in the outcome.")
+            whole = replace(whole, found=None, problem=f"{quoted(words)} may end in your answer, or in the outcome.")
         elif side and whole.found and not _agrees_with_side(whole.found.chance, side[1]):
-            whole = whole._replace(found=None, problem=f"{quoted(words)} may give the chance of YES, or of NO.")
+            whole = replace(whole, found=None, problem=f"{quoted(words)} may give the chance of YES, or of NO.")
         prediction = whole.found or Prediction("", "", problem=whole.problem or _NOT_SET_OFF)
         self._collect_criteria(prediction, subject)
         self._add_prediction(whole, prediction)
@@ -213,8 +223,8 @@ class PredictionFinder:
 
         `owner` is the prediction that the line is nested under, if any.
         """
-        has_a_label = re.match(r"\W*\w+\W*:", words)
-        if not owner and (not self._grade_target or (statement.found and not has_a_label)):
+        opens_with_a_name = re.match(r"\W*\w+\W*:", words)
+        if not owner and (not self._grade_target or (statement.found and not opens_with_a_name)):
             return False
         if not owner and re.match(r"\W*\w+\W+\d[\d./% ]*$", words):  # As in "Right: 12", which is a tally.
             return False
@@ -282,7 +292,7 @@ def _agrees_with_side(chance: str, side: str) -> bool:
 def _has_clear_separator(statement: _Statement) -> bool:
     """Return whether a label, colon, dash or arrow sets the probability off. Prose uses brackets and commas too."""
     prediction = statement.found
-    if prediction and re.search(LABEL, statement.words, re.IGNORECASE):
+    if prediction and has_a_label(statement.words):
         return True
     return bool(
         prediction
