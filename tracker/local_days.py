@@ -4,17 +4,13 @@ Moments are microseconds since 1970, and days are counted from 1970. For speed, 
 distinct day rather than for each moment.
 """
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracker import clock
-from tracker.questions.records import EPOCH, as_day
-
-
-def to_microseconds(moment: datetime) -> int:
-    return (moment - EPOCH) // clock.TICK
+from tracker.questions.records import as_day, to_microseconds
 
 
 def day_starts(days: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from functools import cache, cached_property
 from itertools import islice, repeat
 
@@ -23,7 +23,7 @@ from tracker.formats.tables.times import date_if_midnight
 from tracker.formats.tables.uids import lasting_ids, uids_of
 from tracker.parsing.outcomes import NO, YES
 from tracker.parsing.text import clean_note, clean_tags, fold_text
-from tracker.questions.records import EPOCH, NO_BATCH, Belief, Entry, Forecast, Note, Resolution, as_day
+from tracker.questions.records import NO_BATCH, Belief, Entry, Forecast, Note, Resolution, as_day, as_moment
 from tracker.questions.rules.lifecycle import forecasts_with_stable_uids
 from tracker.scoring import columns
 from tracker.scoring.columns import BY_DAY, NEVER, NO_DEADLINE, NOT_REPEATED, Bools, Columns, IndexGroups, Ints
@@ -96,6 +96,10 @@ class Sheet:
         return [self.table.location(row).title() for row in first.tolist()]
 
     @cached_property
+    def _uids(self) -> list[str]:
+        return uids_of(self.questions, self._titles, self.defaults)
+
+    @cached_property
     def _unticked(self) -> Bools:
         """Flag each FALSE that has no deadline in the file, and so may be an unticked box."""
         sheet_questions = self.questions
@@ -135,13 +139,13 @@ class Sheet:
             yield Hints(None if is_known_by_id else facts, bool(facts.due), is_dated, meaning if is_unticked else None)
 
     def _build_entries(self) -> Iterator[Entry]:
-        rows, sheet_questions, now, day = self.rows, self.questions, self._now, cache(as_day)
+        rows, sheet_questions, now = self.rows, self.questions, self._now
         forecast_rows, lines = sheet_questions.forecast_rows, self.table.list_lines
         beliefs = map(
             cache(Belief), rows.probability[forecast_rows].tolist(), nan_to_none(rows.crowd[forecast_rows]), strict=True
         )
         whys = rows.why.array(lambda why: why, object)[forecast_rows].tolist()
-        forecasts = zip(beliefs, map(_to_datetime, sheet_questions.made_at.tolist()), repeat(now), whys, strict=False)
+        forecasts = zip(beliefs, map(as_moment, sheet_questions.made_at.tolist()), repeat(now), whys, strict=False)
         arrays = (
             sheet_questions.first,
             sheet_questions.starts,
@@ -152,9 +156,7 @@ class Sheet:
             sheet_questions.closes_at,
         )
         facts = zip(*map(_iter_ints, (*arrays, sheet_questions.outcome, sheet_questions.resolved_at)), strict=True)
-        for uid, title, fact in zip(
-            uids_of(sheet_questions, self._titles, self.defaults), self._titles, facts, strict=True
-        ):
+        for uid, title, fact in zip(self._uids, self._titles, facts, strict=True):
             row, start, count, asked_at, asked_on, due, closes_at, outcome, resolved_at = fact
             history, tags = forecasts_with_stable_uids(islice(forecasts, count)), rows.tags[row] or ()
             if count > 1:
@@ -167,15 +169,15 @@ class Sheet:
                 uid,
                 title,
                 "binary",
-                _to_datetime(asked_at),
-                day(asked_on),
+                as_moment(asked_at),
+                as_day(asked_on),
                 history,
-                due=None if due == NO_DEADLINE else day(due),
-                closes_at=None if due == NO_DEADLINE else _to_datetime(closes_at),
+                due=None if due == NO_DEADLINE else as_day(due),
+                closes_at=None if due == NO_DEADLINE else as_moment(closes_at),
                 tags=tags,
                 criteria=rows.criteria[row],
                 batch=batch_of(rows.id[row]) if asked_at == sheet_questions.now else None,
-                resolution=None if is_open else Resolution(OUTCOME_CODES[outcome], _to_datetime(resolved_at), now),
+                resolution=None if is_open else Resolution(OUTCOME_CODES[outcome], as_moment(resolved_at), now),
                 notes=(Note(note, now),) if note else (),
             )
 
@@ -243,10 +245,6 @@ def _with_zone_independent_uids(forecasts: tuple[Forecast, ...], times: list[dat
         is_local = has_time and not getattr(written, "tzinfo", None)
         named.append(forecast._replace(uid=f"{ties}-{written:%Y%m%d%H%M%S%f}") if is_local else forecast)
     return tuple(named)
-
-
-def _to_datetime(microseconds: int) -> datetime:
-    return EPOCH + microseconds * clock.TICK
 
 
 def _iter_ints(column: Ints) -> Iterator[int]:

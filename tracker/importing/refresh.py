@@ -10,13 +10,20 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any
 
-from tracker import clock
 from tracker.errors import AmbiguousFileError, InputError, quoted
 from tracker.formats.reading import Hints
 from tracker.formats.tables.missing_values import default_resolution_time, may_be_unticked, unticked_cause
-from tracker.local_days import to_microseconds
 from tracker.questions.kinds import KINDS
-from tracker.questions.records import EPOCH, FILE, TEXT_FIELDS, Entry, Forecast, Note, to_iso
+from tracker.questions.records import (
+    FILE,
+    TEXT_FIELDS,
+    Entry,
+    Forecast,
+    Note,
+    as_moment,
+    to_iso,
+    to_microseconds,
+)
 from tracker.questions.rules import edits, lifecycle
 from tracker.questions.rules.timeline import FILE_NOTE, describe_value, record_correction
 from tracker.scoring.columns import NEVER
@@ -145,9 +152,7 @@ def _closing_time(entry: Entry) -> int:
 
 def _default_resolved_at(entry: Entry, now: datetime) -> datetime:
     last, has_updates = to_microseconds(entry.forecasts[-1].made_at), len(entry.forecasts) > 1
-    return (
-        EPOCH + int(default_resolution_time(last, _closing_time(entry), has_updates, to_microseconds(now))) * clock.TICK
-    )
+    return as_moment(int(default_resolution_time(last, _closing_time(entry), has_updates, to_microseconds(now))))
 
 
 def _pair_forecasts(ours: Entry, theirs: Entry, now: datetime) -> Iterator[tuple[Forecast, Forecast | None]]:

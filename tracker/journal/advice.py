@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.questions.kinds import KINDS
 from tracker.questions.kinds.base import Measure
-from tracker.questions.records import Entry
+from tracker.questions.records import Entry, to_microseconds
 from tracker.scoring.forecaster import MIN_ANSWERS, RECENT_QUESTIONS
 from tracker.store import listing
 from tracker.store.ledger import Ledger
@@ -32,7 +32,6 @@ def advice_for(ledger: Ledger, entry: Entry) -> Advice:
         earlier = listing.asked_before(connection, entry, RECENT_QUESTIONS)
         if stated is None and sum(each.status == "resolved" for each in earlier) < MIN_ANSWERS:
             return Advice()
-        from tracker.local_days import to_microseconds
         from tracker.scoring.analysis import Analysis
         from tracker.scoring.conclusions import advice, range_advice
         from tracker.store.columns import read_questions

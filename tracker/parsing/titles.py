@@ -35,7 +35,8 @@ SYMBOL = r"[†‡※←-⇑⌀-⏿①-⯿🀀-🫿][\ufe0e\ufe0f\u200d🏻-🏿
 BULLET = (
     r"^(?:[•·◦‣▪●○–*+-] |[•◦‣▪]|[a-z][.)] |\(\d{1,3}\) |\d{1,3}[a-z]?[.)](?: |(?=[A-Z]))|\d{1,3}(?:\.\d{1,2})+\. )+"
 )
-_MAY_HAVE_MARKUP = re.compile(r"^(?![A-Z])|[\[{*~_\xa0]")
+_MARKUP_SIGN = re.compile(r"[\[{*~_\xa0]")
+_SYMBOL = re.compile(SYMBOL)
 
 
 def split_tags(typed: str) -> tuple[str, tuple[str, ...]]:
@@ -85,9 +86,14 @@ def _may_be_a_range(before: str, chance: str, in_list: bool) -> bool:
     return 0 < float(re.split(r"[^\d]", chance)[0] or 0) - float(figure["whole"]) < _WIDEST_RANGE
 
 
+def _may_have_markup(title: str) -> bool:
+    """Rule out, quickly, a title that starts with a plain capital and has none of the signs."""
+    return not "A" <= title[:1] <= "Z" or bool(_MARKUP_SIGN.search(title))
+
+
 def without_markup(title: str) -> str:
     """Remove the numbering, bullets, emphasis, anchors and link brackets that a document puts around a title."""
-    if not _MAY_HAVE_MARKUP.search(title):
+    if not _may_have_markup(title):
         return title
     title = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", title)
     title = re.sub(r" ?\{[#:][^{}]*\}|\*\*|~~|(?<!\w)__|__(?!\w)", "", title)
@@ -99,11 +105,7 @@ def without_markup(title: str) -> str:
 def normalize_title(title: str) -> str:
     """Return a title for comparison, without the symbols and numbering that imported titles may have."""
     title = unicodedata.normalize("NFC", title)
-    if (
-        not _MAY_HAVE_MARKUP.search(title)
-        and (title.isascii() or not re.search(f"…|{SYMBOL}", title))
-        and not title.endswith(")")
-    ):
+    if not (_may_have_markup(title) or "…" in title or _SYMBOL.search(title) or title.endswith(")")):
         return title
     parts = title.split(" … ")
     around = rf"^(?:{SYMBOL} ?)+|(?: ?{SYMBOL})+$| \((?:(?:did not|didn't) happen|happened)\)$"

@@ -7,6 +7,7 @@ while a `uid` is the same on every computer.
 
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
 from tracker.errors import InputError, quoted
@@ -259,5 +260,15 @@ def as_number(point: Any) -> float:
     return float((point - EPOCH.date()).days if isinstance(point, date) else point)
 
 
+@lru_cache(maxsize=4096)
 def as_day(number: float) -> date:
     return EPOCH.date() + timedelta(days=int(number))
+
+
+def to_microseconds(moment: datetime) -> int:
+    return (moment - EPOCH) // timedelta.resolution
+
+
+@lru_cache(maxsize=8192)  # A question's times are often equal, and many questions close at one moment.
+def as_moment(microseconds: int) -> datetime:
+    return EPOCH + microseconds * timedelta.resolution

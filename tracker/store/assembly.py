@@ -6,7 +6,8 @@ import numpy as np
 from sqlalchemy import Connection, Integer, select, type_coerce
 
 from tracker import clock
-from tracker.local_days import day_starts, to_microseconds
+from tracker.local_days import day_starts
+from tracker.questions.records import to_microseconds
 from tracker.scoring.columns import (
     BY_DAY,
     NEVER,

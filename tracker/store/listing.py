@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Integer, Select, func, select,
 from tracker import clock
 from tracker.parsing.question_refs import contains_phrase
 from tracker.parsing.text import fold_text
-from tracker.questions.records import EPOCH, Entry
+from tracker.questions.records import Entry, to_microseconds
 from tracker.store.due import COMES_UP, IS_DUE, IS_OPEN
 from tracker.store.filtering import contains_word
 from tracker.store.schema import corrections, forecasts, questions, resolutions, tags
@@ -71,7 +71,7 @@ def select_idle(clause: ColumnElement[bool]) -> IdQuery:
 def select_second_looks() -> IdQuery:
     """Select open yes/no questions that are halfway from their latest forecast to a deadline that is not yet due."""
     made_at, closes_at = (type_coerce(each, Integer) for each in (_of_latest_forecast("made_at"), _q.closes_at))
-    now = (clock.now() - EPOCH) // clock.TICK
+    now = to_microseconds(clock.now())
     is_stale = (closes_at - made_at > SECOND_LOOK_SPAN // clock.TICK) & (2 * now >= made_at + closes_at)
     is_running = text(IS_OPEN), _q.due > clock.today()
     return select(_q.id).where(*is_running, _q.kind == "binary", is_stale).order_by(_q.due, _q.id)

@@ -2,10 +2,10 @@
 
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table
+from sqlalchemy import Connection, Date, Select, Table
 
 from tracker.questions.kinds.base import Kind
 from tracker.questions.records import Belief, Entry, Forecast, Resolution, as_number
@@ -38,6 +38,8 @@ def insert_cells(connection: Connection, table: Table, cells: Cells) -> None:
         values = cells.get(column.name, ())
         if values.count(None) < len(values):  # A null is slow to pass, too.
             convert = column.type.dialect_impl(dialect).bind_processor(dialect)
+            if convert and isinstance(column.type, Date):  # Many rows share a day, which is slow to spell.
+                convert = cache(convert)
             columns[column.name] = map(convert, values) if convert else values
     statement = table.insert().compile(connection, column_keys=list(columns))
     connection.exec_driver_sql(str(statement), list(zip(*columns.values(), strict=True)))

@@ -1,8 +1,7 @@
 """Defines the journal's tables. A change here needs a migration, and a test compares the two."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
-from functools import lru_cache
+from datetime import datetime
 
 from sqlalchemy import (
     JSON,
@@ -24,11 +23,10 @@ from sqlalchemy import (
 )
 from sqlalchemy.schema import SchemaItem
 
-from tracker.questions.records import EPOCH
+from tracker.questions.records import as_moment, to_microseconds
 from tracker.store.due import IS_OPEN
 
 REVISION = "0004"  # The migration that gives these tables.
-_MICROSECOND = timedelta(microseconds=1)
 
 
 class Moment(TypeDecorator[datetime]):
@@ -37,16 +35,11 @@ class Moment(TypeDecorator[datetime]):
     impl = Integer
     cache_ok = True
 
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
-        return None if value is None else (value - EPOCH) // _MICROSECOND
+    def bind_processor(self, dialect: Dialect) -> Callable[[datetime | None], int | None]:
+        return lambda moment: None if moment is None else to_microseconds(moment)
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[int | None], datetime | None]:
-        return _to_moment
-
-
-@lru_cache(maxsize=8192)  # A question's times are often equal, and many questions close at one moment.
-def _to_moment(microseconds: int | None) -> datetime | None:
-    return None if microseconds is None else EPOCH + microseconds * _MICROSECOND
+        return lambda microseconds: None if microseconds is None else as_moment(microseconds)
 
 
 metadata = MetaData(

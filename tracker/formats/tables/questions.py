@@ -15,10 +15,10 @@ from tracker.formats.reading import Reading
 from tracker.formats.tables.missing_values import default_resolution_time, may_be_unticked, unticked_cause
 from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG
 from tracker.formats.tables.rows import OUTCOME_CODES, SheetRows
-from tracker.local_days import day_starts, local_days_of, to_microseconds
+from tracker.local_days import day_starts, local_days_of
 from tracker.parsing.deadlines import deadline_in_title, find_time_words
 from tracker.parsing.outcomes import NO, YES
-from tracker.questions.records import EPOCH, as_number
+from tracker.questions.records import as_moment, as_number, to_microseconds
 from tracker.scoring.columns import NEVER, NO_DEADLINE, Bools, Ints, find_runs
 
 _OPEN, _NO, _YES, _RIGHT, _WRONG = map(OUTCOME_CODES.index, (OPEN, NO, YES, RIGHT, WRONG))
@@ -198,6 +198,6 @@ def _closes_at(due: Ints) -> Ints:
 def _deadline_in_title(title: str, asked_at: int) -> date | None:
     if not find_time_words(title):
         return None
-    asked = clock.to_local(EPOCH + asked_at * clock.TICK)
+    asked = clock.to_local(as_moment(asked_at))
     # A nested item's own words follow its parent's.
     return deadline_in_title(title.rpartition(" … ")[2], asked) or deadline_in_title(title, asked)

@@ -17,10 +17,9 @@ from tracker.formats.tables.outcomes import OPEN, RIGHT, WRONG, parse_outcome
 from tracker.formats.tables.probabilities import read_probabilities
 from tracker.formats.tables.table import Factorized, Table, as_cells, factorize
 from tracker.formats.tables.times import calendar_day, read_times
-from tracker.local_days import to_microseconds
 from tracker.parsing.outcomes import AMBIGUOUS, NO, YES
 from tracker.parsing.text import clean_note, clean_tags, clean_title
-from tracker.questions.records import as_number
+from tracker.questions.records import as_number, to_microseconds
 from tracker.scoring.columns import NEVER, NO_DEADLINE, Bools, Ints
 
 OUTCOME_CODES = (OPEN, NO, YES, AMBIGUOUS, RIGHT, WRONG)  # Outcome arrays hold indexes into this.

@@ -33,7 +33,7 @@ class Factorized[T]:
         return np.broadcast_to(values if len(values) == 1 else values[self.codes], len(self.codes))
 
     def __getitem__(self, row: int) -> T:
-        return self.values[int(self.codes[row])]
+        return self.values[self.codes.item(row)]
 
     def tolist(self) -> list[T]:
         return list(map(self.values.__getitem__, self.codes.tolist()))

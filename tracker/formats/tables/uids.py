@@ -6,7 +6,6 @@ identical rows apart.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -32,8 +31,10 @@ class _RowKey(NamedTuple):
 
 def _uid(key: _RowKey, *rest: object) -> str:
     """Return a row's uid. Its first half stays the same if only the row's lesser details change."""
-    stem = uid_from(normalize_title(key.title), key.created or key.probability)
-    return f"{stem[:12]}-{uid_from(*key, *rest)[:12]}"
+    title, created, *details = key
+    written = created and str(created)  # Spelling a time is slow, so it is done once.
+    stem = uid_from(normalize_title(title), written or key.probability)
+    return f"{stem[:12]}-{uid_from(title, written, *details, *rest)[:12]}"
 
 
 def uid_as_read_plainly(entry: Entry, facts: RowFacts) -> str:
@@ -52,7 +53,7 @@ def lasting_ids(questions: SheetQuestions) -> list[str]:
     return [uuid if uses[uuid] == 1 else "" for uuid in uuids]
 
 
-def uids_of(questions: SheetQuestions, titles: list[str], defaults: Defaults) -> Iterator[str]:
+def uids_of(questions: SheetQuestions, titles: list[str], defaults: Defaults) -> list[str]:
     rows, first = questions.rows, questions.first
     created = rows.created.written.array(date_if_midnight, object)[questions.earliest_rows[questions.groups]]
     whys = rows.why.array(lambda why: why, object)[first]
@@ -66,5 +67,7 @@ def uids_of(questions: SheetQuestions, titles: list[str], defaults: Defaults) ->
         its_id = rows.id[first[index]]
         numbers[keys[index], its_id] += 1
         tiebreakers[index] = its_id, numbers[keys[index], its_id]
-    for index, (uuid, key) in enumerate(zip(lasting_ids(questions), keys, strict=True)):
-        yield uid_from(uuid, 1) if uuid else _uid(key, defaults.at, defaults.by, *tiebreakers.get(index, ()))
+    return [
+        uid_from(uuid, 1) if uuid else _uid(key, defaults.at, defaults.by, *tiebreakers.get(index, ()))
+        for index, (uuid, key) in enumerate(zip(lasting_ids(questions), keys, strict=True))
+    ]
