@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.support import ROOT, press, terminal
+from tests.support import ROOT, press, rows, terminal
 from tracker import Filter, Journal
 
 # The real command, with its clock at noon on the day in its first argument.
@@ -136,6 +136,23 @@ def test_recap_goes_by_the_day_of_resolution(cli, travel):
     periods = ("last month", "2026", "30d", "2027-01-05")
     assert [len(cli.json("recap", each)["settled"]) for each in periods] == [2, 2, 3, 1]
     assert Journal().recap("2026", Filter(tags="old")).came_true == 1 and "not begun" in cli.refuses("recap", "2030")
+
+
+@pytest.mark.parametrize(
+    ("period", "days"),
+    rows(
+        {
+            "2w|two weeks|14 days|2 wks|a fortnight|last 2 weeks|over the past fortnight": ("2026-12-23", "2027-01-06"),
+            "a month|1mo|past month": ("2026-12-06", "2027-01-06"),
+            "1yr|4 quarters|the past year": ("2026-01-06", "2027-01-06"),
+            "2 weeks ago": ("2026-12-23", "2026-12-23"),
+            "last month": ("2026-12-01", "2026-12-31"),
+        }
+    ),
+)
+def test_a_recap_of_a_length_of_time_runs_up_to_today(cli, travel, period, days):
+    recap = cli.json("recap", *period.split())
+    assert (recap["first_day"], recap["last_day"]) == days
 
 
 def test_a_long_recap_is_summed_up(cli, write, travel):

@@ -3,7 +3,6 @@
 It draws no conclusion about calibration: YES tends to be resolved early, so such a sample is biased.
 """
 
-import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from sqlalchemy import Connection, func, select
 
 from tracker import clock
 from tracker.errors import InputError, quoted
-from tracker.parsing.days import BACKWARD, parse_span
+from tracker.parsing.days import parse_past_period
 from tracker.questions.filters import Filter
 from tracker.questions.kinds.base import Measure
 from tracker.questions.records import Question
@@ -27,7 +26,6 @@ from tracker.store.schema import questions, resolutions
 from tracker.store.summaries import summarize_by_id
 
 MAX_SURPRISES = 3
-_LENGTH_OF_TIME = r"(?i)\d+ ?(?:d|w|wks?|m|mo|y|(?:day|week|month|year)s?)"
 
 
 class Surprise(NamedTuple):
@@ -101,14 +99,14 @@ def build_recap(ledger: Ledger, period: str | date | None, where: Filter, most_l
 
 
 def _parse_period(period: str | date | None) -> tuple[date, date]:
-    """Return the first and last day of a period. A length of time, such as 30d, ends today."""
+    """Return the first and last day of a period."""
     today = clock.today()
     if period is None:
         return today - timedelta(days=6), today
-    span = parse_span(str(period), today, BACKWARD)
+    span = parse_past_period(str(period), today)
     if span.first > today:
         raise InputError(f"{quoted(period)} has not begun yet. Try last month, 2026 or 30d.")
-    return span.first, today if re.fullmatch(_LENGTH_OF_TIME, str(period).strip()) else min(span.last, today)
+    return span.first, min(span.last, today)
 
 
 def _load_surprises(connection: Connection, ids: list[int]) -> list[Surprise]:

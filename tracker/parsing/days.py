@@ -71,6 +71,7 @@ TIME_OF_DAY = (
     r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])m|(?P<hour24>[01]?\d|2[0-3]):[0-5]\d|noon|midday|midnight"
 )
 _YEAR = r"(?: (?P<year>\d{4}))?"
+_LENGTH = rf"(?P<count>{COUNT})(?:(?<=\d)| ) ?(?P<unit>{UNIT}|[hdwmy]|hours?|hrs?|mins?|minutes?)"
 
 
 class Span(NamedTuple):
@@ -219,11 +220,7 @@ _RULES: list[tuple[str, Callable[[_RuleMatch], Span]]] = [
     (r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", _read_date),
     (rf"(?:(?P<which>this|next|last) )?(?P<name>{WEEKDAY})", _read_weekday),
     (rf"(?P<name>{WEEKDAY}) (?P<which>this|next|last) week", _read_weekday_of_week),
-    (
-        rf"(?P<ahead>in |within |\+)?(?P<count>{COUNT})(?:(?<=\d)| ) ?"
-        rf"(?P<unit>{UNIT}|[hdwmy]|hours?|hrs?|mins?|minutes?)(?P<ago> ago)?",
-        _read_distance,
-    ),
+    (rf"(?P<ahead>in |within |\+)?{_LENGTH}(?P<ago> ago)?", _read_distance),
     ("(?:(?P<which>this|next|last) )?(?P<unit>weekend|week|month|quarter|year)", _read_relative_period),
     (TIME_OF_DAY, _read_time_of_day),
     (r"(?P<day>\d\d?)(?:st|nd|rd|th)", _read_day_of_month),
@@ -276,13 +273,9 @@ def parse_span(text: str, today: date, direction: int) -> Span:
 
     `today` may be the local time, which `5pm` and `in 12 hours` count from.
     """
-    phrase = " ".join(text[:200].lower().split())
-    for pattern, replacement in _REPHRASINGS:
-        phrase = re.sub(pattern, replacement, phrase)
+    now = today if isinstance(today, datetime) else datetime.combine(today, time())
     try:
-        span = _apply_rules(
-            phrase, today if isinstance(today, datetime) else datetime.combine(today, time()), direction
-        )
+        span = _apply_rules(_rephrase(text), now, direction)
     except InputError:
         raise
     except ValueError, OverflowError:
@@ -292,11 +285,26 @@ def parse_span(text: str, today: date, direction: int) -> Span:
     return Span(check_year(span.first), check_year(span.last))
 
 
+def parse_past_period(text: str, today: date) -> Span:
+    """Return the days that a phrase covers, looking back. A length of time, such as `30d`, runs up to today."""
+    phrase = re.sub(rf"\bpast (?={UNIT}$)", "past 1 ", _rephrase(text))
+    if length := re.fullmatch(rf"(?:(?:in )?(?:last|past) )?({_LENGTH})", phrase):
+        return Span(parse_span(length[1], today, BACKWARD).first, today)
+    return parse_span(text, today, BACKWARD)
+
+
 def try_parse_span(text: str, today: date, direction: int = FORWARD) -> Span | None:
     try:
         return parse_span(text, today, direction)
     except InputError:
         return None
+
+
+def _rephrase(text: str) -> str:
+    phrase = " ".join(text[:200].lower().split())
+    for pattern, replacement in _REPHRASINGS:
+        phrase = re.sub(pattern, replacement, phrase)
+    return phrase
 
 
 def _apply_rules(phrase: str, today: datetime, direction: int) -> Span | None:
