@@ -109,6 +109,12 @@ def test_it_rests_only_on_answers_known_at_the_asking(cli, write):
     assert f"would have scored {tally['shown_brier']:.3f}, better than your" in cli.words("score")
 
 
+def test_the_tally_says_when_it_covers_only_the_latest_questions(cli, write):
+    history(cli, write, ("", 90, 1_200, 2))
+    assert "On the 1,000 questions with an estimate among your latest 1,000," in cli.words("score")
+    assert "among your latest" not in cli.words("score", "--until", "2020-12-31")
+
+
 def test_the_tally_also_says_when_the_estimate_does_worse(cli, write):
     history(cli, write, ("", 90, 30, 1))
     assert "worse than your 0.010. That may be luck." in cli.words("score")

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 # A person's estimate rests on this many of the latest questions, so it costs the same in any journal.
 RECENT_QUESTIONS = 1_500
+MAX_TALLIED = 1_000  # How well the estimates have done is worked out on this many of the latest questions.
 MIN_ANSWERS = 10  # Fewer answers than this are not quoted.
 
 

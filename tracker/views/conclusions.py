@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tracker.errors import quoted
+from tracker.scoring.forecaster import MAX_TALLIED
 from tracker.views.formatting import format_score, format_share, pluralize
 
 if TYPE_CHECKING:
@@ -229,9 +230,10 @@ def describe_tally(score: Score) -> str:
         else "worse than"
     )
     luck = " That may be luck." if tally.may_be_luck and ours != theirs else ""
+    among = f" among your latest {MAX_TALLIED:,}" if tally.questions == MAX_TALLIED else ""
     return (
-        f"On the {pluralize(tally.shown, 'question')} that get an estimate, "
-        f"it would have scored {ours}, {than} your {theirs}.{luck}"
+        f"On the {pluralize(tally.shown, 'question')} with an estimate{among}, "
+        f"the estimate would have scored {ours}, {than} your {theirs}.{luck}"
     )
 
 

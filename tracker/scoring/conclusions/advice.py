@@ -23,11 +23,10 @@ from tracker.scoring.conclusions.evidence import Evidence
 from tracker.scoring.conclusions.posterior import Answers, posterior_mean
 from tracker.scoring.conclusions.verdict import judge_calibration
 from tracker.scoring.dependence import design_effect
-from tracker.scoring.forecaster import MIN_ANSWERS, RECENT_QUESTIONS, Forecaster
+from tracker.scoring.forecaster import MAX_TALLIED, MIN_ANSWERS, RECENT_QUESTIONS, Forecaster
 
 MIN_SHOWN_DIFFERENCE = 0.08
 MIN_OWN_ANSWERS = 50  # With fewer answers, the figure rests mostly on the prior.
-MAX_TALLIED = 1_000
 _PLENTY = 10_000
 _CLEAR_STANDARD_ERRORS = 2.5
 _TAG_LOOKS = 10  # At how many points a replay tests whether a tag's bias had been proven yet.
