@@ -142,9 +142,11 @@ def test_recap_goes_by_the_day_of_resolution(cli, travel):
     ("period", "days"),
     rows(
         {
-            "2w|two weeks|14 days|2 wks|a fortnight|last 2 weeks|over the past fortnight": ("2026-12-23", "2027-01-06"),
-            "a month|1mo|past month": ("2026-12-06", "2027-01-06"),
-            "1yr|4 quarters|the past year": ("2026-01-06", "2027-01-06"),
+            "|7d|last 7 days|past week": ("2026-12-31", "2027-01-06"),
+            "2w|two weeks|2 wks|a fortnight|last fortnight|over the past fortnight": ("2026-12-24", "2027-01-06"),
+            "a month|1mo|past month|in the last month": ("2026-12-07", "2027-01-06"),
+            "1yr|4 quarters|the past year": ("2026-01-07", "2027-01-06"),
+            "1d|12 hours": ("2027-01-06", "2027-01-06"),
             "2 weeks ago": ("2026-12-23", "2026-12-23"),
             "last month": ("2026-12-01", "2026-12-31"),
         }

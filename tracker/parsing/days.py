@@ -286,10 +286,14 @@ def parse_span(text: str, today: date, direction: int) -> Span:
 
 
 def parse_past_period(text: str, today: date) -> Span:
-    """Return the days that a phrase covers, looking back. A length of time, such as `30d`, runs up to today."""
-    phrase = re.sub(rf"\bpast (?={UNIT}$)", "past 1 ", _rephrase(text))
+    """Return the days that a phrase covers, looking back. A length of time, such as `30d`, ends with today.
+
+    "Last month" is a month of the calendar, while "the last month" and "the past month" are lengths of time.
+    """
+    phrase = _rephrase(re.sub(rf"(?i)\b(?:past|the last|last(?= fortnight)) (?={UNIT})", "past 1 ", text))
     if length := re.fullmatch(rf"(?:(?:in )?(?:last|past) )?({_LENGTH})", phrase):
-        return Span(parse_span(length[1], today, BACKWARD).first, today)
+        day_before = parse_span(length[1], today, BACKWARD).first
+        return Span(min(day_before + timedelta(days=1), today), today)
     return parse_span(text, today, BACKWARD)
 
 
