@@ -65,6 +65,7 @@ _ENDS = (
     r"$|\W|(?:and|or|but|if|with|without|at|to|as|for|in|on|by|unless|than|according|while|when|despite|against"
     r"|i|we|the|there|am|pm|eve|morning|afternoon|evening|night|too|again|instead)\b"
 )
+# These two are searched for in lower case.
 _ABOUT_DAYS = (
     rf"\b(?=\w)(?:(?!(?:birth|holi|some|every|work)day)\w{{3,6}}day|{_NEARBY_DAY}|{_SHORT_WEEKDAY}"
     r"|(?:sat|sun|wed)(?=\W*$| (?:night|morning|eve|[ap]m))"

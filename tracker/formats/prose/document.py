@@ -31,6 +31,8 @@ from tracker.shell import format_option
 
 MAX_CHARACTERS = 20_000_000
 _MAX_LISTED_LINES = 10
+# These end a line and mean nothing: one space after text, or any after a front-matter fence or on an empty line.
+_STRAY_SPACES = r"(?m) (?:(?<=\S )|(?:(?<=^--- )|(?<=^\+\+\+ )|(?<=^ )) *)$"
 _NO_TOPIC = ("predictions", "untagged")
 
 
@@ -41,9 +43,7 @@ class ProseDocument:
         if len(source.text) > MAX_CHARACTERS:
             raise limit_error("characters in a list", MAX_CHARACTERS)
         self._reading, self._needs, self._defaults = source.reading, needs, defaults
-        self._text = re.sub(
-            r"(?m) (?:(?<=\S )|(?:(?<=^--- )|(?<=^\+\+\+ )|(?<=^ )) *)$", "", re.sub(r"\r\n?", "\n", source.text)
-        )
+        self._text = re.sub(_STRAY_SPACES, "", re.sub(r"\r\n?", "\n", source.text))
         is_html = source.suffix in (".html", ".htm") and not re.match(FRONT_MATTER + r"[^<]*\Z", self._text)
         self._outline = outline = Outline(self._text, is_html)
         # A heading that stands alone at the top level is the document's title.

@@ -29,7 +29,7 @@ ROUGH = "~≈"
 HEDGE = rf"[<>≤≥{ROUGH}] ?"  # Before a probability that is a bound, or rough.
 _SIGN = re.compile(rf"(?:[:(\[–—] ?| - )({HEDGE})\d[\d.]* ?%[^%]*$")
 _RESULT_WORDS = r"right|wrong|correct(?:ly)?|incorrect|true|false|came true|hits?|miss(?:es)?"
-_TALLY = re.compile(
+_TALLY = re.compile(  # This is searched for in lower case.
     rf"\b\d+ (?:\w+ )?(?:{_RESULT_WORDS})\b.*\b(?:\d+(?![\d.]* ?%)|none)\b.*%"  # 3 right and 1 wrong (75%)
     rf"|\b(?:{_RESULT_WORDS}):? \d+\b.*%.*%|%.*\b\d+ (?:\w+ )?(?:{_RESULT_WORDS})\b.*%"  # 70%: 3 right (75%)
     r"|%.*\b\d+ ?(?:/|of|out of) ?\d+\b.*%"  # 70%: 3 of 4 (75%)
