@@ -80,7 +80,9 @@ class AppContext(typer.Context):
     def ledger(self) -> Ledger:
         """Open the journal's ledger, and sync it first if it syncs automatically."""
         from tracker.journal.open_file import open_ledger
+        from tracker.store.sqlite import may_share_connections
 
+        may_share_connections.set(True)
         ledger = open_ledger(self.journal_path, print_notice)
         if self.auto_sync_enabled and not self.resilient_parsing:  # Shell completion parses resiliently.
             self._start_auto_sync(ledger)

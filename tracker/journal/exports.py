@@ -15,8 +15,8 @@ from tracker.journal.output_files import check_output, write_output
 from tracker.questions.filters import Filter
 from tracker.store import entries, schema
 from tracker.store.filtering import filter_clause
-from tracker.store.joined import Selection, fetch_in_background
 from tracker.store.ledger import Ledger
+from tracker.store.packed import Selection, fetch_ahead
 from tracker.store.sqlite import change_counter, driver_of
 
 if TYPE_CHECKING:
@@ -67,11 +67,11 @@ def to_frame(ledger: Ledger, where: Filter) -> pd.DataFrame:
 
 def _read_frame(connection: Connection, where: Filter) -> pd.DataFrame:
     tables = (schema.questions, schema.forecasts, schema.options, schema.resolutions, schema.tags)
-    with fetch_in_background(connection, filter_clause(where), map(Selection.of, tables)) as fetched:
+    with fetch_ahead(connection, filter_clause(where), map(Selection.of, tables)) as fetched:
         from tracker.formats import own_csv
         from tracker.store.arrays import parse_table
 
-        arrays = {table.name: parse_table(joined) for table, joined in zip(tables, fetched, strict=True)}
+        arrays = {table.name: parse_table(packed) for table, packed in zip(tables, fetched, strict=True)}
     return own_csv.build_frame(arrays)
 
 

@@ -1,4 +1,4 @@
-"""Parses the values of `joined.py` into one array a column, with no object for any row.
+"""Parses the values of `packed.py` into one array a column, with no object for any row.
 
 Moments are microseconds and days are counts, both from 1970. A null is NEVER, NO_DEADLINE, NaN, None or -1.
 """
@@ -12,29 +12,29 @@ from sqlalchemy import Boolean, Date, Float, Text
 from sqlalchemy.sql.elements import NamedColumn
 
 from tracker.scoring.columns import NEVER, NO_DEADLINE
-from tracker.store.joined import MILLION, NULL_NUMBER, NULL_TIME, Joined
+from tracker.store.packed import MILLION, NULL_NUMBER, NULL_TIME, PackedTable
 from tracker.store.schema import Moment
 
 type Arrays = dict[str, NDArray[Any]]  # In order of id.
 
 
-def parse_table(table: Joined) -> Arrays:
-    arrays = {column.name: _parse_column(column, joined) for column, joined in table.values}
-    if (np.diff(arrays["id"]) < 0).any():  # SQLite joins them in the order that it finds them.
+def parse_table(table: PackedTable) -> Arrays:
+    arrays = {column.name: _parse_column(column, packed) for column, packed in table.columns}
+    if (np.diff(arrays["id"]) < 0).any():  # SQLite packs them in the order that it finds them.
         by_id = np.argsort(arrays["id"])
         arrays = {name: values[by_id] for name, values in arrays.items()}
-    ids, *fractions = np.array(table.fractions, float).reshape(-1, 1 + len(table.fraction_names)).T
+    ids, *floats = np.array(table.float_cells, float).reshape(-1, 1 + len(table.float_names)).T
     positions = np.searchsorted(arrays["id"], ids.astype(np.int64))
-    for name, values in zip(table.fraction_names, fractions, strict=True):
+    for name, values in zip(table.float_names, floats, strict=True):
         arrays.setdefault(name, np.full(len(arrays["id"]), np.nan))[positions] = values
     return arrays
 
 
-def _parse_column(column: NamedColumn[Any], joined: Any) -> NDArray[Any]:
+def _parse_column(column: NamedColumn[Any], packed: Any) -> NDArray[Any]:
     if isinstance(column.type, Text):
-        texts = orjson.loads(joined)
+        texts = orjson.loads(packed)
         return np.fromiter(texts, object, len(texts))
-    numbers = np.fromstring(joined or "", np.int64, sep=",")
+    numbers = np.fromstring(packed or "", np.int64, sep=",")
     match column.type:
         case Date():
             numbers[numbers == NULL_TIME] = NO_DEADLINE

@@ -25,49 +25,50 @@ from tracker.scoring.columns import (
 from tracker.scoring.groups import group_indexes
 from tracker.store.arrays import Arrays, parse_table
 from tracker.store.filtering import belongs_to
-from tracker.store.joined import Joined, WhereClause
+from tracker.store.packed import PackedTable, WhereClause
 from tracker.store.schema import corrections, resolutions
 
 
-def assemble_columns(connection: Connection, clause: WhereClause, tables: Iterator[Joined]) -> Columns:
+def assemble_columns(connection: Connection, clause: WhereClause, tables: Iterator[PackedTable]) -> Columns:
     """Build the columns of the questions that meet `clause`, from the tables that `columns.py` selects.
 
     Each table is worked on before the next is taken, since that one may still be on its way.
     """
-    asked = parse_table(next(tables))
-    ids = asked["id"]
-    title_numbers = number_titles(np.where(asked["series"].astype(bool), asked["series"], asked["title"]).tolist())
-    batch_numbers = number_batches(asked["batch"], asked["asked_on"])
-    made = parse_table(next(tables))
+    questions = parse_table(next(tables))
+    ids = questions["id"]
+    series_or_title = np.where(questions["series"].astype(bool), questions["series"], questions["title"])
+    title_numbers = number_titles(series_or_title.tolist())
+    batch_numbers = number_batches(questions["batch"], questions["asked_on"])
+    forecasts = parse_table(next(tables))
     members = _group_by_tag(parse_table(next(tables)), ids)
-    listed = parse_table(next(tables))
+    options = parse_table(next(tables))
     resolved_at, outcome = _place_answers(parse_table(next(tables)), ids)
 
     as_stored = ("id", "measure", "asked_at", "asked_on", "due", "closes_at", "amended", "series")
     question_columns = QuestionColumns(
-        **{name: asked[name] for name in as_stored},
-        name=asked["title"],
-        first_closes_at=_read_first_deadlines(connection, clause, ids, asked["asked_at"]),
+        **{name: questions[name] for name in as_stored},
+        name=questions["title"],
+        first_closes_at=_read_first_deadlines(connection, clause, ids, questions["asked_at"]),
         resolved_at=resolved_at,
         outcome=outcome,
         batch=batch_numbers,
         title=title_numbers,
     )
 
-    in_order = np.argsort(made["question_id"], kind="stable")
+    in_order = np.argsort(forecasts["question_id"], kind="stable")
     forecast_columns = ForecastColumns(
-        question=np.searchsorted(ids, made["question_id"][in_order]),
-        probability=np.fmax(made["probability"], made["confidence"])[in_order],  # One of the two is NaN.
-        **{name: made[name][in_order] for name in ("made_at", "crowd", "low", "high")},
+        question=np.searchsorted(ids, forecasts["question_id"][in_order]),
+        probability=np.fmax(forecasts["probability"], forecasts["confidence"])[in_order],  # One of the two is NaN.
+        **{name: forecasts[name][in_order] for name in ("made_at", "crowd", "low", "high")},
     )
 
-    forecast = np.argsort(in_order)[np.searchsorted(made["id"], listed["forecast_id"])]
+    forecast = np.argsort(in_order)[np.searchsorted(forecasts["id"], options["forecast_id"])]
     by_forecast = np.argsort(forecast, kind="stable")
     option_columns = OptionColumns(
-        forecast[by_forecast], listed["probability"][by_forecast], listed["won"][by_forecast]
+        forecast[by_forecast], options["probability"][by_forecast], options["won"][by_forecast]
     )
 
-    now, is_dated = to_microseconds(clock.now()), bool((asked["batch"] == BY_DAY).any())
+    now, is_dated = to_microseconds(clock.now()), bool((questions["batch"] == BY_DAY).any())
     return Columns(question_columns, forecast_columns, option_columns, now, members, len(members), is_dated=is_dated)
 
 
@@ -93,8 +94,8 @@ def _read_first_deadlines(connection: Connection, clause: WhereClause, ids: Ints
     return first_deadlines(asked_at, np.searchsorted(ids, moves["question_id"]), moves["made_at"], closed_at)
 
 
-def _group_by_tag(used: Arrays, ids: Ints) -> IndexGroups:
-    names = sorted(set(used["name"]))
+def _group_by_tag(tags: Arrays, ids: Ints) -> IndexGroups:
+    names = sorted(set(tags["name"]))
     numbers = {name: number for number, name in enumerate(names)}
-    uses = group_indexes(np.fromiter(map(numbers.__getitem__, used["name"]), np.int64))
-    return {names[number]: np.searchsorted(ids, np.sort(used["question_id"][own])) for number, own in uses.items()}
+    uses = group_indexes(np.fromiter(map(numbers.__getitem__, tags["name"]), np.int64))
+    return {names[number]: np.searchsorted(ids, np.sort(tags["question_id"][own])) for number, own in uses.items()}

@@ -10,7 +10,7 @@ from tracker.parsing.outcomes import AMBIGUOUS, YES
 from tracker.questions.filters import Filter
 from tracker.questions.kinds import KINDS
 from tracker.store.filtering import EVERY_QUESTION, filter_clause, is_in
-from tracker.store.joined import Selection, WhereClause, fetch_in_background, fetch_joined
+from tracker.store.packed import Selection, WhereClause, fetch_ahead, fetch_packed
 from tracker.store.schema import forecasts, options, questions, resolutions, tags
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _WON = (
     .label("won")
 )
 _TIMES = ("asked_at", "asked_on", "due", "closes_at")
-# These are in the order that `assemble_columns` takes them.
+# `assemble_columns` takes the tables in this order.
 _SELECTIONS = (
     Selection.of(questions, *_TIMES, "amended", "series", "title", "batch", _MEASURE),
     Selection.of(forecasts, "question_id", "made_at", "probability", "confidence", "crowd", "low", "high"),
@@ -36,9 +36,9 @@ _SELECTIONS = (
 
 
 def read_columns(connection: Connection, where: Filter) -> Columns:
-    """Read all the questions that pass a filter."""
+    """Read all the questions that pass a filter, which may be many."""
     clause = filter_clause(where)
-    with fetch_in_background(connection, clause, _SELECTIONS) as tables:
+    with fetch_ahead(connection, clause, _SELECTIONS) as tables:
         import tracker.scoring.summary  # noqa: F401  # It will be needed, and loads for free while SQLite is busy.
         from tracker.store.assembly import assemble_columns
 
@@ -57,4 +57,4 @@ def read_where(connection: Connection, clause: WhereClause) -> Columns:
     """Read what is usually a few questions, for which a second thread would not pay."""
     from tracker.store.assembly import assemble_columns
 
-    return assemble_columns(connection, clause, (fetch_joined(connection, clause, each) for each in _SELECTIONS))
+    return assemble_columns(connection, clause, (fetch_packed(connection, clause, each) for each in _SELECTIONS))

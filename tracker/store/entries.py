@@ -15,9 +15,9 @@ from tracker.store import rows, schema
 from tracker.store.filtering import EVERY_QUESTION, is_in
 from tracker.store.sqlite import driver_of, highest_ids
 
-CHUNK = 5_000
-_BATCH = 2_000
-_OWNER = column("question_id", Integer)  # In whichever table is being read.
+CHUNK = 5_000  # How many questions are written at once.
+_ROWS_PER_FETCH = 2_000
+_QUESTION_ID = column("question_id", Integer)  # In whichever table is being read.
 
 type _Builder = Callable[[rows.Cells], Iterable[Any]]
 
@@ -33,39 +33,39 @@ def load_entries(connection: Connection, clause: ColumnElement[bool]) -> list[En
 
 
 def iter_entries(connection: Connection, clause: ColumnElement[bool]) -> Iterator[Entry]:
-    """Yield questions in order of id. They are built a batch at a time, so few rows are held at once."""
+    """Yield questions in order of id. They are built as they are fetched, so few rows are held at once."""
     query = schema.questions.select().where(clause).order_by(schema.questions.c.id)
-    for cells in rows.fetch_cells(connection, query, _BATCH):
+    for cells in rows.fetch_cells(connection, query, _ROWS_PER_FETCH):
         ids = cells["id"]
         # A range is quicker to look up than a list, but holds more than these unless every question is wanted.
-        owners = _OWNER.between(ids[0], ids[-1]) if clause is EVERY_QUESTION else is_in(_OWNER, ids)
-        yield from _build_entries(connection, cells, owners)
+        is_theirs = _QUESTION_ID.between(ids[0], ids[-1]) if clause is EVERY_QUESTION else is_in(_QUESTION_ID, ids)
+        yield from _build_entries(connection, cells, is_theirs)
 
 
-def _build_entries(connection: Connection, asked: rows.Cells, owners: ColumnElement[bool]) -> Iterator[Entry]:
-    """Build entries from the cells of their questions, and the rows of the other tables that meet `owners`."""
+def _build_entries(connection: Connection, asked: rows.Cells, is_theirs: ColumnElement[bool]) -> Iterator[Entry]:
+    """Build entries from the cells of their questions, and the rows of the other tables that meet `is_theirs`."""
     ids = asked["id"]
     kinds = {number: KINDS[name] for number, name in zip(ids, asked["kind"], strict=True)}
 
-    def load(table: Table, build: _Builder, owner: str = "question_id") -> defaultdict[int, list[Any]]:
+    def grouped(table: Table, build: _Builder, by: str = "question_id") -> defaultdict[int, list[Any]]:
         items = defaultdict(list)
-        for cells in rows.fetch_cells(connection, _select_parts(table).where(owners), _BATCH):
-            for number, item in zip(cells[owner], build(cells), strict=True):
+        for cells in rows.fetch_cells(connection, _select_parts(table).where(is_theirs), _ROWS_PER_FETCH):
+            for number, item in zip(cells[by], build(cells), strict=True):
                 items[number].append(item)
         return items
 
-    def lists(table: Table, build: _Builder) -> list[tuple[Any, ...]]:
-        items = load(table, build)
+    def per_question(table: Table, build: _Builder) -> list[tuple[Any, ...]]:
+        items = grouped(table, build)
         return [tuple(items.get(number, ())) for number in ids]
 
-    options = load(schema.options, lambda cells: zip(cells["name"], cells["probability"], strict=True), "forecast_id")
-    resolutions = lists(schema.resolutions, partial(rows.to_resolutions, kinds=kinds))
+    options = grouped(schema.options, rows.to_options, by="forecast_id")
+    resolutions = per_question(schema.resolutions, partial(rows.to_resolutions, kinds=kinds))
     parts: rows.Cells = {
-        "forecasts": lists(schema.forecasts, partial(rows.to_forecasts, kinds=kinds, options=options)),
+        "forecasts": per_question(schema.forecasts, partial(rows.to_forecasts, kinds=kinds, options=options)),
         "resolution": [own[0] if own else None for own in resolutions],
-        "tags": lists(schema.tags, itemgetter("name")),
-        "notes": lists(schema.notes, partial(rows.records_of, Note)),
-        "corrections": lists(schema.corrections, partial(rows.records_of, Correction)),
+        "tags": per_question(schema.tags, itemgetter("name")),
+        "notes": per_question(schema.notes, partial(rows.records_of, Note)),
+        "corrections": per_question(schema.corrections, partial(rows.records_of, Correction)),
     }
     return rows.records_of(Entry, asked | parts)
 

@@ -3,7 +3,7 @@
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Date, Select, Table
 
@@ -50,9 +50,9 @@ def cells_of(records: Sequence[Any]) -> Cells:
     return dict(zip(records[0]._fields, zip(*records, strict=True), strict=True))
 
 
-def records_of[T: tuple[Any, ...]](record: type[T], cells: Cells) -> Iterator[T]:
+def records_of[T: NamedTuple](record: type[T], cells: Cells) -> Iterator[T]:
     """Build a named tuple of each row, from the columns that have the names of its fields."""
-    columns = [cells[name] for name in vars(record)["_fields"]]
+    columns = [cells[name] for name in record._fields]
     return map(partial(tuple.__new__, record), zip(*columns, strict=True))
 
 
@@ -88,11 +88,16 @@ def resolution_cells(resolutions: Sequence[Resolution]) -> Cells:
     return cells | {"outcome": words, "value": values}
 
 
+def to_options(cells: Cells) -> Iterator[tuple[str, float]]:
+    return zip(cells["name"], cells["probability"], strict=True)
+
+
 def to_forecasts(
     cells: Cells, kinds: Mapping[int, Kind], options: Mapping[int, Iterable[tuple[str, float]]]
 ) -> Iterator[Forecast]:
     """Build forecasts, given the kind of each question and the options of each forecast, by their ids."""
     beliefs = list(map(_plain_belief, cells["probability"], cells["crowd"], strict=True))
+    # The few with no probability are choices or ranges, whose beliefs are built one by one.
     for row, probability in enumerate(cells["probability"]):
         if probability is not None:
             continue

@@ -19,7 +19,7 @@ class _Part(NamedTuple):
     """One of an entry's lists, such as its notes, and the table that has a row for each item."""
 
     table: Table
-    items_of: Callable[[Entry], Sequence[Any]]
+    items_of: Callable[[Entry], tuple[Any, ...]]
     to_cells: Callable[[Sequence[Any]], rows.Cells]
 
 

@@ -15,6 +15,10 @@ from tracker.store.location import sqlite_uri
 OLDEST_SQLITE = (3, 30)
 BUSY_TIMEOUT_SECONDS = 15
 
+# The command line sets this, so that `packed.py` may read on a second thread. A Python program may have threads of its
+# own, and needs SQLite to refuse a connection that they share by mistake.
+may_share_connections = ContextVar("may_share_connections", default=False)
+
 
 def connect(path: Path | None) -> sqlite3.Connection:
     """Open a file that exists, or a database in memory. Transactions are the caller's to begin."""
@@ -22,8 +26,13 @@ def connect(path: Path | None) -> sqlite3.Connection:
         needed = ".".join(map(str, OLDEST_SQLITE))
         raise JournalError(f"This Python has SQLite {sqlite3.sqlite_version}. Use one with {needed} or later.")
     uri = sqlite_uri(path, "rw") if path else ":memory:"
-    # `joined.py` lends a connection to a second thread, though two never use it at once.
-    driver = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=BUSY_TIMEOUT_SECONDS, check_same_thread=False)
+    driver = sqlite3.connect(
+        uri,
+        uri=True,
+        isolation_level=None,
+        timeout=BUSY_TIMEOUT_SECONDS,
+        check_same_thread=not may_share_connections.get(),
+    )
     driver.execute("PRAGMA fullfsync = ON")  # On macOS, nothing less survives a power cut.
     driver.create_function("fold", 1, lambda text: text and fold_text(text), deterministic=True)
     return driver
