@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from tracker import clock
 from tracker.errors import InputError, quoted, quoted_list
-from tracker.formats.formulas import escape_formula, unescape_formula
+from tracker.formats.formulas import FIRST_CHARACTERS, escape_formula, unescape_formula
 from tracker.formats.reading import FileContents, Reading
 from tracker.formats.tables.headers import find_column
 from tracker.formats.tables.probabilities import nan_to_none, read_probabilities
@@ -133,7 +133,7 @@ def _as_cells(column: pd.Series[Any], kind: str) -> list[object]:
         times = np.datetime_as_string(given.to_numpy("datetime64[us]")).tolist()
         cells[is_given] = [f"{each[:10]} {each[11:].removesuffix('.000000')}+00:00" for each in times]
     elif kind == TEXT:
-        cells[is_given] = [escape_formula(text) if text[0] in "'-=+@" else text for text in given.tolist()]
+        cells[is_given] = [escape_formula(text) if text[0] in FIRST_CHARACTERS else text for text in given.tolist()]
     else:
         cells[is_given] = np.datetime_as_string(given.to_numpy(), "D") if kind == DAY else given.to_numpy(object)
     return list(cells)

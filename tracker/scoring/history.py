@@ -1,12 +1,12 @@
 """Compute the running Brier score after each resolved question, for `tracker history`."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tracker.questions.records import EPOCH
+from tracker.questions.records import as_moment
 from tracker.scoring.analysis import Analysis
 from tracker.scoring.columns import Floats, Ints, mean_or_none
 
@@ -58,9 +58,7 @@ class History:
 
     def _points_at(self, chosen: Ints) -> list[HistoryPoint]:
         rows = zip(*(column.tolist() for column in (chosen + 1, *(each[chosen] for each in self.columns))), strict=True)
-        return [
-            HistoryPoint(count, number, EPOCH + timedelta(microseconds=at), *rest) for count, number, at, *rest in rows
-        ]
+        return [HistoryPoint(count, number, as_moment(at), *rest) for count, number, at, *rest in rows]
 
 
 def build_history(analysis: Analysis) -> History:

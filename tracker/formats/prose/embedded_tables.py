@@ -100,8 +100,7 @@ def read_grid(grid: Grid, reading: Reading, needs: str | None) -> tuple[list[Pre
                 prediction, cells["outcome"], headers.means_right_or_wrong(table.header[columns["outcome"][0]])
             )
         rows.append(PredictionRow(cells, prediction))
-    sources = {field: " + ".join(table.header[at] for at in indexes) for field, indexes in columns.items()}
-    return rows, sources
+    return rows, headers.name_columns(table, columns)
 
 
 def _add_outcome_cell(prediction: Prediction, cell: str, means_right_or_wrong: bool) -> None:

@@ -70,11 +70,8 @@ class MarkInterpreter:
 
     def marks_on(self, prediction: Prediction) -> list[str]:
         """Return what sets a line apart from the others: its styles, symbols and words of grading."""
-        words = {each.word for each in prediction.grades} | {
-            each.word for each in _grades_after_title(prediction) if self._is_a_mark(each)
-        }
         outcomes = {each.outcome for each in (*prediction.grades, *_grades_after_title(prediction))}
-        return sorted((words | outcomes | _style_marks(prediction)) - self._ignored_marks - {""})
+        return sorted((self._word_marks(prediction) | outcomes | _style_marks(prediction)) - self._ignored_marks - {""})
 
     def settle(self, prediction: Prediction) -> tuple[str, str]:
         """Return a prediction's outcome and note, and set its `problem` if it has one.
@@ -138,9 +135,7 @@ class MarkInterpreter:
 
         The prediction is rejected if it has a remark that the user has not explained.
         """
-        marks = {each.word for each in prediction.grades} | {
-            each.word for each in _grades_after_title(prediction) if self._is_a_mark(each)
-        }
+        marks = self._word_marks(prediction)
         if self._is_graded_beneath:
             marks |= {each.word for each in prediction.nested}
         marks = (marks | _style_marks(prediction)) - self._ignored_marks - {""}
@@ -168,6 +163,11 @@ class MarkInterpreter:
             ListMark(mark, [(each.number, _text_with_remarks(each)) for each in self._predictions_by_mark[mark]])
             for mark in unknown
         ]
+
+    def _word_marks(self, prediction: Prediction) -> set[str]:
+        """Return the words and symbols around a prediction that may grade it."""
+        after_title = [each for each in _grades_after_title(prediction) if self._is_a_mark(each)]
+        return {each.word for each in (*prediction.grades, *after_title)}
 
     def _is_a_mark(self, grade: Grade) -> bool:
         """Return whether a grade's word is a symbol, is used on several lines, or is named in --marks."""

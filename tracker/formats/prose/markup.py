@@ -27,7 +27,7 @@ _HIDDEN_IN_MARKDOWN = (
     r"\[\^[^\]\n]{1,99}\]",
 )
 _TAG = re.compile(r"""<(?:/?([a-zA-Z][\w:-]*)(?:\s(?:[^<>"']|"[^"]{0,2000}"|'[^']{0,2000}'){0,2000})?/?>)?""")
-_VOID_TAGS = frozenset(["br", "hr", "img", "input", "meta", "link", "wbr", "source", "col"])
+VOID_TAGS = frozenset(["br", "hr", "img", "input", "meta", "link", "wbr", "source", "col"])
 _OPTIONAL_END_TAGS = frozenset(
     ["html", "head", "body", "p", "ul", "ol", "li", "table", "tr", "td", "th", "dd", "dt", "div"]
 )
@@ -106,9 +106,7 @@ def _escape_stray_brackets(text: str, escaped: str) -> str:
     def kept(tag: re.Match[str]) -> str:
         name = (tag[1] or "").lower()
         stands_apart = text[max(tag.start() - 200, 0) : tag.start()].rstrip(" \t")[-1:] in ("", "\n", ">")
-        is_real = (
-            name in closed or name in _VOID_TAGS or (name in _OPTIONAL_END_TAGS and (stands_apart or name == "li"))
-        )
+        is_real = name in closed or name in VOID_TAGS or (name in _OPTIONAL_END_TAGS and (stands_apart or name == "li"))
         if name in _RAW_TEXT_TAGS and name in closed and stands_apart:
             return "\n" * tag[0].count("\n")
         is_escaped = text.startswith(escaped, max(tag.start() - 1, 0))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from tracker.formats.prose.markup import Markdown, sanitize_html
+from tracker.formats.prose.markup import VOID_TAGS, Markdown, sanitize_html
 from tracker.formats.source import MAX_NESTING, limit_error
 
 type Styles = frozenset[str]
@@ -50,7 +50,6 @@ _BLOCKS = frozenset(
         "body",
     ]
 )
-_VOID_TAGS = ("img", "input", "meta", "link", "wbr", "source", "col")
 _MAX_OPEN_TAGS = 100
 
 
@@ -143,9 +142,9 @@ class Outline(HTMLParser):
             self._append_text("[x] " if "checked" in dict(attrs) else "[ ] ")
         elif tag == "img" and len(dict(attrs).get("alt") or "") in (1, 2):  # An emoji, as blogs serve them.
             self._append_text(dict(attrs)["alt"] or "")
-        elif tag not in _VOID_TAGS:
+        else:
             self._start_block(tag)
-            if len(self._open_tags) < _MAX_OPEN_TAGS and tag != "hr":
+            if tag not in VOID_TAGS and len(self._open_tags) < _MAX_OPEN_TAGS:
                 self._open_tags.append(_OpenTag(tag, self._open_tags[-1].styles | _styles_of(tag, dict(attrs))))
 
     def _start_block(self, tag: str) -> None:

@@ -110,6 +110,11 @@ def means_right_or_wrong(name: str) -> bool:
     return normalize_header(name) in ("correct", "right", "was i right")
 
 
+def name_columns(table: Table, columns: ColumnMap) -> dict[str, str]:
+    """Return the headers that each field was taken from, to show to the user."""
+    return {field: " + ".join(table.header[at] for at in indexes) for field, indexes in columns.items()}
+
+
 def unused_times(table: Table, columns: ColumnMap) -> list[str]:
     """Return the headers of columns that hold dates but were assigned to no field."""
     taken = {at for indexes in columns.values() for at in indexes}

@@ -59,9 +59,7 @@ class SheetRows:
     def __init__(self, table: Table, reading: Reading, needs: str | None, now: datetime) -> None:
         self.table = table
         self.columns = headers.assign_columns(table, dict(reading.map), list(filter(None, ("probability", needs))))
-        self.sources = {
-            field: " + ".join(table.header[at] for at in indexes) for field, indexes in self.columns.items()
-        }
+        self.sources = headers.name_columns(table, self.columns)
         at = self.column
         self.title = (
             table.parse(at("title"), clean_title, self._join_columns("title", " / "))
