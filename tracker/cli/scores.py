@@ -172,13 +172,13 @@ def distribution(
     Example:
       tracker distribution
     """
-    from tracker.scoring.distribution import fit_distribution
-
     minimum = parse_whole_number(min_bettors, "a number of bettors")
     contents = _read_file(ctx, file, needs=None)
     if contents and contents.markets is not None:
         if ctx.options_group(FilterOptions).any_given:
             raise InputError("Filters choose among your questions, not among markets. Leave them out.")
+        from tracker.scoring.distribution import fit_distribution
+
         ctx.show(
             fit_distribution([price for price, bettors in contents.markets if bettors >= minimum]),
             scores.render_distribution,

@@ -20,10 +20,10 @@ from tracker.scoring.columns import mean_or_none
 from tracker.scoring.methods import score_forecasts
 from tracker.store import entries
 from tracker.store.columns import read_questions
-from tracker.store.filtering import filter_clause
+from tracker.store.filtering import filter_clause, is_in
 from tracker.store.ledger import Ledger
 from tracker.store.schema import questions, resolutions
-from tracker.store.summaries import summarize_by_id
+from tracker.store.summaries import summarize_by_id, summarize_questions
 
 MAX_SURPRISES = 3
 
@@ -110,10 +110,9 @@ def _parse_period(period: str | date | None) -> tuple[date, date]:
 
 
 def _load_surprises(connection: Connection, ids: list[int]) -> list[Surprise]:
-    surprises = []
-    for question in summarize_by_id(connection, ids):
-        entry = entries.get_entry(connection, id=question.id)
-        assert entry
+    by_id = {entry.id: entry for entry in entries.load_entries(connection, is_in(questions.c.id, ids))}
+    worst_first, surprises = [by_id[number] for number in ids], []
+    for entry, question in zip(worst_first, summarize_questions(connection, worst_first), strict=True):
         why = next((each.why for each in entry.forecasts if each.why and each.belief == question.scored), None)
         surprises.append(Surprise(question, why, entry.lessons))
     return surprises
