@@ -21,7 +21,7 @@ def write(entries: Iterable[Entry]) -> Iterator[bytes]:
     """Yield the export with one question a line, so that two exports can be compared with diff."""
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "questions": ['.encode()
     for number, batch in enumerate(batched(entries, _QUESTIONS_PER_CHUNK, strict=False)):
-        documents = [to_document(entry) for entry in batch]
+        documents = [to_document(entry) for entry in batch]  # One step at a time is quicker than both for each.
         yield (b",\n" if number else b"\n") + b",\n".join(map(encode_json, documents))
     yield b"\n]}\n"
 

@@ -226,9 +226,8 @@ def _filter_by_author(me: str, table: Table, reading: Reading) -> Table:
         raise InputError(
             f"No row is by {quoted(me)}. Give --me one of {quoted_list(sorted(filter(None, names.values)))}."
         )
-    header = [
-        "" if at == column else name for at, name in enumerate(table.header)
-    ]  # Or "name" may be read as the title.
+    # The column loses its header, or "name" might be read as the title.
+    header = ["" if at == column else name for at, name in enumerate(table.header)]
     return replace(table.where(is_mine), header=header)
 
 

@@ -299,6 +299,7 @@ def number_batches(stated: Ints, asked_on: Ints) -> Ints:
 def number_titles(titles: Iterable[str]) -> Ints:
     """Give equal titles the same number, ignoring case. A title that occurs once gets NOT_REPEATED."""
     hashes = np.fromiter(map(hash, map(str.lower, titles)), np.int64)  # So that no second copy of each is kept.
+    # Most titles occur once, so a plain sort picks out the few that are worth numbering.
     in_order = np.sort(hashes)
     repeated = np.flatnonzero(np.isin(hashes, in_order[1:][in_order[1:] == in_order[:-1]]))
     _, first_seen, title = np.unique(hashes[repeated], return_index=True, return_inverse=True)

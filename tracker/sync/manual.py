@@ -54,9 +54,8 @@ def sync_now(
         current_link = state.read_link(connection)
         if current_link and current_link.is_paused and not link.is_paused:
             raise InputError("The journal was restored meanwhile, so nothing was synced. Run it again.")
-        if (
-            current_link and current_link.place != link.place
-        ):  # What was added to the original was not added to this copy.
+        # What was added to the original was not added to this copy.
+        if current_link and current_link.place != link.place:
             own_additions.forget_all(connection)
         link = _link_to_folder(current_link, folder.path, ledger.path)
         sync_round = SyncRound(connection, link, folder, fetched, is_first=is_first, is_manual_round=True)

@@ -165,7 +165,7 @@ def _estimate(
     is_shown = np.abs(estimates - stated) > MIN_SHOWN_DIFFERENCE - 1e-9
     # Once a band has enough answers, show an estimate only if they point in the same direction.
     bands, answer_bands = band_numbers(stated), band_numbers(answers.said)
-    for band in set(bands[is_shown].tolist()):
+    for band in set(bands[is_shown].tolist()):  # np.unique would import numpy.ma, which is slow.
         members, in_band = np.flatnonzero(answer_bands == band), bands == band
         counts = np.searchsorted(members, known[in_band])
         surplus = np.append(0, np.cumsum(answers.happened[members] - answers.said[members]))[counts]

@@ -62,9 +62,8 @@ def posterior_mean(stated: Floats, wording: Ints, known: Ints, answers: Answers,
     weights = np.exp(log_posterior - log_posterior.max(axis=1, keepdims=True))[row]
     # People use few probabilities, so each pair of one and a wording is worked out once.
     _, first, pair = np.unique(stated + 2 * wording, return_index=True, return_inverse=True)
-    chances = logistic(_log_odds(stated[first], forecaster)[:, None] * prior.stretch + prior.shift[wording[first]])[
-        pair
-    ]
+    log_odds = _log_odds(stated[first], forecaster)[:, None] * prior.stretch + prior.shift[wording[first]]
+    chances = logistic(log_odds)[pair]
     chances[:, -1] = stated
     mean = np.vecdot(weights, chances) / weights.sum(axis=1)
     is_extreme = np.abs(mean - 0.5) > 0.49
@@ -87,6 +86,7 @@ def _log_likelihoods(answer_counts: Ints, answers: Answers, forecaster: Forecast
     categories, category = np.unique(2 * cells + answers.happened[:count].astype(np.int64), return_inverse=True)
     step, wording = np.divmod(categories // 2, len(Wording))
     alternative = (step * _STEP)[:, None] * prior.stretch + prior.shift[wording]
+    # This is quicker than np.logaddexp, and the log-odds are far too small to overflow.
     by_category = -np.log(1 + np.exp(np.where(categories % 2, -1, 1)[:, None] * alternative))
 
     arrivals = np.diff(answer_counts, prepend=0)
